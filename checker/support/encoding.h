@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "checker/support/blob.h"
+
+namespace gavel {
+
+// Text as Linux would have saved it: no byte-order mark, UTF-16 (told by its mark) as UTF-8, and CRLF as LF.
+std::string clean_text(std::string_view bytes);
+// The same in constant memory. A Blob that is clean already comes back as it is.
+Blob clean_text(const Blob& bytes);
+
+}  // namespace gavel

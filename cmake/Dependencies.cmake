@@ -1,0 +1,23 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp) # The target has had this name since 0.8.
+  add_library(yaml-cpp::yaml-cpp INTERFACE IMPORTED)
+  target_link_libraries(yaml-cpp::yaml-cpp INTERFACE yaml-cpp)
+endif()
+pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+
+if(GAVEL_CLUSTER)
+  pkg_check_modules(nats IMPORTED_TARGET libnats) # Debian's CMake package for it is broken.
+endif()
+if(GAVEL_TESTS)
+  find_package(GTest CONFIG)
+  find_package(rapidcheck CONFIG)
+endif()

@@ -1,0 +1,50 @@
+function(gavel_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    target_compile_options(${target} PRIVATE -Wno-restrict) # GCC 12 sees overlap in every "text" + string.
+  endif()
+  if(GAVEL_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+function(gavel_sanitize target)
+  if(GAVEL_SANITIZE)
+    target_compile_options(${target} PUBLIC -fsanitize=${GAVEL_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=${GAVEL_SANITIZE})
+  endif()
+endfunction()
+
+# Makes the current folder includable as "<folder>/..." by `target` and by whatever links it, and by nothing else.
+# That is what makes an include against the grain fail to build.
+function(gavel_expose_headers target)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/include/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/include)
+endfunction()
+
+# A static library of every .cpp file under the current folder, but for paths that match EXCLUDE.
+function(gavel_library target)
+  cmake_parse_arguments(ARG "" "EXCLUDE" "" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  if(ARG_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX ${ARG_EXCLUDE})
+  endif()
+  add_library(${target} STATIC ${sources})
+  gavel_expose_headers(${target})
+  gavel_warnings(${target})
+  gavel_sanitize(${target})
+endfunction()
+
+# Compiles `file` into `target` as `extern const std::string_view gavel::embedded::<name>`.
+function(gavel_embed target name file)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp)
+  get_filename_component(input ${file} ABSOLUTE)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DINPUT=${input} -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${input} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    VERBATIM)
+  target_sources(${target} PRIVATE ${output})
+endfunction()
