@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/grade/verdict.h"
+#include "checker/language/engine.h"
+#include "checker/problem/problem.h"
+
+namespace gavel {
+
+// One input and its answer, from a test's files or made on the spot.
+struct Case {
+    Blob input;
+    Blob answer;
+    std::shared_ptr<const TestOptions> options;  // null means none
+};
+
+// Opens the test's files, cleaned if the problem says so. Throws InputError.
+Case open_case(const Problem& problem, const Test& test);
+
+// The verdict that a run earns whatever it printed: a broken limit or a crash. AC if there is none.
+TestResult judge_ending(const Program& program, const RunResult& run, const Limits& limits);
+
+// From a program and one case to a verdict. Threads share one. The engine and the problem must outlive it.
+class Judge {
+public:
+    // Builds the checkers and the interactor. Throws JudgeError if one does not compile.
+    Judge(Engine& engine, const Problem& problem);
+
+    // A fault on our side comes back as JE; only Interrupted is thrown. `output`, if given, gets all that was printed.
+    TestResult judge(const Program& program, const Limits& limits, const Case& test, Blob* output = nullptr) const;
+    TestResult judge(const Program& program, const Limits& limits, const Test& test) const;
+    // The checkers, or the built-in comparison, alone: AC, WA or JE.
+    TestResult check(const Case& test, const Blob& output) const;
+    // How the program is started on a case of a problem that is not interactive.
+    RunRequest request(const Program& program, const Limits& limits, const Case& test) const;
+    // A hash of all that decides a verdict beside the program, its limits and the case: checkers, isolation, version.
+    const std::string& key() const { return key_; }
+
+private:
+    struct Pass;
+    struct BuiltTool {
+        Program program;
+        Protocol protocol;
+    };
+
+    Pass run_pass(const Program& program, const Limits& limits, const Case& test, const Blob& feedback) const;
+    Pass run_interactive_pass(const Program& program, const Limits& limits, const Case& test,
+                              const Blob& feedback) const;
+    void check_output(Pass& pass, const Case& test, const Blob& output) const;
+
+    Engine& engine_;
+    const Problem& problem_;
+    std::vector<BuiltTool> checkers_;
+    std::optional<BuiltTool> interactor_;
+    std::string key_;
+};
+
+}  // namespace gavel

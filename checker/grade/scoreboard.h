@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/grade/verdict.h"
+#include "checker/problem/problem.h"
+
+namespace gavel {
+
+struct GroupResult {
+    std::string name;
+    std::optional<Verdict> verdict;  // none if the group was skipped
+    std::optional<double> score;
+    std::optional<double> max_score;
+};
+
+struct Outcome {
+    Verdict verdict = Verdict::AC;
+    std::optional<double> score;  // none for a pass-fail problem
+    std::optional<double> max_score;
+    std::vector<GroupResult> groups;  // of a scored problem
+    std::string message;              // why, if the checker's scores made it JE
+};
+
+// Applies a problem's rules to one submission's results, which may arrive in any order. Not thread-safe.
+class Scoreboard {
+public:
+    explicit Scoreboard(const Problem& problem);
+    Scoreboard(Scoreboard&&) noexcept;
+    ~Scoreboard();
+
+    void record(std::size_t test, const TestResult& result);
+    // False once failures of earlier tests mean that this one cannot change the outcome; it then stays false. When
+    // every needed test is recorded, the needed ones are exactly those that a run with one job would have tried.
+    bool needed(std::size_t test) const;
+    // Call it once every needed test is recorded. Results of tests that were not needed change nothing, but for a JE.
+    Outcome outcome() const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace gavel

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "checker/language/engine.h"
+#include "checker/problem/problem.h"
+
+namespace gavel {
+
+// A problem's input validators, built. Threads share one. The engine and the problem must outlive it.
+class InputValidators {
+public:
+    // Throws JudgeError if one does not compile. One that cannot run on this host is left out and listed in skipped().
+    InputValidators(Engine& engine, const Problem& problem);
+    // One program that reads an input on stdin, and exits with 0 or 42 if it is valid.
+    InputValidators(Engine& engine, const Source& validator);
+    ~InputValidators();
+
+    bool empty() const;
+    const Words& skipped() const;  // "name: reason"
+    // Why the input is invalid, or nothing if every validator accepts it. `test` gives the validators' arguments; with
+    // none they get those of the secret tests. Throws JudgeError if a validator breaks a limit.
+    std::optional<std::string> reject(const Blob& input, const Test* test = nullptr) const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace gavel

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "checker/language/languages.h"
+#include "checker/language/program.h"
+#include "checker/language/source.h"
+#include "checker/sandbox/sandbox.h"
+
+namespace gavel {
+
+// The language's compiler or interpreter is not installed, or does not work here. The message names the package.
+class MissingToolchain : public JudgeError {
+public:
+    using JudgeError::JudgeError;
+};
+
+constexpr Limits default_compile_limits{std::chrono::seconds(30), mebibytes(2048), mebibytes(256), 64};
+
+struct Build {
+    std::optional<Program> program;  // empty for a compile error
+    std::string log;
+};
+
+// Compiles inside the sandbox. Each result is a folder of cache_folder("builds"), whose modification time is about
+// that of its last use; a folder that nobody holds a flock on may be removed. Any number of threads may share one.
+class Builder {
+public:
+    Builder(Sandbox& sandbox, const Languages& languages);
+    ~Builder();
+
+    // Throws MissingToolchain, JudgeError and Interrupted; a fault of the source is a Build with no program.
+    Build build(const SourceFiles& source, const Limits& limits = default_compile_limits);
+    // Where the language's main tool is. Throws MissingToolchain.
+    Path tool_of(const Language& language);
+    // Builds the table's smallest program of the language. Throws MissingToolchain.
+    Program build_probe(const Language& language);
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace gavel

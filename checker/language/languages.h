@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/support/error.h"
+#include "checker/support/file.h"
+#include "checker/support/text.h"
+
+namespace gavel {
+
+// One row of languages.yaml, which explains each field.
+struct Language {
+    std::string name;  // "c", "cpp", "python3", "pypy3", "java", "rust", "go", "kotlin", "javascript"
+    std::string title;
+    Words aliases;
+    Words extensions;
+    Words headers;
+    std::string package;
+    Words locate;
+    Words mounts;
+    Words compile;
+    Words flags;
+    Words optional_flags;
+    Words run;
+    Words environment;
+    Words entries;
+    std::string precompiled_header;
+    bool jvm = false;
+    std::optional<int> out_of_memory_status;
+    std::string out_of_memory_text;
+    std::string probe;
+};
+
+class Languages {
+public:
+    // The built-in table, then the user's languages.yaml over it. Throws InputError.
+    static Languages load(const Warn& warn);
+
+    const std::vector<Language>& all() const { return languages_; }
+    // By name or alias; null if there is none.
+    const Language* find(std::string_view name) const;
+    // Throws InputError, with a suggestion.
+    const Language& named(std::string_view name) const;
+    // By the file's extension; null if there is none.
+    const Language* of_file(const Path& file) const;
+    bool is_header(const Path& file) const;
+
+private:
+    void read(const Path& file, const Warn& warn);
+
+    std::vector<Language> languages_;
+};
+
+// Whether the file starts as an ELF program or with #!, and has its executable bit.
+bool is_executable_file(const Path& file);
+
+}  // namespace gavel

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "checker/sandbox/bundle.h"
+#include "checker/support/file.h"
+#include "checker/support/text.h"
+
+namespace gavel {
+
+class Languages;
+
+// Languages that are in no table.
+constexpr std::string_view executable_language = "executable";  // an ELF file, or a script that starts with #!
+constexpr std::string_view scripts_language = "scripts";        // a folder with a `build` or a `run` script
+
+// Where a program is, and how to build it.
+struct Source {
+    Path path;                         // one file, or a folder that is one program
+    std::string language;              // a name or alias from the table; told from the files if empty
+    std::string entry;                 // the main file or class, where it cannot be told
+    Words flags;                       // for the compiler, after the table's own
+    bool may_use_scripts = false;      // judge's programs may have `build` and `run` scripts, submissions may not
+    std::vector<Path> header_folders;  // searched for #include "..." and <...> after the program's own folder
+    Path include_root;  // Kattis include/: the files of <language>/, or else default/, overwrite the program's
+    std::map<std::string, std::string> constants;  // {{name}} is replaced in every text file
+};
+
+// A program read into memory. It needs nothing else from the disk, so it can be hashed, exported or sent away.
+struct SourceFiles {
+    std::string name;      // for messages
+    std::string language;  // the table's own name for it, or one of the two above
+    std::string entry;
+    Words flags;
+    std::vector<NamedFile> files;  // for a single file: that file first, then the headers that it includes
+};
+
+// Throws InputError: no such path, no language fits, or more than 1,000 files or 64 MiB.
+SourceFiles read_source(const Source& source, const Languages& languages);
+
+}  // namespace gavel

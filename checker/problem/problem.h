@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/language/builder.h"
+#include "checker/problem/settings.h"
+
+namespace gavel {
+
+enum class Protocol { testlib, kattis };
+
+// A checker, interactor or input validator.
+struct Tool {
+    Source source;
+    Protocol protocol = Protocol::testlib;
+};
+
+// What decides a test beside its two files. Tests of one group usually share one.
+struct TestOptions {
+    Words checker_arguments;     // for a custom checker or interactor, or else the flags of the built-in comparison
+    Words submission_arguments;  // the submission's argv
+    Path files;                  // a folder whose contents the submission finds in its working folder
+};
+
+struct Test {
+    std::string name;     // "secret/07"
+    std::string input;    // paths, kept as strings because there may be 100,000 tests
+    std::string answer;   // empty if the problem needs none
+    bool sample = false;  // its contents may be shown to contestants
+    std::shared_ptr<const TestOptions> options = std::make_shared<const TestOptions>();
+};
+
+// Every format loads into this, and nothing past the loader asks which format it was.
+struct Problem {
+    std::string name;
+    Path root;                  // the folder, which for a zip is a temporary one
+    std::vector<Path> secrets;  // what no submission may read: the root, the zip, and wherever links to tests lead
+    std::vector<Test> tests;    // in judging order
+
+    Limits limits;
+    bool time_limit_stated = false;  // by the problem or a flag; if not, it is the default or was inferred
+    bool memory_limit_stated = false;
+    bool output_limit_final = false;  // set by a flag, so it does not grow to twice the answer
+    double time_scale = 1;
+    Limits checker_limits = tool_limits;
+    Limits compile_limits = default_compile_limits;
+
+    std::vector<Tool> checkers;      // all must accept; none means the built-in comparison
+    std::optional<Tool> interactor;  // Kattis: it gives the verdict. testlib: the checkers then judge its output file
+    unsigned passes = 1;             // the most, for a multi-pass problem
+    bool clean_test_files = false;   // feed tests through clean_text(), as for plain folders
+    std::string input_file;          // the submission reads and writes these files, if they are named
+    std::string output_file;
+
+    Settings settings;                                   // gavel.yaml
+    Source submission_template;                          // include_root and constants for every submission
+    Words allowed_languages;                             // all, if empty
+    std::vector<std::shared_ptr<TempFolder>> temporary;  // an unpacked zip, generated tests
+};
+
+// What the command line may change about a problem.
+struct Overrides {
+    std::optional<Duration> time_limit;
+    std::optional<Bytes> memory_limit;
+    std::optional<Bytes> output_limit;
+    std::optional<unsigned> processes;
+    double time_scale = 1;
+    std::optional<Tool> checker;
+    std::optional<Words> compare;
+    bool raw_input = false;
+};
+
+// A limit given here is final: it also removes the allowances of its kind. Throws InputError.
+void apply_overrides(Problem& problem, const Overrides& overrides);
+
+// The limits for a submission, with its language's allowance and the time scale.
+Limits limits_for(const Problem& problem, std::string_view language);
+
+}  // namespace gavel

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/support/blob.h"
+
+// A bundle is a flat list of files in one Blob. It carries a working folder into and out of the sandbox.
+namespace gavel {
+
+struct NamedFile {
+    std::string name;  // relative, with '/' between folders; a name that ends in '/' is an empty folder
+    std::string content;
+    bool executable = false;
+};
+
+// Whether `name` stays under any folder that it is joined to.
+bool is_safe_name(std::string_view name);
+
+Blob pack(const std::vector<NamedFile>& files);
+// Every regular file under `folder`. Throws InputError past 256 MiB or 10,000 files.
+Blob pack_folder(const Path& folder);
+// One file of the bundle, or an empty optional.
+std::optional<Blob> find_in_bundle(const Blob& bundle, std::string_view name);
+// The bundle without that file.
+Blob remove_from_bundle(const Blob& bundle, std::string_view name);
+// Writes the files under `folder`, readable by everyone who can reach it.
+void unpack(const Blob& bundle, const Path& folder);
+
+}  // namespace gavel

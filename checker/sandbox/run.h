@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/sandbox/protocol.h"
+#include "checker/support/blob.h"
+#include "checker/support/text.h"
+#include "checker/support/units.h"
+
+namespace gavel {
+
+std::string_view to_string(Isolation isolation);
+Isolation parse_isolation(std::string_view name);  // throws InputError
+
+struct Limits {
+    Duration cpu = std::chrono::seconds(2);
+    Bytes memory = mebibytes(256);
+    Bytes output = mebibytes(8);
+    unsigned processes = 1;
+
+    Duration wall() const { return 2 * cpu + std::chrono::seconds(1); }
+};
+
+// For generators, validators, checkers and references.
+constexpr Limits tool_limits{std::chrono::seconds(60), mebibytes(2048), mebibytes(8), 64};
+
+// What a program can read beside the system's own folders.
+struct View {
+    Path program;                 // a folder; "{program}" at the start of an argument stands for it
+    std::vector<Path> toolchain;  // seen under their own paths
+    bool compiler = false;        // gets a large working folder, many descriptors and no endless devices
+
+    friend bool operator==(const View&, const View&) = default;
+};
+
+// A file that the program finds in its working folder. It gets a copy that it cannot use to change the original.
+struct Attachment {
+    std::string name;
+    Blob content;
+};
+
+struct RunRequest {
+    View view;
+    Words argv;
+    Words environment;  // NAME=value, added to a fixed minimal one
+    Limits limits;
+    Blob input;
+    std::vector<Attachment> attachments;
+    Blob files;               // a bundle (bundle.h) to unpack into the working folder first
+    bool keep_files = false;  // return the working folder as a bundle
+    std::string output_file;  // the output is this file in the working folder, and not standard output
+};
+
+struct RunResult {
+    Ending ending = Ending::exited;  // a broken limit outranks the way the program ended
+    int code = 0;                    // the exit status, or the signal's number
+    Duration cpu{};
+    Duration wall{};
+    Duration waited{};  // for a processor; measured only when the wall limit was hit
+    Bytes memory;
+    Blob output;
+    std::string errors;  // standard error: its start and its end, if it was long
+    Blob files;
+    bool borderline = false;  // a first run was a little over the time limit, and this is the best of the repeats
+
+    bool exited_with(int status) const { return ending == Ending::exited && code == status; }
+    bool succeeded() const { return exited_with(0); }
+};
+
+// How the run ended, as a phrase: "exited with status 9", "crashed with a segmentation fault (SIGSEGV)".
+std::string describe(const RunResult& result, const Limits& limits);
+// The same, followed by the end of standard error if there was any.
+std::string describe_with_errors(const RunResult& result, const Limits& limits);
+
+}  // namespace gavel

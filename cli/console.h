@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/grade/verdict.h"
+#include "checker/support/text.h"
+
+// All that reaches the terminal goes through here. Every function is safe to call from any thread.
+namespace gavel::cli {
+
+using Json = nlohmann::ordered_json;
+
+// To standard output, as it is: pass users' text through printable() first. Throws JudgeError if it cannot be written.
+void print(std::string_view text);
+// A value as JSON text, with invalid UTF-8 replaced.
+std::string to_text(const Json& value);
+// The command's one document. If a command throws before it printed any, main() prints {"schema", "error"}.
+void print_json(const Json& document);
+bool printed_anything();
+
+// To standard error, escaped, above the progress line. A warning is shown once however often it is raised.
+void warn(const std::string& message);
+void note(std::string_view message);
+void report_error(std::string_view message);
+
+// These add colour only if standard output is a terminal and NO_COLOR is not set.
+enum class Style { bold, dim, good, bad, caution };
+std::string styled(std::string_view text, Style style);
+std::string styled(Verdict verdict);
+
+// The columns that the text takes on a terminal, not counting colour.
+std::size_t display_width(std::string_view text);
+// Rows in aligned columns. `alignment` has an 'l' or an 'r' for each column.
+std::string format_table(const std::vector<Words>& rows, std::string_view alignment, std::string_view indent = "");
+
+// One live line on standard error, if that is a terminal: a bar, a count and an estimate. Gone when destroyed.
+class Progress {
+public:
+    explicit Progress(std::string label);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
+
+    // Cheap enough to call for every test. A `total` of 0 means that it is not known.
+    void update(std::uint64_t done, std::uint64_t total, std::string_view detail = "");
+
+private:
+    std::string label_;
+    Clock::time_point first_update_{};
+    Clock::time_point last_drawn_{};
+    std::uint64_t first_done_ = 0;  // work that was resumed must not speed up the estimate
+};
+
+}  // namespace gavel::cli

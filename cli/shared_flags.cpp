@@ -1,0 +1,76 @@
+#include "cli/shared_flags.h"
+
+#include "checker/support/parallel.h"
+
+namespace gavel::cli {
+
+Flags engine_flags() {
+    return {{"jobs", "N", "how many programs run at once (default: one for each processor)", 'j'},
+            {"isolation", "full|restricted|none", "insist on this level (default: the strongest that works)"}};
+}
+
+Flags limit_flags() {
+    return {{"time-limit", "TIME", "CPU time for each run: 1s, 500ms or 1.5"},
+            {"memory-limit", "SIZE", "peak resident memory: 32MB, 1GiB or 32"},
+            {"output-limit", "SIZE", "the most output (default: 8MB, or twice the answer if that is more)"},
+            {"time-scale", "X", "multiply the time limit, for a slower or faster machine"},
+            {"processes", "N", "allow this many processes, whose time and memory count together (default: 1)"}};
+}
+
+Flags checker_flags() {
+    return {{"checker", "PROGRAM", "judge the output with this program"},
+            {"checker-protocol", "testlib|kattis", "how the checker is called (default: testlib)"},
+            {"compare", "FLAGS", "flags for the built-in comparison, such as 'float_tolerance 1e-6'"},
+            {"raw-input", "", "feed a plain folder's inputs as they are, with any BOM, UTF-16 and CRLF"}};
+}
+
+Flags submission_flags() {
+    return {{"language", "NAME", "the submission's language, in place of the one that its extension tells"},
+            {"compile-flags", "FLAGS", "more flags for the submission's compiler, such as '-std=c++17 -DLOCAL'"}};
+}
+
+unsigned jobs_from(const Arguments& arguments) {
+    const auto jobs = arguments.count("jobs", 1, 1024);
+    return jobs ? static_cast<unsigned>(*jobs) : available_processors();
+}
+
+SandboxOptions sandbox_from(const Arguments& arguments, std::vector<Path> hidden) {
+    SandboxOptions options{.hidden = std::move(hidden)};
+    if (const auto level = arguments.text("isolation")) options.isolation = parse_isolation(*level);
+    return options;
+}
+
+Overrides overrides_from(const Arguments& arguments) {
+    Overrides overrides{.time_limit = arguments.duration("time-limit"),
+                        .memory_limit = arguments.size("memory-limit"),
+                        .output_limit = arguments.size("output-limit"),
+                        .compare = arguments.words("compare"),
+                        .raw_input = arguments.has("raw-input")};
+    if (const auto processes = arguments.count("processes", 1, 1024)) {
+        overrides.processes = static_cast<unsigned>(*processes);
+    }
+    if (const auto scale = arguments.text("time-scale")) {
+        overrides.time_scale = in_context("--time-scale", [&] { return parse_number(*scale); });
+        if (overrides.time_scale < 0.001 || overrides.time_scale > 1000) {
+            throw InputError("--time-scale: " + in_quotes(*scale) + " is not from 0.001 to 1000");
+        }
+    }
+    if (const auto checker = arguments.text("checker")) {
+        const bool kattis = arguments.text("checker-protocol") == "kattis";
+        overrides.checker =
+            Tool{{.path = *checker, .may_use_scripts = true}, kattis ? Protocol::kattis : Protocol::testlib};
+    } else if (arguments.has("checker-protocol")) {
+        throw InputError("--checker-protocol needs --checker");
+    }
+    return overrides;
+}
+
+Source submission_from(const Arguments& arguments, const Problem& problem, const Path& path) {
+    Source source = problem.submission_template;
+    source.path = path;
+    source.language = arguments.text("language").value_or("");
+    source.flags = arguments.words("compile-flags").value_or(Words{});
+    return source;
+}
+
+}  // namespace gavel::cli
