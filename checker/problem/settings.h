@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "checker/support/error.h"
 #include "checker/support/file.h"
+#include "checker/support/text.h"
 #include "checker/support/units.h"
 
 namespace gavel {
@@ -16,10 +19,31 @@ struct Allowance {
     std::optional<Bytes> memory;
 };
 
+struct GeneratorCall {
+    Path program;     // within the package, and relative to it
+    Words arguments;  // may hold {seed} and {index}
+};
+
+// One entry of the test plan. Its cases come from a generator or from the built-in reference.
+struct PlanStep {
+    std::string name;
+    std::uint64_t count = 1;
+    std::optional<GeneratorCall> generator;
+    Words draw;         // what to ask of the reference
+    std::string place;  // "gavel.yaml:7: plan[2]", for errors
+};
+
+constexpr std::uint64_t most_planned_cases = 1'000'000;
+
 // gavel.yaml: what Gavel needs to know and no problem format has a place for.
 struct Settings {
     std::map<std::string, Allowance, std::less<>> allowances;  // by the language table's name
     std::string reference;                                     // the built-in solver, if any
+    std::string reference_place;                               // where it is named, for errors
+    Path solution;                                             // the trusted one, relative to the package
+    std::uint64_t seed = 1;
+    std::vector<PlanStep> plan;
+    std::vector<GeneratorCall> stress;  // the generators for stress tests, if not those of the plan
 };
 
 // The defaults if `root` has no gavel.yaml. Throws InputError.

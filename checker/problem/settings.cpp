@@ -1,0 +1,119 @@
+#include "checker/problem/settings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/support/yaml.h"
+
+namespace gavel {
+namespace {
+
+constexpr std::uint64_t settings_version = 1;
+constexpr std::size_t longest_step_name = 64;
+
+void check_settings_version(const Yaml& file) {
+    if (!file["version"])
+        file.fail(fmt::format("\"version\" is missing; start with \"version: {}\"", settings_version));
+    const std::uint64_t stated = file["version"].count(1);
+    if (stated == settings_version) return;
+    file["version"].fail(fmt::format("version {} needs a newer Gavel; this one reads {}", stated, settings_version));
+}
+
+Allowance read_allowance(const Yaml& entry, const Warn& warn) {
+    entry.warn_of_unknown_keys({"time", "memory"}, warn);
+    Allowance allowance;
+    if (entry["time"]) allowance.time = entry["time"].duration();
+    if (entry["memory"]) allowance.memory = entry["memory"].size();
+    return allowance;
+}
+
+// Whether it exists is left to those who run it: an exported package may leave its generators behind.
+Path read_program_path(const Yaml& value, const std::string& text, const Path& root) {
+    const Path relative = Path(text).lexically_normal();
+    std::error_code ignored;
+    const Path real_root = fs::weakly_canonical(fs::absolute(root), ignored);
+    const Path real = fs::weakly_canonical(real_root / relative, ignored);
+    if (text.empty() || relative.is_absolute() || real == real_root || !is_inside(real, real_root)) {
+        value.fail(in_quotes(text) + " is not a path within the package");
+    }
+    return relative;
+}
+
+GeneratorCall read_generator_call(const Yaml& value, const Path& root) {
+    const Words words = value.words();
+    if (words.empty()) value.fail("expected a program and its arguments, such as generators/random.py {seed} 10");
+    GeneratorCall call{read_program_path(value, words.front(), root), Words(words.begin() + 1, words.end())};
+    for (const std::string& argument : call.arguments) {
+        if (contains(replace_all(replace_all(argument, "{seed}", ""), "{index}", ""), "{")) {
+            value.fail(in_quotes(argument) + " has an unknown placeholder; there are {seed} and {index}");
+        }
+    }
+    if (call.arguments.empty()) call.arguments = {"{seed}"};
+    return call;
+}
+
+bool is_step_name(const std::string& name) {
+    const auto is_plain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+    };
+    return !name.empty() && name.size() <= longest_step_name && name.front() != '-' &&
+           std::ranges::all_of(name, is_plain);
+}
+
+PlanStep read_plan_step(const Yaml& entry, const Path& root, const Warn& warn) {
+    entry.warn_of_unknown_keys({"name", "count", "generator", "draw"}, warn);
+    PlanStep step;
+    step.place = entry.place();
+    step.name = entry.required("name").text();
+    if (!is_step_name(step.name)) {
+        entry["name"].fail(fmt::format("{} cannot name a test; use up to {} letters, digits, - and _",
+                                       in_quotes(step.name), longest_step_name));
+    }
+    if (entry["count"]) step.count = entry["count"].count(1, most_planned_cases);
+    if (entry["generator"]) step.generator = read_generator_call(entry["generator"], root);
+    step.draw = entry["draw"].words();
+    if (step.generator.has_value() != step.draw.empty()) entry.fail("a step needs either \"generator\" or \"draw\"");
+    return step;
+}
+
+std::vector<PlanStep> read_plan(const Yaml& list, const Path& root, const Warn& warn) {
+    std::vector<PlanStep> plan;
+    std::set<std::string> names;
+    std::uint64_t cases = 0;
+    for (const Yaml& entry : list.items()) {
+        const PlanStep& step = plan.emplace_back(read_plan_step(entry, root, warn));
+        if (!names.insert(step.name).second) entry["name"].fail("an earlier step is called " + in_quotes(step.name));
+        cases += step.count;
+        if (cases > most_planned_cases) entry.fail("the plan has more than " + plural(most_planned_cases, "case"));
+    }
+    return plan;
+}
+
+}  // namespace
+
+Settings load_settings(const Path& root, const Warn& warn) {
+    const Path path = root / "gavel.yaml";
+    std::error_code ignored;
+    if (!fs::exists(fs::symlink_status(path, ignored))) return {};
+    const Yaml file = Yaml::load(path);
+    check_settings_version(file);
+    file.warn_of_unknown_keys({"version", "allowances", "reference", "solution", "seed", "plan", "stress"}, warn);
+
+    Settings settings;
+    for (const Yaml& entry : file["allowances"].entries()) {
+        settings.allowances[entry.key()] = read_allowance(entry, warn);
+    }
+    if (const Yaml& reference = file["reference"]) {
+        settings.reference = reference.text();
+        settings.reference_place = reference.place();
+    }
+    if (const Yaml& solution = file["solution"]) settings.solution = read_program_path(solution, solution.text(), root);
+    if (file["seed"]) settings.seed = file["seed"].count();
+    settings.plan = read_plan(file["plan"], root, warn);
+    for (const Yaml& call : file["stress"].items()) settings.stress.push_back(read_generator_call(call, root));
+    return settings;
+}
+
+}  // namespace gavel
