@@ -1,0 +1,253 @@
+#include "checker/compare/mismatch.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "checker/compare/decimal.h"
+#include "checker/compare/squeeze.h"
+#include "checker/support/interrupt.h"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t compared_chunk = 1U << 16U;
+constexpr std::size_t lookahead = 1U << 10U;  // a longer token may have to be compared in pieces
+
+std::size_t common_prefix(std::string_view a, std::string_view b) {
+    const std::size_t size = std::min(a.size(), b.size());
+    std::size_t at = 0;
+    for (const std::size_t step : {std::size_t{256}, std::size_t{8}}) {
+        while (size - at >= step && std::memcmp(&a[at], &b[at], step) == 0) at += step;
+    }
+    while (at < size && a[at] == b[at]) ++at;
+    return at;
+}
+
+// The size of `text` up to and with its last whitespace.
+std::size_t whole_tokens(std::string_view text) {
+    return static_cast<std::size_t>(text.rend() - std::find_if(text.rbegin(), text.rend(), is_space));
+}
+
+bool same_letters(std::string_view a, std::string_view b, bool case_sensitive) {
+    const auto fold = [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; };
+    return case_sensitive ? a == b : std::ranges::equal(a, b, {}, fold, fold);
+}
+
+// Nothing if the files are the same bytes, or else the start of a token before which they are.
+std::optional<std::uint64_t> skip_identical(const Blob& output, const Blob& answer) {
+    char got[compared_chunk];
+    char expected[compared_chunk];
+    std::uint64_t agreed = 0;
+    for (std::uint64_t offset = 0;; offset += compared_chunk) {
+        const std::string_view a(got, output.read_into(offset, got, compared_chunk));
+        const std::string_view b(expected, answer.read_into(offset, expected, compared_chunk));
+        if (a != b) return agreed;
+        if (a.size() < compared_chunk) return std::nullopt;
+        // Only the end is searched, so that a file without whitespace is not read twice.
+        const std::size_t tail = whole_tokens(a.substr(compared_chunk - lookahead));
+        if (tail > 0) agreed = offset + compared_chunk - lookahead + tail;
+        throw_if_interrupted();
+    }
+}
+
+// A window that slides over a file. If it is squeezed, every token is followed by exactly one space.
+class Window {
+public:
+    Window(const Blob& file, std::uint64_t start, bool squeezed)
+        : file_(file), start_(start), read_to_(start), squeezed_(squeezed) {}
+
+    // At least `lookahead` bytes, unless the file ends first. A zero byte follows them.
+    std::string_view text() {
+        if (end_ - next_ < lookahead && !ended_) fill();
+        return {&buffer_[next_], end_ - next_};
+    }
+
+    // As much of the token at the front as is in view; empty at whitespace and at the end.
+    std::string_view token() {
+        const std::string_view all = text();
+        return {all.begin(), std::ranges::find_if(all, is_space)};
+    }
+
+    void skip(std::size_t size) { next_ += size; }
+    std::uint64_t position() const { return dropped_ + next_; }
+
+    // Where a position() lies in the file. It reads the file again, so that only a failure pays for this.
+    std::uint64_t offset_of(std::uint64_t position) {
+        if (!squeezed_) return start_ + position;
+        bool in_token = false;
+        for (std::uint64_t offset = start_;;) {
+            const std::string_view piece = read_at(offset);
+            if (piece.empty()) return offset;
+            bool ends_in_token = in_token;
+            if (const std::size_t size = squeeze_spaces(piece, &buffer_[0], ends_in_token); size <= position) {
+                position -= size;
+                offset += piece.size();
+                in_token = ends_in_token;
+                continue;
+            }
+            for (const char byte : piece) {
+                if ((in_token || !is_space(byte)) && position-- == 0) return offset;
+                in_token = !is_space(byte);
+                ++offset;
+            }
+        }
+    }
+
+private:
+    std::string_view read_at(std::uint64_t offset) {
+        throw_if_interrupted();
+        return {&raw_[0], file_.read_into(offset, &raw_[0], compared_chunk)};
+    }
+
+    void fill() {
+        std::memmove(&buffer_[0], &buffer_[next_], end_ - next_);
+        dropped_ += next_;
+        end_ -= std::exchange(next_, 0);
+        while (end_ < lookahead && !ended_) {
+            const std::string_view piece = read_at(read_to_);
+            read_to_ += piece.size();
+            ended_ = piece.size() < compared_chunk;
+            end_ +=
+                squeezed_ ? squeeze_spaces(piece, &buffer_[end_], in_token_) : piece.copy(&buffer_[end_], piece.size());
+        }
+        if (ended_ && in_token_) buffer_[end_++] = ' ';
+        buffer_[end_] = 0;
+    }
+
+    const Blob& file_;
+    std::uint64_t start_;
+    std::uint64_t read_to_;
+    bool squeezed_;
+    bool in_token_ = false;
+    bool ended_ = false;
+    std::uint64_t dropped_ = 0;
+    std::size_t next_ = 0;
+    std::size_t end_ = 0;
+    // Neither is cleared, as most files are a few bytes long.
+    char raw_[compared_chunk];
+    char buffer_[lookahead + compared_chunk + 2];
+};
+
+class TokenWalk {
+public:
+    TokenWalk(const Blob& output, const Blob& answer, std::uint64_t start, const CompareOptions& options)
+        : output_(output, start, !options.space_change_sensitive),
+          answer_(answer, start, !options.space_change_sensitive),
+          case_sensitive_(options.case_sensitive),
+          numeric_(options.absolute_tolerance || options.relative_tolerance),
+          absolute_(options.absolute_tolerance.value_or(0)),
+          relative_(options.relative_tolerance.value_or(0)) {}
+
+    std::optional<Mismatch> run() {
+        for (;;) {
+            skip_equal_tokens();
+            if (numeric_) skip_close_numbers();
+            const std::uint64_t output_token = output_.position();
+            const std::uint64_t answer_token = answer_.position();
+            if (!take_tokens()) return mismatch_at(output_token, answer_token);
+            const std::string_view separator = answer_.text().substr(0, 1);
+            if (output_.text().substr(0, 1) != separator) return mismatch_at(output_.position(), answer_.position());
+            if (separator.empty()) return std::nullopt;
+            skip_both(1);
+        }
+    }
+
+private:
+    Mismatch mismatch_at(std::uint64_t output, std::uint64_t answer) {
+        return {output_.offset_of(output), answer_.offset_of(answer)};
+    }
+
+    void skip_both(std::size_t size) {
+        output_.skip(size);
+        answer_.skip(size);
+    }
+
+    void skip_equal_tokens() {
+        const std::string_view expected = answer_.text();
+        skip_both(whole_tokens(expected.substr(0, common_prefix(output_.text(), expected))));
+    }
+
+    void skip_close_numbers() {
+        const char* const first_got = output_.text().data();
+        const char* const first_expected = answer_.text().data();
+        const char* next_got = first_got;
+        const char* next_expected = first_expected;
+        for (;;) {
+            const ShortDecimal got = read_short_decimal(next_got);
+            const ShortDecimal expected = read_short_decimal(next_expected);
+            if (got.end == nullptr || expected.end == nullptr) break;
+            if (*got.end != *expected.end || !is_space(*got.end) || !close_enough(got.value, expected.value)) break;
+            next_got = got.end + 1;
+            next_expected = expected.end + 1;
+        }
+        output_.skip(static_cast<std::size_t>(next_got - first_got));
+        answer_.skip(static_cast<std::size_t>(next_expected - first_expected));
+    }
+
+    bool close_enough(double got, double expected) const {
+        const double allowed = std::max(absolute_, relative_ * std::abs(expected));
+        const double error = std::abs(got - expected);
+        if (error <= allowed) return true;
+        // 1.1 is within 0.1 of 1, though their doubles are not: forgive what rounding to binary may have added.
+        const double rounding = std::numeric_limits<double>::epsilon() * (std::abs(got) + std::abs(expected) + allowed);
+        return error <= allowed + std::min(rounding, allowed / 1024);
+    }
+
+    bool close_numbers(const std::optional<double>& got, const std::optional<double>& expected) const {
+        return got && expected && close_enough(*got, *expected);
+    }
+
+    // Moves past one token of each file, and tells whether they match.
+    bool take_tokens() {
+        const std::string_view got = output_.token();
+        const std::string_view expected = answer_.token();
+        if (got.size() >= lookahead || expected.size() >= lookahead) return take_long_tokens();
+        output_.skip(got.size());
+        answer_.skip(expected.size());
+        return same_letters(got, expected, case_sensitive_) ||
+               (numeric_ && close_numbers(parse_decimal(got), parse_decimal(expected)));
+    }
+
+    bool take_long_tokens() {
+        DecimalReader got_number;
+        DecimalReader expected_number;
+        bool same = true;
+        while (same || numeric_) {
+            std::string_view got = output_.token();
+            std::string_view expected = answer_.token();
+            if (got.empty() && expected.empty()) break;
+            if (same && !got.empty() && !expected.empty()) {
+                got = got.substr(0, expected.size());
+                expected = expected.substr(0, got.size());
+            }
+            same = same && same_letters(got, expected, case_sensitive_);
+            if (numeric_) {
+                got_number.feed(got);
+                expected_number.feed(expected);
+            }
+            output_.skip(got.size());
+            answer_.skip(expected.size());
+        }
+        return same || close_numbers(got_number.value(), expected_number.value());
+    }
+
+    Window output_;
+    Window answer_;
+    bool case_sensitive_;
+    bool numeric_;
+    double absolute_;
+    double relative_;
+};
+
+}  // namespace
+
+std::optional<Mismatch> find_mismatch(const Blob& output, const Blob& answer, const CompareOptions& options) {
+    const std::optional<std::uint64_t> start = skip_identical(output, answer);
+    if (!start) return std::nullopt;
+    return TokenWalk(output, answer, *start, options).run();
+}
+
+}  // namespace gavel

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace gavel {
+
+constexpr bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+// Copies `text` to `out`, turning whitespace that follows a token into one space and dropping the rest. `in_token`
+// carries over from one piece of a file to the next. `out` needs room for all of `text`. Returns the size written.
+std::size_t squeeze_spaces(std::string_view text, char* out, bool& in_token);
+// The same without vector instructions.
+std::size_t squeeze_spaces_portably(std::string_view text, char* out, bool& in_token);
+
+}  // namespace gavel

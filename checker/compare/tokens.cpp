@@ -1,0 +1,165 @@
+#include "checker/compare/tokens.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checker/compare/decimal.h"
+#include "checker/compare/mismatch.h"
+#include "checker/compare/squeeze.h"
+#include "checker/support/error.h"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t longest_shown_token = 40;
+
+double read_tolerance(const Words& flags, std::size_t at) {
+    if (at + 1 == flags.size()) throw InputError(fmt::format("{0} needs a number, as in {0} 1e-6", flags[at]));
+    const std::optional<double> tolerance = parse_decimal(flags[at + 1]);
+    if (tolerance && *tolerance >= 0) return *tolerance;
+    throw InputError(fmt::format("{}: {} is not a tolerance; write a number from 0 up, such as 1e-6", flags[at],
+                                 in_quotes(flags[at + 1])));
+}
+
+void set_tolerance(std::optional<double>& tolerance, double value, std::string_view flag) {
+    if (tolerance) throw InputError(fmt::format("{} sets a tolerance that an earlier flag has set", flag));
+    tolerance = value;
+}
+
+// "line 3", or "line 3, token 2" past the line's first.
+std::string place_in(const Blob& file, std::uint64_t offset) {
+    std::uint64_t line = 1;
+    std::uint64_t tokens_before = 0;
+    bool in_token = false;
+    char chunk[1U << 16U];
+    for (std::uint64_t at = 0; at < offset; at += sizeof chunk) {
+        std::string_view text(chunk, file.read_into(at, chunk, std::min<std::uint64_t>(sizeof chunk, offset - at)));
+        if (const auto breaks = static_cast<std::uint64_t>(std::ranges::count(text, '\n')); breaks > 0) {
+            line += breaks;
+            tokens_before = 0;
+            text.remove_prefix(text.rfind('\n'));
+        }
+        for (const char byte : text) {
+            if (in_token && is_space(byte)) ++tokens_before;
+            in_token = !is_space(byte);
+            if (byte == '\n') tokens_before = 0;
+        }
+    }
+    return tokens_before == 0 ? fmt::format("line {}", line)
+                              : fmt::format("line {}, token {}", line, tokens_before + 1);
+}
+
+// The token at `offset`, or the whitespace if that is what stands there. One byte too long if there is more of it.
+std::string run_at(const Blob& file, std::uint64_t offset, std::size_t most = longest_shown_token) {
+    std::string text = file.read(offset, {most + 1});
+    const auto ends_run = [&](char c) { return is_space(c) != is_space(text.front()); };
+    text.erase(std::ranges::find_if(text, ends_run), text.end());
+    return text;
+}
+
+std::string shown_run(const std::string& run) {
+    const std::string quoted = in_quotes(run, longest_shown_token);
+    return is_space(run.front()) ? quoted : quoted.substr(1, quoted.size() - 2);
+}
+
+// How many bytes two tokens share at their start.
+std::uint64_t shared_start(const Blob& output, const Blob& answer, const Mismatch& at, bool case_sensitive) {
+    constexpr std::size_t step = 1U << 16U;
+    for (std::uint64_t shared = 0;; shared += step + 1) {
+        std::string got = run_at(output, at.output_offset + shared, step);
+        std::string expected = run_at(answer, at.answer_offset + shared, step);
+        if (got.empty() || is_space(got.front())) return shared;
+        if (!case_sensitive) {
+            got = lower_case(got);
+            expected = lower_case(expected);
+        }
+        const auto same = static_cast<std::size_t>(std::ranges::mismatch(got, expected).in1 - got.begin());
+        if (same <= step) return shared + same;
+    }
+}
+
+std::string describe_tokens(const Blob& output, const Blob& answer, const Mismatch& at, const CompareOptions& options) {
+    const std::string got = run_at(output, at.output_offset);
+    const std::string expected = run_at(answer, at.answer_offset);
+    const bool is_cut = std::max(got.size(), expected.size()) > longest_shown_token;
+    const std::uint64_t shared = is_cut ? shared_start(output, answer, at, options.case_sensitive) : 0;
+    if (shared >= longest_shown_token / 2) {
+        const std::uint64_t skipped = shared - longest_shown_token / 4;
+        return fmt::format("expected ...{}, got ...{} (they part at byte {} of the token)",
+                           shown_run(run_at(answer, at.answer_offset + skipped)),
+                           shown_run(run_at(output, at.output_offset + skipped)), format_count(shared + 1));
+    }
+    std::string text = fmt::format("expected {}, got {}", shown_run(expected), shown_run(got));
+    const std::optional<double> got_number = parse_decimal(got);
+    const std::optional<double> expected_number = parse_decimal(expected);
+    if (!is_cut && got_number && expected_number && (options.absolute_tolerance || options.relative_tolerance)) {
+        text += fmt::format(" (off by {:.3g})", std::abs(*got_number - *expected_number));
+    }
+    return text;
+}
+
+std::string describe_mismatch(const Blob& output, const Blob& answer, const Mismatch& at,
+                              const CompareOptions& options) {
+    const std::string got = run_at(output, at.output_offset);
+    const std::string expected = run_at(answer, at.answer_offset);
+    if (got.empty()) {
+        return fmt::format("{}: expected {}, but the output {}", place_in(answer, at.answer_offset),
+                           shown_run(expected), at.output_offset == 0 ? "is empty" : "ends");
+    }
+    const std::string place = place_in(output, at.output_offset);
+    if (expected.empty()) return fmt::format("{}: expected the end of the output, got {}", place, shown_run(got));
+    if (is_space(got.front()) || is_space(expected.front())) {
+        return fmt::format("{}: expected {}, got {}", place, shown_run(expected), shown_run(got));
+    }
+    return fmt::format("{}: {}", place, describe_tokens(output, answer, at, options));
+}
+
+// Says so if the whole output would pass without one of the two strict flags.
+std::string_view near_miss(const Blob& output, const Blob& answer, const CompareOptions& options) {
+    const auto passes_without = [&](bool CompareOptions::*flag) {
+        CompareOptions lenient = options;
+        lenient.*flag = false;
+        return options.*flag && !find_mismatch(output, answer, lenient);
+    };
+    if (passes_without(&CompareOptions::case_sensitive)) return " (only the letter case differs)";
+    if (passes_without(&CompareOptions::space_change_sensitive)) return " (only the whitespace differs)";
+    return "";
+}
+
+}  // namespace
+
+CompareOptions parse_compare_flags(const Words& flags) {
+    CompareOptions options;
+    for (std::size_t at = 0; at < flags.size(); ++at) {
+        const std::string& flag = flags[at];
+        const bool absolute = flag == "float_tolerance" || flag == "float_absolute_tolerance";
+        const bool relative = flag == "float_tolerance" || flag == "float_relative_tolerance";
+        if (absolute || relative) {
+            const double tolerance = read_tolerance(flags, at++);
+            if (absolute) set_tolerance(options.absolute_tolerance, tolerance, flag);
+            if (relative) set_tolerance(options.relative_tolerance, tolerance, flag);
+        } else if (flag == "case_sensitive") {
+            options.case_sensitive = true;
+        } else if (flag == "space_change_sensitive") {
+            options.space_change_sensitive = true;
+        } else {
+            const Words known{"case_sensitive", "space_change_sensitive", "float_tolerance", "float_absolute_tolerance",
+                              "float_relative_tolerance"};
+            const std::string hint = suggestion(flag, known);
+            throw InputError(fmt::format("{} is not a flag of the comparison{}", in_quotes(flag),
+                                         hint.empty() ? "; there are " + join(known, ", ") : hint));
+        }
+    }
+    return options;
+}
+
+std::optional<Difference> compare_tokens(const Blob& output, const Blob& answer, const CompareOptions& options) {
+    const std::optional<Mismatch> at = find_mismatch(output, answer, options);
+    if (!at) return std::nullopt;
+    return Difference{describe_mismatch(output, answer, *at, options).append(near_miss(output, answer, options)),
+                      at->output_offset, at->answer_offset};
+}
+
+}  // namespace gavel
