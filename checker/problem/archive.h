@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+
+#include "checker/support/file.h"
+
+namespace gavel {
+
+struct ArchiveCaps {
+    Bytes size = mebibytes(2048);  // of all files, unpacked
+    std::size_t entries = 250'000;
+    std::size_t depth = 32;
+};
+
+// Whether it is a regular file that starts as a zip does, whatever its name.
+bool is_zip(const Path& file);
+
+// Unpacks into an empty folder, keeping executable bits and times. Names that are not marked as UTF-8 keep their bytes.
+// Throws InputError for a zip that is damaged, encrypted or past a cap, or has a path or link that leads outside.
+void unpack_zip(const Path& zip, const Path& folder, const ArchiveCaps& caps = {});
+
+}  // namespace gavel
