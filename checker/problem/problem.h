@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "checker/language/builder.h"
+#include "checker/problem/example.h"
+#include "checker/problem/group.h"
 #include "checker/problem/settings.h"
 
 namespace gavel {
@@ -24,6 +26,8 @@ struct TestOptions {
     Words checker_arguments;     // for a custom checker or interactor, or else the flags of the built-in comparison
     Words submission_arguments;  // the submission's argv
     Path files;                  // a folder whose contents the submission finds in its working folder
+    // For the input validators, by name. The empty name stands for all of them.
+    std::map<std::string, Words> validator_arguments;
 };
 
 struct Test {
@@ -32,6 +36,47 @@ struct Test {
     std::string answer;   // empty if the problem needs none
     bool sample = false;  // its contents may be shown to contestants
     std::shared_ptr<const TestOptions> options = std::make_shared<const TestOptions>();
+    std::size_t group = 0;  // in Problem::groups
+    double worth = 0;       // its score if it is accepted and the checker gives none
+};
+
+// A test that tries the validators or the checker, and no submission.
+struct Probe {
+    enum class Kind { invalid_input, valid_input, invalid_output, valid_output };
+
+    Kind kind = Kind::invalid_input;
+    Test test;
+    std::string output;
+};
+
+// How to make an input that the package only describes.
+struct Recipe {
+    std::size_t test = 0;
+    Source generator;
+    Words arguments;
+    std::string output_file;  // the generator writes this file, and not standard output
+};
+
+// How the time limit relates to the example submissions' times.
+struct TimeRule {
+    bool infer = false;    // if no limit is stated
+    double headroom = 2;   // the limit is at least this many times the slowest run that must be in time
+    double overrun = 1.5;  // a submission that must be too slow takes at least this many times the limit
+    Duration step = std::chrono::seconds(1);  // an inferred limit is a multiple of it
+};
+
+// What a problem says of itself. It never decides a verdict.
+struct Metadata {
+    std::string format;  // "Kattis 2025-09"
+    std::string title;
+    std::string uuid;
+    Words authors;
+    std::string source;
+    std::string license;
+    std::string rights_owner;
+    Words keywords;
+    Path statement_folder;
+    Words remarks;  // departures from the format that do no harm to grading, for `verify`
 };
 
 // Every format loads into this, and nothing past the loader asks which format it was.
@@ -60,6 +105,21 @@ struct Problem {
     Source submission_template;                          // include_root and constants for every submission
     Words allowed_languages;                             // all, if empty
     std::vector<std::shared_ptr<TempFolder>> temporary;  // an unpacked zip, generated tests
+
+    bool scored = false;
+    bool lower_score_is_better = false;
+    std::vector<Group> groups{Group{}};
+    std::optional<Bytes> code_limit;  // on the size of a submission's source
+
+    std::vector<Tool> validators;
+    std::vector<Probe> probes;
+    std::vector<Example> examples;
+    TimeRule time_rule;
+    bool time_limit_inferred = false;  // by prepare_problem()
+    // prepare_problem() makes the inputs of the recipes, and then every empty answer with the answer maker.
+    std::vector<Recipe> recipes;
+    std::optional<Source> answer_maker;
+    Metadata metadata;
 };
 
 // What the command line may change about a problem.

@@ -1,0 +1,210 @@
+// Reads submissions/: the programs, and what their folders, submissions.yaml and DOMjudge's comments expect of them.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/problem/kattis/package.h"
+#include "checker/support/blob.h"
+
+namespace gavel::kattis {
+namespace {
+
+// The format has no word for a broken memory or output limit, and files them under run-time errors.
+Verdicts verdicts_named(std::string_view names) {
+    Verdicts verdicts;
+    for (const std::string& name : split_words(names)) verdicts.insert(parse_verdict(name).value());
+    if (verdicts.contains(Verdict::RTE)) verdicts.insert({Verdict::MLE, Verdict::OLE});
+    return verdicts;
+}
+
+Verdicts verdicts_in(const Yaml& value) {
+    static const Words known{"AC", "WA", "TLE", "RTE", "MLE", "OLE"};
+    const Words names = value.words();
+    if (names.empty()) value.fail("the list is empty");
+    for (const std::string& name : names) {
+        if (std::ranges::find(known, name) != known.end()) continue;
+        value.fail(fmt::format("{} is not one of {}{}", in_quotes(name), join(known, ", "), suggestion(name, known)));
+    }
+    return verdicts_named(join(names, " "));
+}
+
+struct FolderRule {
+    std::string_view folder;
+    std::string_view permitted;
+    std::string_view legacy_permitted;
+    std::string_view required;
+};
+
+constexpr FolderRule folder_rules[] = {
+    {"accepted", "AC", "AC", ""},
+    {"partially_accepted", "", "", ""},
+    {"rejected", "", "", "WA TLE RTE"},
+    {"wrong_answer", "AC WA", "AC WA", "WA"},
+    {"time_limit_exceeded", "AC TLE", "AC WA TLE", "TLE"},
+    {"run_time_error", "AC RTE", "", "RTE"},
+    {"brute_force", "AC TLE RTE", "AC TLE RTE", "TLE RTE"},
+    {"memory_limit_exceeded", "AC MLE", "", "MLE"},
+    {"output_limit_exceeded", "AC OLE", "", "OLE"},
+    {"compile_error", "", "", "CE"},
+    {"compiler_error", "", "", "CE"},
+};
+
+std::optional<Expectation> folder_expectation(const Package& package, std::string_view folder) {
+    const auto* const rule = std::ranges::find(folder_rules, folder, &FolderRule::folder);
+    if (rule == std::end(folder_rules)) return std::nullopt;
+    return Expectation{.permitted = verdicts_named(package.legacy ? rule->legacy_permitted : rule->permitted),
+                       .required = verdicts_named(rule->required),
+                       .partial = folder == "partially_accepted"};
+}
+
+// "@EXPECTED_RESULTS@: TIMELIMIT, WRONG-ANSWER" lists the verdicts that the submission as a whole may get.
+std::optional<Expectation> commented_expectation(const Path& program) {
+    static const std::map<std::string, std::string, std::less<>> names{
+        {"correct", "AC"},        {"accepted", "AC"},      {"wrong-answer", "WA"},
+        {"no-output", "WA"},      {"timelimit", "TLE"},    {"run-error", "RTE"},
+        {"compiler-error", "CE"}, {"output-limit", "OLE"}, {"time-limit-exceeded", "TLE"},
+        {"run-time-error", "RTE"}};
+    constexpr std::string_view mark = "@EXPECTED_RESULTS@:";
+    if (is_folder(program)) return std::nullopt;
+    const std::string text = Blob::open(program).head(kibibytes(64));
+    const std::size_t start = text.find(mark);
+    if (start == std::string::npos) return std::nullopt;
+    const std::string rest = lower_case(text.substr(start + mark.size(), text.find('\n', start) - start - mark.size()));
+    const std::string line = replace_all(replace_all(rest, "_", "-"), "*/", "");
+    Words found;
+    for (const std::string_view word : split(line, ',')) {
+        const auto name = names.find(trim(word));
+        if (name == names.end()) {
+            throw InputError(fmt::format("{}: {} {} is not a result", program.string(), mark, in_quotes(trim(word))));
+        }
+        found.push_back(name->second);
+    }
+    const Verdicts verdicts = verdicts_named(join(found, " "));
+    return verdicts.contains(Verdict::AC) ? Expectation{.permitted = verdicts} : Expectation{.required = verdicts};
+}
+
+ScoreRange score_range_in(const Yaml& value) {
+    if (!value.is_list()) return {value.number(), value.number()};
+    if (value.items().size() != 2) value.fail("expected one number, or two such as [20, 40]");
+    const ScoreRange range{value.items()[0].number(), value.items()[1].number()};
+    if (range.least > range.most) value.fail("the first number is above the second");
+    return range;
+}
+
+void set_time_bounds(const Package& package, Expectation& expectation) {
+    const Verdicts& permitted = expectation.permitted;
+    expectation.lower_bound =
+        package.legacy ? permitted == Verdicts{Verdict::AC} : !permitted.empty() && !permitted.contains(Verdict::TLE);
+    expectation.upper_bound = expectation.required == Verdicts{Verdict::TLE};
+}
+
+void read_expectation(const Package& package, const Yaml& rule, Expectation& expectation) {
+    if (const Yaml& value = rule["permitted"]) expectation.permitted = verdicts_in(value);
+    if (const Yaml& value = rule["required"]) expectation.required = verdicts_in(value);
+    if (const Yaml& value = rule["message"]) expectation.message = value.text();
+    if (const Yaml& value = rule["score"]) {
+        if (!package.problem.scored) value.fail("only a scoring problem can expect a score");
+        expectation.score = score_range_in(value);
+    }
+    set_time_bounds(package, expectation);
+    if (const Yaml& value = rule["use_for_time_limit"]; value && (value.text() == "lower" || value.text() == "upper")) {
+        expectation.lower_bound = value.text() == "lower";
+        expectation.upper_bound = value.text() == "upper";
+    }
+}
+
+bool opts_out_of_time_limit(const Yaml& rule) {
+    const Yaml& value = rule["use_for_time_limit"];
+    return value && value.text() != "lower" && value.text() != "upper" && !value.boolean();
+}
+
+const Words& rule_keys() {
+    static const Words keys{"permitted", "required",   "score",   "message",       "use_for_time_limit",
+                            "language",  "entrypoint", "authors", "model_solution"};
+    return keys;
+}
+
+// Any other key names some of the tests.
+bool narrows(const Yaml& entry) {
+    return entry.is_map() && std::ranges::find(rule_keys(), entry.key()) == rule_keys().end();
+}
+
+bool key_matches(const Yaml& rule, std::string_view path) {
+    return in_context(rule.place(), [&] { return matches_glob(rule.key(), path); });
+}
+
+void apply_rule(const Package& package, const Yaml& rule, Example& example, bool replaces_default) {
+    if (const Yaml& value = rule["language"]) example.source.language = value.text();
+    if (const Yaml& value = rule["entrypoint"]) example.source.entry = value.text();
+    read_expectation(package, rule, replaces_default ? example.expectations[0] : example.expectations.emplace_back());
+    for (const Yaml& entry : rule.entries()) {
+        if (!narrows(entry)) continue;
+        Expectation& expectation = example.expectations.emplace_back(Expectation{.tests = entry.key()});
+        read_expectation(package, entry, expectation);
+        if (opts_out_of_time_limit(entry)) expectation.lower_bound = expectation.upper_bound = false;
+    }
+}
+
+void check_rule(const Package& package, const Yaml& rule) {
+    const Problem& problem = package.problem;
+    Words known = rule_keys();
+    for (const Yaml& entry : rule.entries()) {
+        if (!narrows(entry)) continue;
+        known.push_back(entry.key());
+        entry.warn_of_unknown_keys({"permitted", "required", "score", "message", "use_for_time_limit"}, package.warn);
+        if (std::ranges::none_of(problem.tests, [&](const Test& test) { return key_matches(entry, test.name); })) {
+            package.remark(entry.place() + ": matches no test");
+        }
+    }
+    rule.warn_of_unknown_keys(known, package.warn);
+    if (std::ranges::none_of(problem.examples, [&](const Example& one) { return key_matches(rule, one.name); }) &&
+        !folder_expectation(package, rule.key())) {
+        package.remark(rule.place() + ": matches no submission");
+    }
+}
+
+Example read_example(const Package& package, const Path& program, const Yaml& rules) {
+    const std::string folder = program.parent_path().filename();
+    Example example{folder + "/" + program.filename().string(), package.problem.submission_template};
+    example.source.path = program;
+    const std::optional<Expectation> by_folder = folder_expectation(package, folder);
+    if (const auto first = by_folder ? by_folder : commented_expectation(program)) {
+        set_time_bounds(package, example.expectations.emplace_back(*first));
+    }
+    bool opted_out = false;
+    for (const Yaml& rule : rules.entries()) {
+        if (!key_matches(rule, example.name)) continue;
+        apply_rule(package, rule, example, by_folder && rule.key() == folder);
+        opted_out |= opts_out_of_time_limit(rule);
+    }
+    for (Expectation& expectation : example.expectations) {
+        if (opted_out) expectation.lower_bound = expectation.upper_bound = false;
+    }
+    if (example.expectations.empty()) {
+        Words folders;
+        for (const FolderRule& rule : folder_rules) folders.emplace_back(rule.folder);
+        package.remark(fmt::format("submissions/{}: nothing says what verdict it should get{}", example.name,
+                                   suggestion(folder, folders)));
+    }
+    return example;
+}
+
+}  // namespace
+
+void read_examples(Package& package) {
+    const Path file = package / "submissions/submissions.yaml";
+    const Yaml rules = is_present(file) ? Yaml::load(file) : Yaml();
+    std::vector<Example>& examples = package.problem.examples;
+    for (const Path& folder : package.programs_in(package / "submissions")) {
+        if (!is_folder(folder))
+            package.remark(folder.string() + ": is left out; move it to a folder such as accepted/");
+        for (const Path& program : package.programs_in(folder))
+            examples.push_back(read_example(package, program, rules));
+    }
+    for (const Yaml& rule : rules.entries()) check_rule(package, rule);
+    if (std::ranges::none_of(examples, &Example::is_solution)) {
+        package.remark("there is no solution in submissions/accepted/");
+    }
+}
+
+}  // namespace gavel::kattis

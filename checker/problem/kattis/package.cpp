@@ -1,0 +1,193 @@
+#include "checker/problem/kattis/package.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/problem/loaders.h"
+
+namespace gavel::kattis {
+namespace {
+
+bool has_word(const Words& words, std::string_view word) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+void read_config(Package& package) {
+    if (is_present(package / "problem.yml") && !is_present(package / "problem.yaml")) {
+        throw InputError((package / "problem.yml").string() + ": must be named problem.yaml");
+    }
+    std::error_code ignored;
+    if (fs::exists(fs::symlink_status(package / "problem.yaml", ignored))) {
+        package.config = Yaml::load(package / "problem.yaml");
+    } else {
+        package.remark("problem.yaml is missing");
+    }
+    package.config.warn_of_unknown_keys({"problem_format_version",
+                                         "type",
+                                         "name",
+                                         "uuid",
+                                         "version",
+                                         "credits",
+                                         "author",
+                                         "source",
+                                         "source_url",
+                                         "license",
+                                         "rights_owner",
+                                         "embargo_until",
+                                         "limits",
+                                         "keywords",
+                                         "languages",
+                                         "allow_file_writing",
+                                         "constants",
+                                         "validation",
+                                         "validator_flags",
+                                         "grading",
+                                         "scoring"},
+                                        package.warn);
+    const Yaml& stated = package.config["problem_format_version"];
+    const std::string version =
+        stated ? stated.choice({"legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"})
+               : "legacy";
+    package.legacy = version.starts_with("legacy");
+    package.problem.metadata.format = "Kattis " + version;
+}
+
+// The words of `type` and of the legacy `validation`.
+Words read_kinds(const Yaml& config) {
+    Words kinds;
+    const auto add = [&](const Yaml& value, const Words& known) {
+        for (const std::string& word : value.words()) {
+            if (!has_word(known, word)) {
+                value.fail(
+                    fmt::format("{} is not one of {}{}", in_quotes(word), join(known, ", "), suggestion(word, known)));
+            }
+            kinds.push_back(word);
+        }
+    };
+    add(config["type"], {"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"});
+    if (has_word(kinds, "submit-answer")) config["type"].fail("submit-answer problems are not supported");
+    if (has_word(kinds, "pass-fail") && has_word(kinds, "scoring")) {
+        config["type"].fail("a problem is pass-fail or scoring, not both");
+    }
+    add(config["validation"], {"default", "custom", "interactive", "score", "multi-pass"});
+    return kinds;
+}
+
+void read_constants(Package& package) {
+    auto& constants = package.problem.submission_template.constants;
+    for (const Yaml& constant : package.config["constants"].entries()) {
+        const std::string& value = constant.is_map() ? constant.required("value").text() : constant.text();
+        constants[constant.key()] = constants[constant.key() + ".value"] = value;
+        if (!constant.is_map()) continue;
+        for (const Yaml& variant : constant.entries()) constants[constant.key() + "." + variant.key()] = variant.text();
+    }
+}
+
+Tool tool_at(const Package& package, const Path& path) {
+    return {{.path = path, .may_use_scripts = true, .constants = package.problem.submission_template.constants},
+            Protocol::kattis};
+}
+
+std::vector<Path> find_checkers(Package& package) {
+    const Path folder = package / "output_validator";
+    const std::vector<Path> inside = package.programs_in(folder);
+    if (inside.empty()) return package.programs_in(package / "output_validators");
+    return {inside.size() == 1 && is_folder(inside.front()) ? inside.front() : folder};
+}
+
+void read_checkers(Package& package, const Words& kinds) {
+    Problem& problem = package.problem;
+    const bool interactive = has_word(kinds, "interactive");
+    const bool multi_pass = has_word(kinds, "multi-pass");
+    package.checker_scores = has_word(kinds, "score");
+    const bool declared = has_word(kinds, "custom") || interactive || multi_pass || package.checker_scores;
+    const std::vector<Path> found = find_checkers(package);
+    if (declared && found.empty()) {
+        package.config[package.config["validation"] ? "validation" : "type"].fail(
+            fmt::format("this needs a program in output_validator{}/, and there is none", package.legacy ? "s" : ""));
+    }
+    if (found.empty()) return;
+    if (!declared && (has_word(kinds, "default") || (package.legacy && !is_folder(package / "output_validator")))) {
+        package.warn(found.front().string() + ": is not used, as problem.yaml does not say \"validation: custom\"");
+        return;
+    }
+    if ((interactive || multi_pass) && found.size() > 1) {
+        throw InputError(found.front().parent_path().string() +
+                         ": more than one validator is not supported in an interactive or multi-pass problem");
+    }
+    if (multi_pass) {
+        const Yaml& passes = package.config["limits"]["validation_passes"];
+        problem.passes = passes ? static_cast<unsigned>(passes.count(2, 1000)) : 2;
+    }
+    if (interactive) {
+        problem.interactor = tool_at(package, found.front());
+    } else {
+        for (const Path& path : found) problem.checkers.push_back(tool_at(package, path));
+    }
+}
+
+void read_validators(Package& package) {
+    for (const char* const folder : {"input_validators", "input_format_validators"}) {
+        for (const Path& path : package.programs_in(package / folder)) {
+            package.problem.validators.push_back(tool_at(package, path));
+        }
+    }
+    if (!package.programs_in(package / "static_validator").empty()) {
+        throw InputError((package / "static_validator").string() + ": static validators are not supported");
+    }
+}
+
+void read_submission_rules(Package& package) {
+    Problem& problem = package.problem;
+    if (is_folder(package / "include")) problem.submission_template.include_root = package / "include";
+    problem.allowed_languages = package.config["languages"].words();
+    if (has_word(problem.allowed_languages, "all")) problem.allowed_languages.clear();
+    if (const Yaml& writing = package.config["allow_file_writing"]) writing.boolean();
+    for (const char* const key : {"grading", "scoring"}) {
+        const Yaml& grading = package.config[key];
+        grading.warn_of_unknown_keys({"objective", "show_test_data_groups"}, package.warn);
+        if (const Yaml& goal = grading["objective"])
+            problem.lower_score_is_better = goal.choice({"max", "min"}) == "min";
+    }
+}
+
+}  // namespace
+
+std::vector<Path> Package::programs_in(const Path& folder) {
+    static const Words not_programs{".h", ".hpp", ".hh", ".md", ".txt", ".yaml", ".pdf", ".class", ".pyc", ".o"};
+    std::vector<Path> programs;
+    if (!is_folder(folder)) return programs;
+    for (const Tree::Entry& entry : tree.list(folder)) {
+        Path path = folder / entry.name;
+        const bool usable = entry.is_folder ? !tree.list(path).empty()
+                                            : !has_word(not_programs, path.extension().native()) &&
+                                                  entry.name != "README" && !entry.name.starts_with('#');
+        if (usable) programs.push_back(std::move(path));
+    }
+    std::ranges::sort(programs);
+    return programs;
+}
+
+}  // namespace gavel::kattis
+
+namespace gavel {
+
+void load_kattis(Problem& problem, const Warn& warn, const LoadOptions& options) {
+    kattis::Package package{problem, warn, options, Tree(problem.root, Tree::Links::stay_inside)};
+    package.tree.check_links(problem.root, "data");
+    kattis::read_config(package);
+    const Words kinds = kattis::read_kinds(package.config);
+    problem.scored = kattis::has_word(kinds, "scoring");
+    package.checker_flags = package.config["validator_flags"].words();
+    kattis::read_constants(package);
+    kattis::read_checkers(package, kinds);
+    kattis::read_validators(package);
+    kattis::read_submission_rules(package);
+    kattis::read_metadata(package);
+    kattis::read_limits(package);
+    kattis::read_groups(package, kattis::read_tests(package));
+    kattis::read_examples(package);
+}
+
+}  // namespace gavel

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "checker/problem/load.h"
+#include "checker/problem/tree.h"
+#include "checker/support/yaml.h"
+
+// The parts of the loader for every version of the Kattis format. Real packages mix versions, so each key and folder is
+// understood wherever it appears, and the version only picks the defaults.
+namespace gavel::kattis {
+
+// A package that is being read.
+struct Package {
+    Problem& problem;
+    const Warn& warn;
+    const LoadOptions& options;
+    Tree tree;
+    Yaml config;  // problem.yaml
+    bool legacy = true;
+    bool checker_scores = false;  // legacy "validation: custom score"
+    Words checker_flags;          // for every test, before its own
+
+    Path operator/(const Path& name) const { return problem.root / name; }
+    void remark(std::string text) const { problem.metadata.remarks.push_back(std::move(text)); }
+    // Every file and folder in `folder` that can be a program, in order.
+    std::vector<Path> programs_in(const Path& folder);
+};
+
+// A folder under data/. Its tests, and those of the folders in it, are [first_test, end_test) of the problem's.
+struct DataFolder {
+    std::string name;  // "secret/small"
+    bool has_settings = false;
+    Yaml settings;
+    std::size_t first_test = 0;
+    std::size_t end_test = 0;
+    std::vector<DataFolder> folders;
+};
+
+void read_limits(Package& package);
+void read_metadata(Package& package);
+DataFolder read_tests(Package& package);
+void read_groups(Package& package, const DataFolder& data);
+void read_examples(Package& package);
+
+}  // namespace gavel::kattis

@@ -1,0 +1,286 @@
+// Finds the tests under data/, with the arguments that each inherits from its folders.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "checker/compare/tokens.h"
+#include "checker/problem/kattis/package.h"
+
+namespace gavel::kattis {
+namespace {
+
+// A folder's entry, split so that the files of one test sort side by side.
+struct DataEntry {
+    enum class Kind { input, answer, output, settings, files, folder };
+
+    std::string stem;
+    Kind kind;
+};
+
+// The entries that share a stem.
+struct CaseFiles {
+    std::string stem;
+    unsigned kinds = 0;
+
+    bool has(DataEntry::Kind kind) const { return (kinds >> static_cast<unsigned>(kind) & 1U) != 0; }
+};
+
+struct Inherited {
+    std::shared_ptr<const TestOptions> options;
+    bool visible = false;
+    std::optional<Probe::Kind> probe;
+};
+
+bool is_valid_name(std::string_view name) {
+    return !name.starts_with('-') && std::ranges::all_of(name, [](char c) {
+        return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' ||
+               c == '-';
+    });
+}
+
+std::optional<DataEntry> split_entry(Tree::Entry entry) {
+    using Kind = DataEntry::Kind;
+    const auto cut = [&](std::string_view extension) {
+        if (!entry.name.ends_with(extension)) return false;
+        entry.name.resize(entry.name.size() - extension.size());
+        return true;
+    };
+    Kind kind = Kind::folder;
+    if (entry.is_folder) {
+        if (cut(".files")) kind = Kind::files;
+    } else if (cut(".in")) {
+        kind = Kind::input;
+    } else if (cut(".ans")) {
+        kind = Kind::answer;
+    } else if (cut(".out")) {
+        kind = Kind::output;
+    } else if (cut(".yaml")) {
+        kind = Kind::settings;
+    } else {
+        return std::nullopt;
+    }
+    return DataEntry{std::move(entry.name), kind};
+}
+
+// The key has had two names.
+const Yaml& arguments_in(const Yaml& settings, const std::string& program) {
+    const Yaml& arguments = settings[program + "_args"];
+    return arguments ? arguments : settings[program + "_flags"];
+}
+
+std::map<std::string, Words> validator_arguments_in(const Yaml& value) {
+    if (!value.is_map()) return {{"", value.words()}};
+    if (value["name"]) return {{value["name"].text(), value["flags"].words()}};
+    std::map<std::string, Words> arguments;
+    for (const Yaml& entry : value.entries()) arguments[entry.key()] = entry.words();
+    return arguments;
+}
+
+class TestReader {
+public:
+    explicit TestReader(Package& package)
+        : package_(package), problem_(package.problem), data_((package / "data").native() + "/") {}
+
+    DataFolder read() {
+        DataFolder root;
+        if (!is_folder(data_)) return root;
+        const Yaml& flags = package_.config["validator_flags"];
+        check_flags(package_.checker_flags, flags ? flags.place() : (package_ / "domjudge-problem.ini").string());
+        Inherited inherited{std::make_shared<const TestOptions>(TestOptions{package_.checker_flags})};
+        const std::vector<CaseFiles> entries = list(package_ / "data");
+        read_settings(root, entries, inherited);
+        for (const CaseFiles& entry : entries) {
+            if (entry.has(Kind::input)) package_.warn(data_ + entry.stem + ".in: is left out; move it to data/secret/");
+            if (entry.has(Kind::folder)) read_top_folder(root, entry.stem, inherited);
+        }
+        root.end_test = problem_.tests.size();
+        return root;
+    }
+
+private:
+    using Kind = DataEntry::Kind;
+
+    void read_top_folder(DataFolder& root, const std::string& name, Inherited inherited) {
+        static const std::map<std::string, Probe::Kind> probes{
+            {"invalid_input", Probe::Kind::invalid_input},   {"invalid_inputs", Probe::Kind::invalid_input},
+            {"invalid_output", Probe::Kind::invalid_output}, {"invalid_outputs", Probe::Kind::invalid_output},
+            {"valid_output", Probe::Kind::valid_output},     {"valid_outputs", Probe::Kind::valid_output}};
+        if (name == "sample" || name == "secret") {
+            inherited.visible = name == "sample";
+            root.folders.push_back(read_folder(name, inherited));
+        } else if (const auto found = probes.find(name); found != probes.end()) {
+            inherited.probe = found->second;
+            read_folder(name, inherited);
+        } else {
+            package_.warn(fmt::format("{}{}: is left out, as it is not a folder of this format{}", data_, name,
+                                      suggestion(name, {"sample", "secret", "invalid_input", "invalid_output"})));
+        }
+    }
+
+    std::vector<CaseFiles> list(const std::string& folder) {
+        std::vector<DataEntry> entries;
+        for (Tree::Entry& listed : package_.tree.list(folder)) {
+            std::optional<DataEntry> entry = split_entry(std::move(listed));
+            if (!entry) continue;
+            if (is_valid_name(entry->stem)) {
+                entries.push_back(std::move(*entry));
+            } else if (entry->kind == Kind::input || entry->kind == Kind::folder) {
+                package_.warn(fmt::format("{}/{}: is left out, as a name may have only a-z, A-Z, 0-9, _, . and -",
+                                          folder, entry->stem));
+            }
+        }
+        std::ranges::sort(entries, {}, &DataEntry::stem);
+        std::vector<CaseFiles> cases;
+        for (DataEntry& entry : entries) {
+            if (cases.empty() || cases.back().stem != entry.stem) cases.push_back({std::move(entry.stem)});
+            cases.back().kinds |= 1U << static_cast<unsigned>(entry.kind);
+        }
+        return cases;
+    }
+
+    Yaml load_settings_file(const std::string& file) const {
+        std::string text = read_file(file, mebibytes(1));
+        for (const auto& [name, value] : problem_.submission_template.constants) {
+            if (text.size() > mebibytes(1).count || !contains(text, "{{")) break;
+            const std::string mark = "{{" + name + "}}";
+            for (std::size_t at = text.find(mark); at != std::string::npos && text.size() <= mebibytes(1).count;
+                 at = text.find(mark, at + value.size())) {
+                text.replace(at, mark.size(), value);
+            }
+        }
+        return Yaml::parse(text, file);
+    }
+
+    void check_flags(const Words& flags, const std::string& place) const {
+        if (!problem_.checkers.empty() || problem_.interactor) return;
+        in_context(place, [&] { return parse_compare_flags(flags); });
+    }
+
+    void inherit(Inherited& inherited, const Yaml& settings) const {
+        TestOptions options = *inherited.options;
+        if (const Yaml& value = arguments_in(settings, "output_validator")) {
+            const Words own = value.is_map() ? value["flags"].words() : value.words();
+            options.checker_arguments = package_.checker_flags;
+            options.checker_arguments.insert(options.checker_arguments.end(), own.begin(), own.end());
+            check_flags(options.checker_arguments, value.place());
+        }
+        if (const Yaml& value = arguments_in(settings, "input_validator")) {
+            options.validator_arguments = validator_arguments_in(value);
+        }
+        if (const Yaml& value = settings["args"]) options.submission_arguments = value.words();
+        if (const Yaml& value = settings["full_feedback"]) inherited.visible = value.boolean();
+        inherited.options = std::make_shared<const TestOptions>(std::move(options));
+    }
+
+    void read_settings(DataFolder& folder, const std::vector<CaseFiles>& entries, Inherited& inherited) const {
+        for (const CaseFiles& entry : entries) {
+            if (!entry.has(Kind::settings) || (entry.stem != "test_group" && entry.stem != "testdata")) continue;
+            const std::string file = Path(data_) / folder.name / (entry.stem + ".yaml");
+            if (folder.has_settings) throw InputError(file + ": is beside test_group.yaml; keep only one of them");
+            folder.has_settings = true;
+            folder.settings = load_settings_file(file);
+            folder.settings.warn_of_unknown_keys({"args",
+                                                  "input_validator_args",
+                                                  "output_validator_args",
+                                                  "input_visualizer_args",
+                                                  "output_visualizer_args",
+                                                  "full_feedback",
+                                                  "max_score",
+                                                  "score_aggregation",
+                                                  "require_pass",
+                                                  "scoring",
+                                                  "static_validation_score",
+                                                  "static_validator_args",
+                                                  "on_reject",
+                                                  "grading",
+                                                  "grader_flags",
+                                                  "input_validator_flags",
+                                                  "output_validator_flags",
+                                                  "accept_score",
+                                                  "reject_score",
+                                                  "range"},
+                                                 package_.warn);
+            inherit(inherited, folder.settings);
+        }
+    }
+
+    DataFolder read_folder(const std::string& name, Inherited inherited) {
+        DataFolder folder{.name = name, .first_test = problem_.tests.size()};
+        const std::vector<CaseFiles> entries = list(data_ + name);
+        read_settings(folder, entries, inherited);
+        for (const CaseFiles& entry : entries) {
+            const std::string inner = name + "/" + entry.stem;
+            if (entry.has(Kind::input)) {
+                read_case(inner, entry, inherited);
+            } else if (entry.has(Kind::answer) && package_.options.require_tests) {
+                throw InputError(data_ + inner + ".ans: this answer has no input file");
+            } else if (entry.has(Kind::settings) && entry.stem != "test_group" && entry.stem != "testdata") {
+                package_.warn(fmt::format("{}{}.yaml: belongs to no test{}", data_, inner,
+                                          suggestion(entry.stem + ".yaml", {"test_group.yaml", "testdata.yaml"})));
+            }
+            if (entry.has(Kind::folder)) folder.folders.push_back(read_folder(inner, inherited));
+        }
+        folder.end_test = problem_.tests.size();
+        return folder;
+    }
+
+    void read_case_settings(const std::string& base, const CaseFiles& files, Inherited& inherited) {
+        if (files.has(Kind::settings)) {
+            const Yaml settings = load_settings_file(base + ".yaml");
+            settings.warn_of_unknown_keys(
+                {"args", "input_validator_args", "output_validator_args", "full_feedback", "input_visualizer_args",
+                 "output_visualizer_args", "hint", "description", "input_validator_flags", "output_validator_flags"},
+                package_.warn);
+            inherit(inherited, settings);
+        }
+        if (files.has(Kind::files)) {
+            TestOptions options = *inherited.options;
+            options.files = base + ".files";
+            package_.tree.check_links(options.files);
+            inherited.options = std::make_shared<const TestOptions>(std::move(options));
+        }
+    }
+
+    void read_case(const std::string& name, const CaseFiles& files, Inherited inherited) {
+        const std::string base = data_ + name;
+        if (!files.has(Kind::answer) && !problem_.interactor && inherited.probe != Probe::Kind::invalid_input) {
+            if (!package_.options.require_tests) return;
+            throw InputError(fmt::format("{}.in: this input has no answer file {}.ans", base, files.stem));
+        }
+        read_case_settings(base, files, inherited);
+        Test test{name, base + ".in", files.has(Kind::answer) ? base + ".ans" : "", inherited.visible,
+                  std::move(inherited.options)};
+        if (inherited.probe) {
+            if (inherited.probe != Probe::Kind::invalid_input && !files.has(Kind::output)) {
+                throw InputError(fmt::format("{}.in: has no output file {}.out", base, files.stem));
+            }
+            problem_.probes.push_back({*inherited.probe, std::move(test), base + ".out"});
+            return;
+        }
+        if (files.has(Kind::output) && !package_.legacy && !problem_.interactor && problem_.passes == 1) {
+            problem_.probes.push_back({Probe::Kind::valid_output, test, base + ".out"});
+        }
+        problem_.tests.push_back(std::move(test));
+    }
+
+    Package& package_;
+    Problem& problem_;
+    std::string data_;
+};
+
+}  // namespace
+
+DataFolder read_tests(Package& package) {
+    DataFolder data = TestReader(package).read();
+    if (package.problem.tests.empty() && package.options.require_tests) {
+        throw InputError(fmt::format("{}: no tests found; looked for .in files in data/sample/ and data/secret/",
+                                     package.problem.root.string()));
+    }
+    if (package.problem.tests.empty() || !package.problem.tests.back().name.starts_with("secret/")) {
+        package.remark("there are no tests in data/secret/");
+    }
+    return data;
+}
+
+}  // namespace gavel::kattis

@@ -1,0 +1,122 @@
+#include "checker/problem/load.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/problem/archive.h"
+#include "checker/problem/loaders.h"
+#include "checker/problem/tree.h"
+#include "checker/support/installation.h"
+
+namespace gavel {
+namespace {
+
+bool has_any(const Path& folder, const Words& names) {
+    return std::ranges::any_of(names, [&](const std::string& name) { return is_present(folder / name); });
+}
+
+bool is_kattis_package(const Path& folder) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(folder / "problem.yaml", ignored)) ||
+           (has_any(folder, {"data/secret", "data/sample"}) &&
+            has_any(folder, {"domjudge-problem.ini", ".timelimit", "problem.yml", "problem_statement", "statement",
+                             "input_validators", "output_validator", "output_validators", "submissions/accepted"}));
+}
+
+bool is_polygon_package(const Path& folder) {
+    return is_present(folder / "problem.xml") && !(is_kattis_package(folder) && is_folder(folder / "data"));
+}
+
+// Zipping a folder puts everything one folder down.
+Path skip_wrapping_folders(const Path& root) {
+    Path folder = root;
+    while (!is_kattis_package(folder) && !is_polygon_package(folder) && !is_present(folder / "gavel.yaml")) {
+        // Stops at the second entry, as a folder of tests may be long.
+        std::vector<Path> inner;
+        std::error_code error;
+        for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+            const std::string name = entry->path().filename();
+            if (name.starts_with('.') || name == "__MACOSX") continue;
+            inner.push_back(entry->path());
+            if (inner.size() > 1) return root;
+        }
+        if (inner.empty() || !fs::is_directory(fs::symlink_status(inner.front(), error))) return root;
+        folder = inner.front();
+    }
+    return folder;
+}
+
+Words folder_names(const Path& folder) {
+    Words names;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        if (is_folder(entry->path()) || entry->path().extension() == ".zip") names.push_back(entry->path().filename());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Path locate_problem(const std::string& name_or_path) {
+    Path path = name_or_path;
+    if (is_folder(path) || is_zip(path)) return path;
+    const Words bundled = folder_names(data_folder() / "problems");
+    if (std::ranges::find(bundled, name_or_path) != bundled.end()) return data_folder() / "problems" / path;
+    const Path parent = path.has_parent_path() ? path.parent_path() : ".";
+    if (is_present(path)) {
+        if (path.filename() == "problem.yaml" || path.filename() == "problem.xml") return parent;
+        open_file(path);
+        throw InputError(name_or_path + ": is not a problem: it is neither a folder nor a zip");
+    }
+    Words known = bundled;
+    for (const std::string& name : folder_names(parent)) known.push_back(path.parent_path() / name);
+    const std::string hint = suggestion(name_or_path, known);
+    throw InputError(fmt::format("{}: no such folder, zip or bundled problem{}", name_or_path,
+                                 hint.empty() && !bundled.empty() ? "; bundled are " + join(bundled, ", ") : hint));
+}
+
+void load_folder(Problem& problem, const Path& folder, const Warn& warn, const LoadOptions& options) {
+    problem.root = skip_wrapping_folders(folder);
+    problem.secrets.push_back(folder);
+    if (is_polygon_package(problem.root)) {
+        load_polygon(problem, warn, options);
+    } else if (is_kattis_package(problem.root)) {
+        load_kattis(problem, warn, options);
+    } else {
+        load_plain(problem, warn, options);
+    }
+    problem.settings = load_settings(problem.root, warn);
+}
+
+// Messages name the zip, and not the folder that it was unpacked to.
+void load_zip(Problem& problem, const Path& zip, const Warn& warn, const LoadOptions& options) {
+    const Path folder = fs::canonical(problem.temporary.emplace_back(std::make_shared<TempFolder>())->path());
+    const auto reword = [&](const std::string& text) { return replace_all(text, folder.native(), zip.native()); };
+    problem.secrets.push_back(fs::canonical(zip));
+    unpack_zip(zip, folder);
+    try {
+        load_folder(
+            problem, folder, [&](const std::string& message) { warn(reword(message)); }, options);
+    } catch (const InputError& error) {
+        throw InputError(reword(error.what()));
+    }
+    for (std::string& remark : problem.metadata.remarks) remark = reword(remark);
+}
+
+}  // namespace
+
+Problem load_problem(const std::string& name_or_path, const Warn& warn, const LoadOptions& options) {
+    const Path path = locate_problem(name_or_path);
+    Problem problem;
+    if (is_folder(path)) {
+        const Path folder = fs::canonical(path);
+        problem.name = folder.filename();
+        load_folder(problem, folder, warn, options);
+    } else {
+        problem.name = path.stem();
+        load_zip(problem, path, warn, options);
+    }
+    return problem;
+}
+
+}  // namespace gavel

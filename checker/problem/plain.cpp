@@ -1,0 +1,229 @@
+// A folder of inputs and answers, named in any of the ways that people name them.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <tuple>
+
+#include "checker/problem/loaders.h"
+#include "checker/problem/tree.h"
+#include "checker/support/encoding.h"
+#include "checker/support/hash.h"
+
+namespace gavel {
+namespace {
+
+enum class Role { none, input, answer };
+
+struct PlainFile {
+    std::string path;  // from the root
+    std::string key;   // the same for an input and its answer
+    Role role = Role::none;
+};
+
+struct PlainPair {
+    std::string name;
+    std::string input;
+    std::string answer;
+};
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+Role role_of_word(std::string_view word) {
+    if (is_one_of(word, {"in", "inp", "input", "inputs"})) return Role::input;
+    return is_one_of(word, {"ans", "out", "answer", "answers", "output", "outputs", "expected"}) ? Role::answer
+                                                                                                 : Role::none;
+}
+
+Role role_of_extension(std::string_view extension) {
+    return is_one_of(extension, {"a", "ok", "sol", "exp", "res"}) ? Role::answer : role_of_word(extension);
+}
+
+std::string_view base_name(std::string_view path) {
+    return path.substr(path.rfind('/') + 1);
+}
+
+// In lower case, without the dot.
+std::string extension_of(std::string_view path) {
+    const std::string_view name = base_name(path);
+    const std::size_t dot = name.rfind('.');
+    return dot == std::string_view::npos ? "" : lower_case(name.substr(dot + 1));
+}
+
+std::string_view without_extension(std::string_view path) {
+    return path.substr(0, contains(base_name(path), ".") ? path.rfind('.') : path.size());
+}
+
+bool has_digit(std::string_view text) {
+    return text.find_first_of("0123456789") != std::string_view::npos;
+}
+
+bool is_data_extension(std::string_view extension) {
+    return is_one_of(extension, {"", "txt", "dat"}) || (has_digit(extension.substr(0, 1)) && extension != "7z");
+}
+
+std::string test_name_of(std::string_view input) {
+    const std::string extension = extension_of(input);
+    return std::string(has_digit(extension) ? input : without_extension(input));
+}
+
+void collect_files(Tree& tree, const std::string& prefix, std::vector<PlainFile>& files) {
+    const std::string folder = tree.root().native() + "/" + prefix;
+    for (const Tree::Entry& entry : tree.list(folder.substr(0, folder.size() - 1))) {
+        if (entry.is_folder) {
+            collect_files(tree, prefix + entry.name + "/", files);
+        } else if (entry.name == "problem.yaml" || entry.name == "problem.xml") {
+            throw InputError(fmt::format("{}: is not one problem: it holds the package {}; name that folder instead",
+                                         tree.root().string(), prefix));
+        } else {
+            files.push_back({prefix + entry.name});
+        }
+    }
+}
+
+// 1.in with 1.ans, and 01 with 01.a.
+void classify_by_extension(PlainFile& file) {
+    const std::string extension = extension_of(file.path);
+    file.role = extension.empty() ? Role::input : role_of_extension(extension);
+    file.key = without_extension(file.path);
+}
+
+// input/input00.txt with output/output00.txt: the last word that names a role decides, and the rest is the key.
+void classify_by_words(PlainFile& file) {
+    const std::string extension = extension_of(file.path);
+    const Role by_extension = role_of_extension(extension);
+    file.role = Role::none;
+    file.key.clear();
+    if (by_extension == Role::none && !is_data_extension(extension)) return;
+    const std::string text = lower_case(test_name_of(file.path));
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t end = std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at), text.size());
+        const std::string_view word = std::string_view(text).substr(at, std::max<std::size_t>(end - at, 1));
+        const Role role = role_of_word(word);
+        if (role != Role::none) file.role = role;
+        if (role == Role::none) file.key += word;
+        at += word.size();
+    }
+    if (by_extension != Role::none) file.role = by_extension;
+}
+
+class Pairing {
+public:
+    explicit Pairing(const Path& root) : root_(root) {}
+
+    // Pairs the files whose keys agree, and leaves the others in `files`.
+    void pair_up(std::vector<PlainFile>& files, void (*classify)(PlainFile&)) {
+        for (PlainFile& file : files) classify(file);
+        std::ranges::sort(files, [](const PlainFile& a, const PlainFile& b) {
+            const int order = a.key.compare(b.key);
+            return order != 0 ? order < 0 : std::tie(a.role, a.path) < std::tie(b.role, b.path);
+        });
+        std::vector<PlainFile> left;
+        for (auto first = files.begin(); first != files.end();) {
+            const auto end = std::find_if(first, files.end(), [&](const auto& file) { return file.key != first->key; });
+            auto inputs = std::find_if(first, end, [](const auto& file) { return file.role != Role::none; });
+            const auto answers = std::find_if(inputs, end, [](const auto& file) { return file.role == Role::answer; });
+            // Beside `a.in`, a bare `a` is somebody's program.
+            if (answers - inputs > 1 && extension_of(inputs->path).empty()) ++inputs;
+            const bool paired = inputs != answers && answers != end && !is_program_pair(*inputs, *answers);
+            if (paired) {
+                refuse_rivals(inputs, answers, "input");
+                refuse_rivals(answers, end, "answer");
+                pairs_.push_back({test_name_of(inputs->path), std::move(inputs->path), std::move(answers->path)});
+            }
+            std::move(first, paired ? inputs : end, std::back_inserter(left));
+            first = end;
+        }
+        files = std::move(left);
+    }
+
+    std::vector<PlainPair> finish() {
+        std::ranges::sort(pairs_, natural_less, &PlainPair::name);
+        return std::move(pairs_);
+    }
+
+private:
+    using Iterator = std::vector<PlainFile>::iterator;
+
+    static bool is_program_pair(const PlainFile& input, const PlainFile& answer) {
+        return input.path.size() == input.key.size() && !has_digit(input.path) && answer.path.ends_with(".out");
+    }
+
+    std::string content_hash(const PlainFile& file) const {
+        return Hasher().add(clean_text(Blob::open(root_ / file.path))).hex();
+    }
+
+    void refuse_rivals(Iterator first, Iterator end, std::string_view role) const {
+        for (auto rival = first + 1; rival != end; ++rival) {
+            if (content_hash(*rival) == content_hash(*first)) continue;
+            throw InputError(fmt::format("{}: is ambiguous: {} and {} differ, and either could be the {}; remove one",
+                                         root_.string(), first->path, rival->path, role));
+        }
+    }
+
+    const Path& root_;
+    std::vector<PlainPair> pairs_;
+};
+
+// A file that is surely half of a test is an error; one that merely may be, such as output.txt, is a warning.
+void report_unpaired(const Path& root, std::vector<PlainFile> files, bool numbered_inputs, const Warn& warn) {
+    std::ranges::sort(files, natural_less, &PlainFile::path);
+    Words faults;
+    for (const PlainFile& file : files) {
+        const std::string_view name = base_name(file.path);
+        const bool bare_number = numbered_inputs && name.find_first_not_of("0123456789") == std::string_view::npos;
+        if ((file.role == Role::none && !bare_number) || name == "a.out" || name == "Makefile.in") continue;
+        const std::string fault =
+            fmt::format("{}: {}", (root / file.path).string(),
+                        file.role == Role::answer ? "this answer has no input file" : "this input has no answer file");
+        if (has_digit(name) || is_one_of(extension_of(name), {"in", "ans", "out"})) {
+            faults.push_back(fault);
+        } else {
+            warn(fault + ", so it is left out");
+        }
+    }
+    if (faults.empty()) return;
+    const std::string others = fmt::format(" (and {} with no partner)", plural(faults.size() - 1, "more file"));
+    throw InputError(faults.front() + (faults.size() > 1 ? others : ""));
+}
+
+bool is_sample_name(std::string_view name) {
+    const std::string lower = lower_case(name);
+    return lower.starts_with("sample") || lower.starts_with("example") || contains(lower, "/sample") ||
+           contains(lower, "/example");
+}
+
+}  // namespace
+
+void load_plain(Problem& problem, const Warn& warn, const LoadOptions& options) {
+    Tree tree(problem.root, Tree::Links::lead_anywhere);
+    std::vector<PlainFile> files;
+    collect_files(tree, "", files);
+    Pairing pairing(problem.root);
+    pairing.pair_up(files, classify_by_extension);
+    pairing.pair_up(files, classify_by_words);
+    std::vector<PlainPair> pairs = pairing.finish();
+
+    if (options.require_tests) {
+        const bool numbered = std::ranges::any_of(pairs, [](const PlainPair& pair) { return pair.name == pair.input; });
+        report_unpaired(problem.root, std::move(files), numbered, warn);
+        if (pairs.empty()) {
+            throw InputError(problem.root.string() + ": no tests found in this folder or below it; looked for pairs " +
+                             "such as 1.in with 1.ans or 1.out, input1.txt with output1.txt, and 01 with 01.a");
+        }
+    }
+    const auto shared = std::make_shared<const TestOptions>(TestOptions{.checker_arguments = {"case_sensitive"}});
+    const std::string prefix = problem.root.native() + "/";
+    problem.tests.reserve(pairs.size());
+    for (PlainPair& pair : pairs) {
+        const bool sample = is_sample_name(pair.name);
+        problem.tests.push_back({std::move(pair.name), prefix + pair.input, prefix + pair.answer, sample, shared});
+    }
+    problem.secrets.insert(problem.secrets.end(), tree.outside().begin(), tree.outside().end());
+    problem.clean_test_files = true;
+    problem.metadata.format = "plain folder";
+}
+
+}  // namespace gavel

@@ -1,0 +1,98 @@
+#include "checker/problem/problem.h"
+
+#include <algorithm>
+
+#include "checker/compare/tokens.h"
+
+namespace gavel {
+namespace {
+
+template <typename Change>
+void change_options(Problem& problem, const Change& change) {
+    std::map<std::shared_ptr<const TestOptions>, std::shared_ptr<const TestOptions>> changed;
+    const auto apply = [&](Test& test) {
+        auto& replacement = changed[test.options];
+        if (!replacement) {
+            TestOptions options = test.options ? *test.options : TestOptions{};
+            change(options);
+            replacement = std::make_shared<const TestOptions>(std::move(options));
+        }
+        test.options = replacement;
+    };
+    for (Test& test : problem.tests) apply(test);
+    for (Probe& probe : problem.probes) apply(probe.test);
+}
+
+void refuse_if_checker_drives(const Problem& problem, std::string_view flag) {
+    const bool interactor_judges = problem.interactor && problem.interactor->protocol == Protocol::kattis;
+    if (interactor_judges || problem.passes > 1) {
+        throw InputError(std::string(flag) + " cannot be used: the problem is interactive or multi-pass, so its own " +
+                         "validator must give the verdict");
+    }
+}
+
+bool has_flag(const Words& flags, std::string_view flag) {
+    return std::ranges::find(flags, flag) != flags.end();
+}
+
+// The flags take the place of the problem's own, but a problem that respects letter case goes on doing so.
+void override_comparison(Problem& problem, const Words& flags) {
+    refuse_if_checker_drives(problem, "--compare");
+    in_context("--compare", [&] { return parse_compare_flags(flags); });
+    problem.checkers.clear();
+    change_options(problem, [&](TestOptions& options) {
+        const bool keep_case = has_flag(options.checker_arguments, "case_sensitive");
+        options.checker_arguments = flags;
+        if (keep_case && !has_flag(flags, "case_sensitive")) options.checker_arguments.emplace_back("case_sensitive");
+    });
+}
+
+void override_checker(Problem& problem, const Tool& checker) {
+    refuse_if_checker_drives(problem, "--checker");
+    const bool same_arguments = !problem.checkers.empty() && problem.checkers.front().protocol == checker.protocol;
+    problem.checkers = {checker};
+    if (!same_arguments) change_options(problem, [](TestOptions& options) { options.checker_arguments.clear(); });
+}
+
+}  // namespace
+
+void apply_overrides(Problem& problem, const Overrides& overrides) {
+    if (overrides.time_limit) {
+        problem.limits.cpu = *overrides.time_limit;
+        problem.time_limit_stated = true;
+    }
+    if (overrides.memory_limit) {
+        problem.limits.memory = *overrides.memory_limit;
+        problem.memory_limit_stated = true;
+    }
+    for (auto& entry : problem.settings.allowances) {
+        if (overrides.time_limit) entry.second.time.reset();
+        if (overrides.memory_limit) entry.second.memory.reset();
+    }
+    if (overrides.output_limit) {
+        problem.limits.output = *overrides.output_limit;
+        problem.output_limit_final = true;
+    }
+    if (overrides.processes) problem.limits.processes = *overrides.processes;
+    problem.time_scale = overrides.time_scale;
+    if (overrides.raw_input) problem.clean_test_files = false;
+
+    if (overrides.checker && overrides.compare) {
+        throw InputError("--compare sets the built-in comparison, and --checker replaces it; give only one");
+    }
+    if (overrides.checker) override_checker(problem, *overrides.checker);
+    if (overrides.compare) override_comparison(problem, *overrides.compare);
+}
+
+Limits limits_for(const Problem& problem, std::string_view language) {
+    Limits limits = problem.limits;
+    const auto& allowances = problem.settings.allowances;
+    if (const auto found = allowances.find(language); found != allowances.end()) {
+        limits.cpu = found->second.time.value_or(limits.cpu);
+        limits.memory = found->second.memory.value_or(limits.memory);
+    }
+    limits.cpu = std::max<Duration>(scaled(limits.cpu, problem.time_scale), std::chrono::milliseconds(1));
+    return limits;
+}
+
+}  // namespace gavel
