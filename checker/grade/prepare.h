@@ -9,4 +9,9 @@ namespace gavel {
 // infers a time limit that neither it nor a flag states. Call it after apply_overrides(). Throws JudgeError.
 void prepare_problem(Engine& engine, Problem& problem, unsigned jobs);
 
+// The first half of that alone.
+void make_tests(Engine& engine, Problem& problem, unsigned jobs);
+// One generated input. Throws JudgeError.
+Blob run_recipe(Engine& engine, const Program& generator, const Recipe& recipe, const std::string& test_name);
+
 }  // namespace gavel

@@ -24,6 +24,8 @@ struct Outcome {
     std::optional<double> max_score;
     std::vector<GroupResult> groups;  // of a scored problem
     std::string message;              // why, if the checker's scores made it JE
+    // By the problem's own rules, which may forgive a failed test. The verdict of a scored problem never does.
+    bool passed = true;
 };
 
 // Applies a problem's rules to one submission's results, which may arrive in any order. Not thread-safe.

@@ -1,0 +1,96 @@
+#include "checker/grade/prepare.h"
+
+#include <fmt/core.h>
+
+#include "checker/grade/judge.h"
+#include "checker/grade/time_limit.h"
+#include "checker/support/parallel.h"
+
+namespace gavel {
+namespace {
+
+constexpr Bytes largest_made_file = mebibytes(512);
+
+Limits making_limits() {
+    Limits limits = tool_limits;
+    limits.output = largest_made_file;
+    return limits;
+}
+
+void make_inputs(Engine& engine, Problem& problem, const Path& folder, unsigned jobs) {
+    std::map<Path, Program> generators;
+    for (const Recipe& recipe : problem.recipes) {
+        if (generators.contains(recipe.generator.path)) continue;
+        generators.emplace(recipe.generator.path, engine.build_tool(recipe.generator, "generator"));
+    }
+    parallel_for(jobs, problem.recipes.size(), [&](std::size_t index) {
+        const Recipe& recipe = problem.recipes[index];
+        Test& test = problem.tests[recipe.test];
+        test.input = folder / fmt::format("{}.in", recipe.test);
+        run_recipe(engine, generators.at(recipe.generator.path), recipe, test.name).save(test.input);
+    });
+}
+
+// The answer of an interactive test is what the interactor writes for the checker.
+Blob converse_for_answer(Engine& engine, const Program& interactor, RunRequest solution, const Blob& input) {
+    RunRequest request = request_for(interactor, solution.limits, {"input", "output"});
+    request.attachments = {{"input", input}};
+    request.output_file = "output";
+    const Dialogue dialogue = engine.sandbox.run_dialogue(solution, request);
+    if (!dialogue.submission.succeeded()) throw JudgeError(describe_with_errors(dialogue.submission, solution.limits));
+    if (!dialogue.interactor.succeeded()) {
+        throw JudgeError("the interactor " + describe_with_errors(dialogue.interactor, request.limits));
+    }
+    return dialogue.interactor.output;
+}
+
+void make_answers(Engine& engine, Problem& problem, const Path& folder, unsigned jobs) {
+    const Program solution = engine.build_tool(*problem.answer_maker, "main solution");
+    const Judge judge(engine, problem);
+    std::optional<Program> interactor;
+    if (problem.interactor) interactor = engine.build_tool(problem.interactor->source, "interactor");
+    const Limits limits = making_limits();
+    parallel_for(jobs, problem.tests.size(), [&](std::size_t index) {
+        Test& test = problem.tests[index];
+        if (!test.answer.empty()) return;
+        const Case opened = open_case(problem, test);
+        const Blob answer = in_context(fmt::format("{}: the main solution {}", test.name, solution.name), [&] {
+            if (interactor)
+                return converse_for_answer(engine, *interactor, request_for(solution, limits), opened.input);
+            const RunResult run = engine.sandbox.run(judge.request(solution, limits, opened));
+            if (!run.succeeded()) throw JudgeError(describe_with_errors(run, limits));
+            return run.output;
+        });
+        test.answer = folder / fmt::format("{}.ans", index);
+        answer.save(test.answer);
+    });
+}
+
+}  // namespace
+
+Blob run_recipe(Engine& engine, const Program& generator, const Recipe& recipe, const std::string& test_name) {
+    RunRequest request = request_for(generator, making_limits(), recipe.arguments);
+    request.output_file = recipe.output_file;
+    const RunResult run = engine.sandbox.run(request);
+    const bool wrote_nothing = !recipe.output_file.empty() && run.output.size() == Bytes{};
+    if (run.succeeded() && !wrote_nothing) return run.output;
+    Words command = recipe.arguments;
+    command.insert(command.begin(), recipe.generator.path.filename());
+    throw JudgeError(fmt::format("{}: the generator {} {}", test_name, in_quotes(join(command, " ")),
+                                 run.succeeded() ? "wrote no file " + in_quotes(recipe.output_file)
+                                                 : describe_with_errors(run, request.limits)));
+}
+
+void make_tests(Engine& engine, Problem& problem, unsigned jobs) {
+    if (problem.recipes.empty() && !problem.answer_maker) return;
+    const Path folder = problem.temporary.emplace_back(std::make_shared<TempFolder>())->path();
+    make_inputs(engine, problem, folder, jobs);
+    if (problem.answer_maker) make_answers(engine, problem, folder, jobs);
+}
+
+void prepare_problem(Engine& engine, Problem& problem, unsigned jobs) {
+    make_tests(engine, problem, jobs);
+    infer_time_limit(engine, problem, jobs);
+}
+
+}  // namespace gavel

@@ -1,0 +1,97 @@
+#include "checker/grade/validation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gavel {
+
+class InputValidators::State {
+public:
+    struct Validator {
+        Path name;
+        Program program;
+        std::optional<Protocol> protocol;  // none for one that may use either
+    };
+
+    Engine& engine;
+    Limits limits = tool_limits;
+    std::shared_ptr<const TestOptions> usual_options;
+    std::vector<Validator> validators;
+    Words skipped;
+
+    void add(const Tool& tool) {
+        const Path name = tool.source.path.filename();
+        if (name.extension() == ".ctd" || name.extension() == ".viva") {
+            skipped.push_back(fmt::format("{}: {} scripts are not supported", name.string(),
+                                          name.extension() == ".ctd" ? "Checktestdata" : "VIVA"));
+            return;
+        }
+        try {
+            validators.push_back({name, engine.build_tool(tool.source, "input validator"), tool.protocol});
+        } catch (const MissingToolchain& error) {
+            skipped.push_back(fmt::format("{}: {}", name.string(), error.what()));
+        } catch (const InputError& error) {
+            skipped.push_back(fmt::format("{}: {}", name.string(), error.what()));
+        }
+    }
+
+    static Words arguments_for(const Validator& validator, const TestOptions* options) {
+        Words arguments;
+        if (options == nullptr) return arguments;
+        for (const auto& [name, words] : options->validator_arguments) {
+            if (name.empty() || validator.name == name || validator.name.stem() == name) arguments = words;
+        }
+        arguments.insert(arguments.end(), options->submission_arguments.begin(), options->submission_arguments.end());
+        return arguments;
+    }
+
+    std::optional<std::string> reject(const Validator& validator, const Blob& input, const TestOptions* options) {
+        RunRequest request = request_for(validator.program, limits, arguments_for(validator, options));
+        request.input = input;
+        const RunResult run = engine.sandbox.run(request);
+        if (run.exited_with(42) && validator.protocol != Protocol::testlib) return std::nullopt;
+        if (run.exited_with(0) && validator.protocol != Protocol::kattis) return std::nullopt;
+        const std::string name = validator.name.string();
+        // A signal is a rejection, as many validators are a list of assertions.
+        if (run.ending != Ending::exited && run.ending != Ending::signalled) {
+            throw JudgeError(fmt::format("the input validator {} {}", name, describe_with_errors(run, limits)));
+        }
+        if (run.exited_with(0)) return name + " exited with status 0, but in this format 42 means valid";
+        const std::string said = trim(run.errors).empty() ? run.output.tail(Bytes{400}) : run.errors;
+        const std::string_view lines = trim(said);
+        const std::string_view last_line = lines.substr(lines.rfind('\n') + 1).substr(0, 400);
+        return last_line.empty() ? name + " " + describe(run, limits) : fmt::format("{}: {}", name, last_line);
+    }
+};
+
+InputValidators::InputValidators(Engine& engine, const Problem& problem)
+    : state_(new State{.engine = engine, .limits = problem.checker_limits}) {
+    // Where groups differ, the last usually has the widest bounds.
+    if (!problem.tests.empty()) state_->usual_options = problem.tests.back().options;
+    for (const Tool& tool : problem.validators) state_->add(tool);
+}
+
+InputValidators::InputValidators(Engine& engine, const Source& validator) : state_(new State{.engine = engine}) {
+    state_->validators.push_back({validator.path.filename(), engine.build_tool(validator, "input validator")});
+}
+
+InputValidators::~InputValidators() = default;
+
+bool InputValidators::empty() const {
+    return state_->validators.empty();
+}
+
+const Words& InputValidators::skipped() const {
+    return state_->skipped;
+}
+
+std::optional<std::string> InputValidators::reject(const Blob& input, const Test* test) const {
+    const TestOptions* const options = test != nullptr ? test->options.get() : state_->usual_options.get();
+    for (const State::Validator& validator : state_->validators) {
+        if (auto reason = state_->reject(validator, input, options)) return reason;
+    }
+    return std::nullopt;
+}
+
+}  // namespace gavel
