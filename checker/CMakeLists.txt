@@ -10,3 +10,6 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gavel)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/problems ${PROJECT_BINARY_DIR}/share/gavel/problems SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/language/languages.yaml ${PROJECT_BINARY_DIR}/share/gavel/languages.yaml
      SYMBOLIC)
+
+add_subdirectory(sandbox/helper)
+add_dependencies(gavel_checker gavel-helper)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,12 +21,13 @@ struct NamedFile {
 bool is_safe_name(std::string_view name);
 
 Blob pack(const std::vector<NamedFile>& files);
-// Every regular file under `folder`. Throws InputError past 256 MiB or 10,000 files.
+// Every regular file under `folder`. Throws InputError past 512 MiB or 10,000 files.
 Blob pack_folder(const Path& folder);
+bool is_in_bundle(const Blob& bundle, std::string_view name);
 // One file of the bundle, or an empty optional.
 std::optional<Blob> find_in_bundle(const Blob& bundle, std::string_view name);
-// The bundle without that file.
-Blob remove_from_bundle(const Blob& bundle, std::string_view name);
+// A bundle of just the files whose names are wanted.
+Blob keep_in_bundle(const Blob& bundle, const std::function<bool(const std::string&)>& wanted);
 // Writes the files under `folder`, readable by everyone who can reach it.
 void unpack(const Blob& bundle, const Path& folder);
 

@@ -1,7 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
 
+#include "checker/support/units.h"
+
+// What gavel and its helper say to each other, over a socket that keeps message boundaries. Gavel sends one Setup,
+// then any number of Orders; the helper answers each with a Reply. A one-byte message stops the run in progress.
 namespace gavel {
 
 enum class Isolation : std::uint8_t { none, restricted, full };
@@ -17,4 +26,119 @@ enum class Ending : std::uint8_t {
     storage_limit,
 };
 
+namespace protocol {
+
+constexpr std::uint32_t revision = 1;
+constexpr int socket_fd = 3;
+constexpr std::size_t largest_message = 128U << 10U;
+constexpr std::size_t most_descriptors = 16;
+constexpr unsigned most_threads = 64;
+
+// A run goes on to this many times its CPU limit, so that a near miss can be told from a clear one.
+constexpr double borderline_factor = 1.25;
+// A patient run may take this many times its wall limit, if it spends the rest waiting for a processor.
+constexpr int patience_factor = 30;
+
+// Where things are at the `full` level.
+constexpr const char* program_mount = "/gavel/program";
+constexpr const char* work_mount = "/gavel/work";
+
+// A `restricted` filter has this number where the program's own process id belongs, and its negation for the group.
+constexpr std::uint32_t own_pid_placeholder = 0x5EC0'3A7D;
+
+enum class Field : std::uint8_t {
+    filter,       // Setup: the seccomp program
+    readable,     // Setup: a path that programs may read
+    hidden,       // Setup: a path under those that they may not
+    programs,     // Setup: the folder that holds each program's folder
+    work,         // Setup: the working folder, below `full`
+    program,      // Order: this run's folder under `programs`
+    argument,     // Order
+    environment,  // Order
+    attachment,   // Order: the name for the next descriptor
+    output_file,  // Order
+    errors,       // Reply: standard error
+    fault,        // Reply: the step that failed and why; the rest of the Reply then means nothing
+};
+
+struct Setup {
+    std::uint32_t revision = protocol::revision;
+    Isolation isolation = Isolation::none;
+    bool compiler = false;
+};
+
+// Descriptors: input, output, the bundle in, the bundle out, then one for each attachment.
+struct Order {
+    Duration cpu{};
+    Duration wall{};
+    Bytes memory;
+    Bytes output;
+    Bytes storage;
+    unsigned processes = 1;
+    bool patient = false;  // time spent waiting for a processor does not count against the wall limit
+    bool has_files = false;
+    bool keep_files = false;
+};
+
+struct Reply {
+    Ending ending = Ending::exited;
+    int code = 0;
+    Duration cpu{};
+    Duration wall{};
+    Duration waited{};
+    Bytes memory;
+};
+
+// One of the structs above, then tagged fields. Each field ends in a NUL, so that its view can serve as a C string.
+class Message {
+public:
+    template <typename Head>
+    static Message of(const Head& head) {
+        static_assert(std::is_trivially_copyable_v<Head>);
+        return {std::string(reinterpret_cast<const char*>(&head), sizeof head), sizeof head};
+    }
+
+    Message(std::string bytes, std::size_t head_size) : bytes_(std::move(bytes)), head_size_(head_size) {}
+
+    void add(Field tag, std::string_view value) {
+        const auto size = static_cast<std::uint32_t>(value.size());
+        bytes_ += static_cast<char>(tag);
+        bytes_.append(reinterpret_cast<const char*>(&size), sizeof size).append(value) += '\0';
+    }
+
+    template <typename Head>
+    Head head() const {
+        Head value;
+        std::memcpy(&value, bytes_.data(), sizeof value);
+        return value;
+    }
+
+    std::vector<std::string_view> all(Field tag) const {
+        std::vector<std::string_view> values;
+        std::uint32_t size = 0;
+        for (std::size_t at = head_size_; at + 1 + sizeof size < bytes_.size(); at += 2 + sizeof size + size) {
+            std::memcpy(&size, &bytes_[at + 1], sizeof size);
+            if (bytes_[at] == static_cast<char>(tag)) values.push_back(bytes().substr(at + 1 + sizeof size, size));
+        }
+        return values;
+    }
+
+    std::string_view one(Field tag) const {
+        const auto values = all(tag);
+        return values.empty() ? "" : values.front();
+    }
+
+    std::string_view bytes() const { return bytes_; }
+
+private:
+    std::string bytes_;
+    std::size_t head_size_;
+};
+
+// Whether one clean absolute path lies strictly under another.
+inline bool lies_under(std::string_view path, std::string_view folder) {
+    return path.size() > folder.size() && path.starts_with(folder) && path[folder.size()] == '/';
+}
+
+}  // namespace protocol
 }  // namespace gavel

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "checker/support/error.h"
+#include "checker/support/installation.h"
 
 namespace gavel {
 namespace {
@@ -34,6 +35,10 @@ std::string describe_signal(int number) {
 }
 
 }  // namespace
+
+Path programs_folder() {
+    return cache_folder("builds");
+}
 
 std::string_view to_string(Isolation isolation) {
     return isolation == Isolation::full ? "full" : isolation == Isolation::restricted ? "restricted" : "none";

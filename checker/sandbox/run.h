@@ -27,13 +27,14 @@ struct Limits {
 // For generators, validators, checkers and references.
 constexpr Limits tool_limits{std::chrono::seconds(60), mebibytes(2048), mebibytes(8), 64};
 
+// The folder that holds the folder of each built program.
+Path programs_folder();
+
 // What a program can read beside the system's own folders.
 struct View {
-    Path program;                 // a folder; "{program}" at the start of an argument stands for it
+    Path program;                 // in programs_folder(); "{program}" in an argument stands for it
     std::vector<Path> toolchain;  // seen under their own paths
     bool compiler = false;        // gets a large working folder, many descriptors and no endless devices
-
-    friend bool operator==(const View&, const View&) = default;
 };
 
 // A file that the program finds in its working folder. It gets a copy that it cannot use to change the original.

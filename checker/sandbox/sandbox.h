@@ -21,6 +21,10 @@ struct Dialogue {
     RunResult interactor;
     bool interactor_ended_first = false;  // it ended without having seen the end of the submission's output
     std::string transcript;               // "< " starts the interactor's lines, "> " the submission's
+
+    // It ended first and not with success in either protocol, so nothing that the submission did later matters.
+    bool interactor_gave_up() const { return interactor_ended_first && !is_approval(interactor); }
+    static bool is_approval(const RunResult& run) { return run.exited_with(0) || run.exited_with(42); }
 };
 
 // Runs programs under limits. Any number of threads may share one.

@@ -1,0 +1,217 @@
+#include "checker/sandbox/dialogue.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "checker/support/interrupt.h"
+
+// Everything passes through us, rather than through one pair of pipes. So neither side can block the other by writing,
+// or be killed by SIGPIPE, and we choose when each learns that the other has ended: that settles who ended first.
+namespace gavel {
+namespace {
+
+using namespace std::chrono_literals;
+
+// How long the interactor gets to reject what it has already read, before it hears that the submission has failed.
+constexpr Duration last_word = 300ms;
+// A generous cost for waking the other side, which is not the submission's time.
+constexpr Duration cost_of_a_turn = 200us;
+// How long an interactor that has been given the end of its input may stay silent and idle.
+constexpr Duration interactor_wind_down = 5s;
+constexpr Bytes most_unread = mebibytes(16);
+
+// The start and the end of the conversation.
+class Transcript {
+public:
+    void add(char speaker, std::string_view bytes) {
+        if (bytes.size() > 2 * kept) {
+            add(speaker, bytes.substr(0, kept));
+            return add(speaker, bytes.substr(bytes.size() - kept));
+        }
+        if (speaker != speaker_ && !at_line_start_) put('\n');
+        speaker_ = speaker;
+        for (const char byte : bytes) {
+            if (at_line_start_) {
+                put(speaker);
+                put(' ');
+            }
+            put(byte);
+        }
+    }
+
+    std::string text() const {
+        if (!cut_) return start_ + end_;
+        return start_.substr(0, start_.rfind('\n') + 1) + "...\n" + end_.substr(end_.find('\n') + 1);
+    }
+
+private:
+    static constexpr std::size_t kept = 2048;
+
+    void put(char byte) {
+        (start_.size() < kept ? start_ : end_) += byte;
+        at_line_start_ = byte == '\n';
+        if (end_.size() < 2 * kept) return;
+        end_.erase(0, kept);
+        cut_ = true;
+    }
+
+    std::string start_;
+    std::string end_;
+    char speaker_ = 0;
+    bool at_line_start_ = true;
+    bool cut_ = false;
+};
+
+// One program, with our ends of its two streams.
+struct Side {
+    Side(Speaker speaker, Deadline deadline, char transcript_mark) : helper(speaker.helper), mark(transcript_mark) {
+        const Fd its_input = make_pipe(to, 1);
+        const Fd its_output = make_pipe(from, 0);
+        helper.start(speaker.request, deadline, its_input.get(), its_output.get());
+    }
+
+    // Keeps one end in `ours`, and returns the other.
+    static Fd make_pipe(Fd& ours, int our_end) {
+        int ends[2];
+        if (::pipe2(ends, O_CLOEXEC) != 0) throw JudgeError(with_errno("cannot make a pipe"));
+        ours = Fd(ends[our_end]);
+        ::fcntl(ours.get(), F_SETFL, O_NONBLOCK);
+        ::fchmod(ours.get(), 0666);  // so that it can be reopened as /dev/stdin
+        return Fd(ends[1 - our_end]);
+    }
+
+    void deliver() {
+        if (unread.empty()) return;
+        const ssize_t size = to ? ::write(to.get(), unread.data(), unread.size()) : -1;
+        if (size >= 0) {
+            unread.erase(0, static_cast<std::size_t>(size));
+        } else if (!to || (errno != EAGAIN && errno != EINTR)) {
+            unread.clear();
+            to.close();
+        }
+    }
+
+    void stop() {
+        if (!result && !std::exchange(stopped, true)) helper.stop();
+    }
+
+    HelperLink& helper;
+    char mark;
+    Fd to;
+    Fd from;
+    std::string unread;  // said to it, and not yet in its pipe
+    Bytes said;
+    Clock::time_point fell_silent{};
+    std::optional<RunResult> result;
+    bool stopped = false;
+};
+
+class Relay {
+public:
+    Relay(Speaker submission, Speaker interactor, Duration grace)
+        : limits_(submission.request.limits),
+          wall_(limits_.wall() + grace),
+          interactor_(interactor, {longest() + interactor.request.limits.wall()}, '<'),
+          submission_(submission, {longest()}, '>') {}
+
+    Dialogue run() {
+        while (!submission_.result || !interactor_.result) {
+            wait_for_news();
+            enforce_limits();
+            pass_on_endings();
+        }
+        listen(submission_, interactor_);
+        listen(interactor_, submission_);
+        if (submission_.said > limits_.output) submission_.result->ending = Ending::output_limit;
+        return {*submission_.result, *interactor_.result, interactor_first_, transcript_.text()};
+    }
+
+private:
+    Duration longest() const { return wall_ + 10min; }
+
+    void wait_for_news() {
+        pollfd watched[7] = {{interrupt_fd(), POLLIN, 0}};
+        pollfd* next = watched + 1;
+        for (const auto& [side, other] : {std::pair{&interactor_, &submission_}, {&submission_, &interactor_}}) {
+            *next++ = {other->unread.size() < most_unread.count ? side->from.get() : -1, POLLIN, 0};
+            *next++ = {side->unread.empty() ? -1 : side->to.get(), POLLOUT, 0};
+            *next++ = {side->result ? -1 : side->helper.fd(), POLLIN, 0};
+        }
+        ::poll(watched, std::size(watched), 20);
+        throw_if_interrupted();
+        if (watched[1].revents != 0) listen(interactor_, submission_);
+        if (watched[4].revents != 0) listen(submission_, interactor_);
+        interactor_.deliver();
+        submission_.deliver();
+        if (watched[3].revents != 0) {
+            interactor_.result = interactor_.helper.finish();
+            interactor_first_ = !told_interactor_;
+        }
+        if (watched[6].revents != 0) submission_.result = submission_.helper.finish();
+    }
+
+    void listen(Side& side, Side& other) {
+        if (!side.from) return;
+        char chunk[1U << 16U];
+        const ssize_t size = ::read(side.from.get(), chunk, sizeof chunk);
+        if (size == 0) {
+            side.from.close();
+            side.fell_silent = Clock::now();
+        } else if (size > 0) {
+            const std::string_view bytes(chunk, static_cast<std::size_t>(size));
+            side.said.count += bytes.size();
+            other.unread += bytes;
+            transcript_.add(side.mark, bytes);
+            if (std::exchange(last_speaker_, side.mark) != side.mark) ++turns_;
+        }
+    }
+
+    void enforce_limits() {
+        const bool rejected = interactor_first_ && !Dialogue::is_approval(*interactor_.result);
+        if (rejected || submission_.said > limits_.output || since(start_) > wall_ + turns_ * cost_of_a_turn) {
+            submission_.stop();
+        }
+        if (submission_.result && !submission_.result->succeeded() && !interactor_.result) {
+            if (!failed_at_) failed_at_ = Clock::now();
+            if (since(*failed_at_) > std::max(wall_, interactor_wind_down)) interactor_.stop();
+        }
+    }
+
+    // A side that closes its output and lives on is heard to have ended too, after a pause.
+    void pass_on_endings() {
+        if (!submission_.from && interactor_.unread.empty() && !told_interactor_) {
+            const auto& result = submission_.result;
+            const bool sure = result && (result->succeeded() || submission_.stopped);
+            told_interactor_ = sure || since(submission_.fell_silent) > last_word;
+            if (told_interactor_) interactor_.to.close();
+        }
+        if (!interactor_.from && submission_.unread.empty() &&
+            (interactor_.result || since(interactor_.fell_silent) > last_word)) {
+            submission_.to.close();
+        }
+    }
+
+    Limits limits_;
+    Duration wall_;
+    Side interactor_;
+    Side submission_;
+    Transcript transcript_;
+    Clock::time_point start_ = Clock::now();
+    std::optional<Clock::time_point> failed_at_;
+    std::int64_t turns_ = 0;
+    char last_speaker_ = 0;
+    bool told_interactor_ = false;
+    bool interactor_first_ = false;
+};
+
+}  // namespace
+
+Dialogue hold_dialogue(Speaker submission, Speaker interactor, Duration grace) {
+    return Relay(submission, interactor, grace).run();
+}
+
+}  // namespace gavel

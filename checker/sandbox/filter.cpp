@@ -1,0 +1,175 @@
+#include "checker/sandbox/filter.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <csignal>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "checker/support/blob.h"
+#include "checker/support/error.h"
+#include "checker/support/text.h"
+
+namespace gavel {
+namespace {
+
+// A call that is in no list fails with ENOSYS, as on an older kernel, so that libraries fall back to what is listed.
+constexpr std::string_view harmless_calls =
+    "read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range dup dup2 dup3 "
+    "pipe pipe2 sendfile ftruncate fsync fdatasync fadvise64 stat fstat lstat newfstatat statx statfs fstatfs access "
+    "faccessat faccessat2 readlink readlinkat getdents getdents64 getcwd chdir fchdir creat mkdir mkdirat rmdir unlink "
+    "unlinkat rename renameat renameat2 link linkat symlink symlinkat umask "
+    "brk munmap mremap mprotect madvise msync mincore membarrier "
+    "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd eventfd2 "
+    "futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity sched_getparam "
+    "sched_getscheduler sched_get_priority_max sched_get_priority_min getpriority getcpu "
+    "nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage alarm getitimer setitimer "
+    "timer_create timer_settime timer_gettime timer_delete timerfd_create timerfd_settime timerfd_gettime pause "
+    "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall "
+    "getpid getppid gettid getpgrp getpgid getsid getuid geteuid getgid getegid getresuid getresgid getgroups "
+    "getrlimit setrlimit uname sysinfo getrandom execve wait4 waitid exit exit_group";
+
+// Ways to hold memory outside the resident figure, or to reach beyond the run. They get a clearer error.
+constexpr std::string_view refused_calls = "socket memfd_create shmget msgget semget ptrace unshare";
+
+// Landlock does not guard a file's mode, owner and times. Compilers stop if these fail, so they do nothing instead.
+constexpr std::string_view metadata_calls = "chmod fchmod fchmodat utime utimes utimensat";
+
+constexpr scmp_datum_t namespace_flags = CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC |
+                                         CLONE_NEWUTS | CLONE_NEWCGROUP | CLONE_PARENT | CLONE_UNTRACED;
+constexpr std::uint32_t do_nothing = SCMP_ACT_ERRNO(0);
+
+scmp_arg_cmp masked(unsigned argument, scmp_datum_t mask, scmp_datum_t value) {
+    return {argument, SCMP_CMP_MASKED_EQ, mask, value};
+}
+
+// The kernel reads only the low half of an int argument.
+scmp_arg_cmp equals(unsigned argument, scmp_datum_t value) {
+    return masked(argument, UINT32_MAX, value & UINT32_MAX);
+}
+
+class Rules {
+public:
+    Rules() {
+        if (!context_) throw JudgeError("libseccomp did not start");
+        require(seccomp_attr_set(context_.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ERRNO(ENOSYS)));
+    }
+
+    void add(std::uint32_t action, std::string_view calls, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+        for (const std::string_view name : split(calls, ' ')) {
+            const int number = seccomp_syscall_resolve_name(std::string(name).c_str());
+            if (number < 0) continue;  // this architecture has no such call
+            const auto count = static_cast<unsigned>(conditions.size());
+            require(seccomp_rule_add_array(context_.get(), action, number, count, conditions.begin()));
+        }
+    }
+
+    void allow(std::string_view calls, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+        add(SCMP_ACT_ALLOW, calls, conditions);
+    }
+
+    void allow_values(std::string_view calls, unsigned argument, std::initializer_list<scmp_datum_t> values) {
+        for (const scmp_datum_t value : values) allow(calls, {equals(argument, value)});
+    }
+
+    std::string compile() const {
+        const Blob program = Blob::scratch({});
+        require(seccomp_export_bpf(context_.get(), program.fd()));
+        return program.text();
+    }
+
+private:
+    static void require(int status) {
+        errno = -status;
+        if (status < 0) throw JudgeError(with_errno("cannot build the system call filter"));
+    }
+
+    std::unique_ptr<void, void (*)(void*)> context_{seccomp_init(SCMP_ACT_ERRNO(ENOSYS)), seccomp_release};
+};
+
+void add_common_rules(Rules& rules) {
+    rules.allow(harmless_calls);
+    rules.add(SCMP_ACT_ERRNO(EPERM), refused_calls);
+    rules.add(SCMP_ACT_ERRNO(EOPNOTSUPP), "fallocate");  // it can pass the file size limit; linkers manage without
+    rules.allow("prlimit64", {equals(0, 0)});
+    rules.allow_values("ioctl", 1, {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX});
+    rules.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME});
+    rules.allow_values("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK});
+
+    // A real lock on a toolchain's file would be seen by other runs.
+    rules.add(do_nothing, "flock");
+    rules.add(do_nothing, "fcntl", {equals(1, F_SETLK)});
+    rules.add(do_nothing, "fcntl", {equals(1, F_SETLKW)});
+
+    // Shared anonymous pages stay allocated after they are dropped from the resident set.
+    rules.allow("mmap", {masked(3, MAP_SHARED, 0)});
+    rules.allow("mmap", {masked(3, MAP_ANONYMOUS, 0)});
+}
+
+void add_process_rules(Rules& rules, bool may_fork) {
+    if (may_fork) {
+        rules.allow("fork vfork");
+        rules.allow("clone", {masked(0, namespace_flags, 0)});
+        rules.allow("socketpair", {equals(0, AF_UNIX)});  // Rust's and Node's libraries start programs with one
+        rules.allow("recvfrom");
+    } else {
+        constexpr scmp_datum_t thread = CLONE_THREAD | CLONE_FILES;
+        rules.allow("clone", {masked(0, namespace_flags | thread, thread)});
+    }
+}
+
+// Installing a filter costs a third of a short run, so at `full` the helper installs it once, on itself, and each run
+// inherits it. The calls that only the helper should make all need a capability, which a program never has: even its
+// clone asks for a UTS namespace for that reason alone.
+void add_full_rules(Rules& rules) {
+    rules.allow("clone", {equals(0, CLONE_VM | CLONE_VFORK | CLONE_NEWUTS | SIGCHLD)});
+    rules.allow("mount umount2 recvmsg");
+    rules.allow("open openat kill tkill tgkill setsid setpgid");
+    rules.allow(metadata_calls);
+}
+
+void add_restricted_rules(Rules& rules) {
+    // Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
+    for (const auto& [call, flags] : {std::pair{"open", 1U}, std::pair{"openat", 2U}}) {
+        rules.allow(call, {masked(flags, O_TRUNC, 0)});
+        rules.allow(call, {masked(flags, O_ACCMODE, O_WRONLY)});
+        rules.allow(call, {masked(flags, O_ACCMODE, O_RDWR)});
+    }
+    constexpr scmp_datum_t self = protocol::own_pid_placeholder;
+    rules.allow_values("kill", 0, {0, self, -self});
+    rules.allow_values("tgkill tkill", 0, {self});
+    rules.add(do_nothing, metadata_calls);
+}
+
+std::string compile_filter(Isolation isolation, bool may_fork) {
+    Rules rules;
+    add_common_rules(rules);
+    add_process_rules(rules, may_fork);
+    if (isolation == Isolation::full) {
+        add_full_rules(rules);
+    } else {
+        add_restricted_rules(rules);
+    }
+    return rules.compile();
+}
+
+}  // namespace
+
+const std::string& system_call_filter(Isolation isolation, bool may_fork) {
+    static std::mutex mutex;
+    static std::map<std::pair<Isolation, bool>, std::string> filters;
+    const std::lock_guard lock(mutex);
+    std::string& filter = filters[{isolation, may_fork}];
+    if (filter.empty()) filter = compile_filter(isolation, may_fork);
+    return filter;
+}
+
+}  // namespace gavel

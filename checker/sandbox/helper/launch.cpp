@@ -1,0 +1,115 @@
+#include "checker/sandbox/helper/launch.h"
+
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+
+#include "checker/sandbox/system_call.h"
+
+namespace gavel::helper {
+namespace {
+
+// What the new process needs, made beforehand because it must not allocate, and what it reports if it fails.
+struct Child {
+    const Launch& plan;
+    Enclosure& enclosure;
+    std::vector<char*> argv;
+    std::vector<char*> environment;
+    const char* failed_step = nullptr;
+    int error = 0;
+};
+
+std::vector<char*> c_strings(const std::vector<std::string_view>& fields) {
+    std::vector<char*> pointers;
+    pointers.reserve(fields.size() + 1);
+    for (const std::string_view field : fields) pointers.push_back(const_cast<char*>(field.data()));
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+// As near to `value` as our own hard limit allows.
+bool set_limit(__rlimit_resource_t resource, rlim_t value, bool may_be_raised = false) {
+    rlimit limit{value, value};
+    if (!may_be_raised && ::setrlimit(resource, &limit) == 0) return true;
+    if (::getrlimit(resource, &limit) != 0) return false;
+    limit.rlim_cur = std::min(value, limit.rlim_max);
+    return ::setrlimit(resource, &limit) == 0;
+}
+
+bool set_limits(const Launch& plan) {
+    const auto order = plan.order.head<protocol::Order>();
+    const auto backstop =
+        std::chrono::ceil<std::chrono::seconds>(scaled(order.cpu, protocol::borderline_factor)).count() + 1;
+    // The stack may pass the memory limit, so that deep recursion is stopped as MLE and not by a fault. Programs that
+    // raise it themselves must not fail. A core limit of 1 also stops a piped core handler, which ignores 0.
+    return set_limit(RLIMIT_STACK, (order.memory + mebibytes(16)).count, true) && set_limit(RLIMIT_CORE, 1) &&
+           set_limit(RLIMIT_FSIZE, order.output.count + 1) && set_limit(RLIMIT_CPU, static_cast<rlim_t>(backstop)) &&
+           set_limit(RLIMIT_NOFILE, plan.compiler ? 1024 : 64) &&
+           (!plan.own_user_namespace || (set_limit(RLIMIT_NPROC, 1 + order.processes + protocol::most_threads) &&
+                                         set_limit(RLIMIT_SIGPENDING, 256)));
+}
+
+// The link names the first process, and not "self", so that it also works for the program's own children.
+bool link_stream(std::string_view name, int number) {
+    char target[64] = "/proc/";
+    char* end = std::to_chars(target + 6, target + 24, ::getpid()).ptr;
+    end = std::copy_n("/fd/", 4, end);
+    *std::to_chars(end, end + 8, number).ptr = '\0';
+    ::unlink(name.data());
+    return ::symlink(target, name.data()) == 0;
+}
+
+// A stream whose number is another's target is moved out of the way first.
+bool arrange_streams(const Launch& plan) {
+    int moved[protocol::most_descriptors + 4];
+    const int count = static_cast<int>(plan.streams.size());
+    for (int number = 0; number < count; ++number) {
+        const int fd = plan.streams[static_cast<std::size_t>(number)];
+        moved[number] = fd >= count ? fd : ::fcntl(fd, F_DUPFD_CLOEXEC, count);
+    }
+    for (int number = 0; number < count; ++number) {
+        if (::dup2(moved[number], number) < 0) return false;
+        if (number > 2 && !link_stream(plan.names[static_cast<std::size_t>(number - 3)], number)) return false;
+    }
+    return true;
+}
+
+const char* become_program(Child& child) {
+    if (const char* const step = child.enclosure.confine()) return step;
+    if (!arrange_streams(child.plan)) return "connect the streams of";
+    if (!set_limits(child.plan)) return "set the limits of";
+    sigset_t none;
+    ::sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    ::execve(child.argv.front(), child.argv.data(), child.environment.data());
+    return "execute";
+}
+
+int child_main(void* argument) {
+    auto& child = *static_cast<Child*>(argument);
+    child.failed_step = become_program(child);
+    child.error = errno;
+    ::_exit(127);
+}
+
+}  // namespace
+
+int launch(const Launch& plan, Enclosure& enclosure) {
+    Child child{plan, enclosure, c_strings(plan.order.all(protocol::Field::argument)),
+                c_strings(plan.order.all(protocol::Field::environment))};
+    if (child.argv.size() < 2) throw std::runtime_error("there is no command to run");
+    alignas(64) static char stack[64U << 10U];
+    // We sleep until it has been executed, and it borrows our memory until then: nothing is copied.
+    const int flags = CLONE_VM | CLONE_VFORK | enclosure.clone_flags() | SIGCHLD;
+    const int pid = checked(::clone(child_main, stack + sizeof stack, flags, &child), "start a process");
+    if (child.failed_step == nullptr) return pid;
+    ::waitpid(pid, nullptr, 0);
+    errno = child.error;
+    return checked(-1, std::string("cannot ") + child.failed_step, child.argv.front());
+}
+
+}  // namespace gavel::helper

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "checker/support/units.h"
+
+// Reads /proc. A process that ends while it is being read counts as nothing.
+namespace gavel::helper {
+
+// Every process under the helper, which adopts orphans.
+std::vector<int> descendants();
+
+struct Usage {
+    Duration cpu{};  // with that of the children that each has waited for
+    Bytes resident;
+    Bytes page_tables;
+    unsigned processes = 0;
+    unsigned threads = 0;
+};
+
+Usage usage_of(const std::vector<int>& pids);
+// Resident memory with each shared page counted once. Slower.
+Bytes proportional_memory(const std::vector<int>& pids);
+// The longest that any thread has spent ready to run with no processor free.
+Duration longest_wait(const std::vector<int>& pids);
+
+}  // namespace gavel::helper

@@ -1,0 +1,170 @@
+#include "checker/sandbox/helper/watch.h"
+
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include "checker/sandbox/helper/process_tree.h"
+#include "checker/sandbox/system_call.h"
+
+namespace gavel::helper {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Most runs end before the first sample. A runaway gains some tens of MiB between two.
+constexpr auto sample_interval = 8ms;
+constexpr std::size_t errors_start = 16U << 10U;
+constexpr std::size_t errors_end = 8U << 10U;
+
+Duration to_duration(const timeval& time) {
+    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_usec);
+}
+
+}  // namespace
+
+Watch::Watch(const protocol::Order& order, Subject subject, const Enclosure& enclosure)
+    : order_(order),
+      subject_(std::move(subject)),
+      enclosure_(enclosure),
+      next_sample_(subject_.start + sample_interval) {}
+
+Watch::~Watch() {
+    end_all_processes();
+}
+
+protocol::Message Watch::finish() {
+    while (!status_ && !stopped_for_) wait_for_news();
+    reply_.wall = since(subject_.start);
+    if (stopped_for_ == Ending::wall_limit) reply_.waited = waited();
+    end_all_processes();
+    while (read_errors()) {
+    }
+    if (!status_) throw std::runtime_error("the program's exit status was lost");
+
+    // Children that nobody waited for show only in the samples.
+    reply_.cpu = std::max(reply_.cpu, sampled_cpu_);
+    reply_.code = WIFEXITED(*status_) ? WEXITSTATUS(*status_) : WTERMSIG(*status_);
+    reply_.ending = ending();
+    if (errors_cut_) errors_.insert(errors_start, "\n[...]\n");
+    protocol::Message message = protocol::Message::of(reply_);
+    message.add(protocol::Field::errors, errors_);
+    return message;
+}
+
+void Watch::wait_for_news() {
+    pollfd watched[] = {
+        {subject_.child_signals, POLLIN, 0}, {subject_.errors.get(), POLLIN, 0}, {protocol::socket_fd, POLLIN, 0}};
+    const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(next_sample_ - Clock::now()).count();
+    if (::poll(watched, std::size(watched), static_cast<int>(std::max<long>(timeout, 0))) < 0 && errno != EINTR) {
+        checked(-1, "poll");
+    }
+    if (watched[0].revents != 0) {
+        signalfd_siginfo signal;
+        checked(::read(subject_.child_signals, &signal, sizeof signal), "read a signal");
+        while (reap(WNOHANG)) {
+        }
+        if (status_) return;
+    }
+    if (watched[1].revents != 0) read_errors();
+    if (watched[2].revents != 0) {
+        stopped_for_ = Ending::wall_limit;  // gavel said stop, or has gone
+    } else if (const Clock::time_point now = Clock::now(); now >= next_sample_) {
+        // If even we were not woken, the whole machine stood still.
+        if (now - next_sample_ > 100ms) overslept_ += since(next_sample_);
+        stopped_for_ = broken_limit();
+        next_sample_ = Clock::now() + sample_interval;
+    }
+}
+
+// Returns whether a process was reaped.
+bool Watch::reap(int options) {
+    int status = 0;
+    rusage usage{};
+    const pid_t pid = ::wait4(-1, &status, options | __WALL, &usage);
+    if (pid < 0 && errno == ECHILD) all_reaped_ = true;
+    if (pid <= 0) return false;
+    reply_.cpu += to_duration(usage.ru_utime) + to_duration(usage.ru_stime);
+    reply_.memory = std::max(reply_.memory, kibibytes(static_cast<std::uint64_t>(usage.ru_maxrss)));
+    if (pid == subject_.pid && !status_) status_ = status;
+    return true;
+}
+
+void Watch::end_all_processes() {
+    while (!all_reaped_) {
+        enclosure_.kill_all(subject_.pid);
+        reap(0);
+        while (reap(WNOHANG)) {
+        }
+    }
+}
+
+// Returns whether there may be more.
+bool Watch::read_errors() {
+    if (!subject_.errors) return false;
+    char chunk[16U << 10U];
+    const ssize_t size = ::read(subject_.errors.get(), chunk, sizeof chunk);
+    if (size == 0) subject_.errors.close();
+    if (size <= 0) return false;
+    errors_.append(chunk, static_cast<std::size_t>(size));
+    if (errors_.size() > errors_start + errors_end) {
+        errors_.erase(errors_start, errors_.size() - errors_start - errors_end);
+        errors_cut_ = true;
+    }
+    return true;
+}
+
+std::vector<int> Watch::processes() const {
+    std::vector<int> pids = subject_.counts_tasks && order_.processes == 1 ? std::vector<int>{} : descendants();
+    if (pids.empty()) pids.push_back(subject_.pid);
+    return pids;
+}
+
+Duration Watch::waited() const {
+    return std::max(longest_wait(processes()), overslept_);
+}
+
+bool Watch::output_is_over() const {
+    struct stat status {};
+    return ::fstat(subject_.output, &status) == 0 && static_cast<std::uint64_t>(status.st_size) > order_.output.count;
+}
+
+std::optional<Ending> Watch::broken_limit() {
+    const std::vector<int> pids = processes();
+    Usage usage = usage_of(pids);
+    // A forked process shares its parent's pages, so the plain sum may not condemn it.
+    if (usage.processes > 1 && usage.resident > order_.memory) usage.resident = proportional_memory(pids);
+    // For one process the kernel's own high-water mark is the figure, unless some of it was swapped out.
+    if (usage.processes > 1 || usage.resident > order_.memory) reply_.memory = std::max(reply_.memory, usage.resident);
+    sampled_cpu_ = std::max(sampled_cpu_, reply_.cpu + usage.cpu);
+
+    const Bytes most_page_tables = mebibytes(16) + Bytes{order_.memory.count / 16};
+    if (reply_.memory > order_.memory || usage.page_tables > most_page_tables) return Ending::memory_limit;
+    if (output_is_over()) return Ending::output_limit;
+    if (sampled_cpu_ > scaled(order_.cpu, protocol::borderline_factor)) return Ending::cpu_limit;
+    if (subject_.counts_tasks &&
+        (usage.processes > order_.processes || usage.threads > order_.processes + protocol::most_threads)) {
+        return Ending::process_limit;
+    }
+    if (enclosure_.is_overfull()) return Ending::storage_limit;
+    const Duration elapsed = since(subject_.start);
+    if (elapsed <= order_.wall) return std::nullopt;
+    const bool excused =
+        order_.patient && elapsed < protocol::patience_factor * order_.wall && elapsed - waited() <= order_.wall;
+    return excused ? std::nullopt : std::optional(Ending::wall_limit);
+}
+
+Ending Watch::ending() const {
+    if (reply_.memory > order_.memory) return Ending::memory_limit;
+    const bool signalled = WIFSIGNALED(*status_);
+    if (output_is_over() || (signalled && reply_.code == SIGXFSZ)) return Ending::output_limit;
+    if (stopped_for_ && stopped_for_ != Ending::wall_limit) return *stopped_for_;
+    if (reply_.cpu > order_.cpu) return Ending::cpu_limit;
+    return stopped_for_.value_or(signalled ? Ending::signalled : Ending::exited);
+}
+
+}  // namespace gavel::helper

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "checker/sandbox/helper/enclosure.h"
+#include "checker/support/fd.h"
+
+namespace gavel::helper {
+
+// Follows one running program to its end, and leaves no process of it behind.
+class Watch {
+public:
+    struct Subject {
+        int pid;
+        Clock::time_point start;
+        int output;
+        Fd errors;          // our end of its standard error
+        int child_signals;  // readable when a child has ended
+        bool counts_tasks;  // the limits on processes and threads apply
+    };
+
+    Watch(const protocol::Order& order, Subject subject, const Enclosure& enclosure);
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+    ~Watch();
+
+    protocol::Message finish();
+
+private:
+    void wait_for_news();
+    bool reap(int options);
+    void end_all_processes();
+    bool read_errors();
+    std::optional<Ending> broken_limit();
+    bool output_is_over() const;
+    std::vector<int> processes() const;
+    Duration waited() const;
+    Ending ending() const;
+
+    protocol::Order order_;
+    Subject subject_;
+    const Enclosure& enclosure_;
+    protocol::Reply reply_;
+    std::optional<int> status_;
+    std::optional<Ending> stopped_for_;
+    bool all_reaped_ = false;
+    Clock::time_point next_sample_;
+    Duration sampled_cpu_{};
+    Duration overslept_{};
+    std::string errors_;
+    bool errors_cut_ = false;
+};
+
+}  // namespace gavel::helper

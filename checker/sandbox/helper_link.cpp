@@ -1,0 +1,181 @@
+#include "checker/sandbox/helper_link.h"
+
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "checker/sandbox/filter.h"
+#include "checker/support/installation.h"
+#include "checker/support/interrupt.h"
+
+namespace gavel {
+namespace {
+
+using protocol::Field;
+using protocol::Message;
+
+// On most systems all but the first are links into it. Of /etc, only what the loader and Debian's tool names need.
+constexpr const char* system_paths[] = {
+    "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"};
+
+Message setup_message(Isolation isolation, const Profile& profile, const std::vector<std::string>& hidden) {
+    Message setup = Message::of(protocol::Setup{.isolation = isolation, .compiler = profile.compiler});
+    if (isolation == Isolation::none) return setup;
+    setup.add(Field::filter, system_call_filter(isolation, profile.may_fork));
+    Words readable(std::begin(system_paths), std::end(system_paths));
+    readable.insert(readable.end(), profile.toolchain.begin(), profile.toolchain.end());
+    for (const std::string& path : readable) setup.add(Field::readable, path);
+    for (const std::string& path : hidden) {
+        const auto exposes = [&](const std::string& folder) { return protocol::lies_under(path, folder); };
+        if (std::ranges::any_of(readable, exposes)) setup.add(Field::hidden, path);
+    }
+    return setup;
+}
+
+// Through /proc/self/fd a program can reopen any descriptor for writing, so it never gets one of a real test file.
+Blob private_copy(const Blob& original) {
+    Blob copy = Blob::scratch(original.size());
+    original.for_each_chunk([&](std::string_view chunk) { copy.append(chunk); });
+    ::lseek(copy.fd(), 0, SEEK_SET);
+    return copy;
+}
+
+Bytes storage_for(const RunRequest& request) {
+    if (request.view.compiler) return mebibytes(1024);
+    const Bytes room = std::clamp(request.limits.output, mebibytes(16), mebibytes(64));
+    return room + mebibytes(2 * request.files.size().mib());
+}
+
+}  // namespace
+
+Profile profile_of(const RunRequest& request) {
+    return {request.view.toolchain, request.view.compiler, request.limits.processes > 1};
+}
+
+HelperLink::HelperLink(Isolation isolation, Profile profile, const std::vector<std::string>& hidden)
+    : isolation_(isolation), profile_(std::move(profile)), programs_(fs::canonical(programs_folder())) {
+    // When we are root, programs run as another user. The cache folder above keeps everyone else out.
+    ::chmod(programs_.c_str(), 0755);
+    int ends[2];
+    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) throw JudgeError(with_errno("socketpair"));
+    socket_ = Fd(ends[0]);
+    process_.emplace(helper_executable(), Words{}, Fd(ends[1]), protocol::socket_fd);
+
+    Message setup = setup_message(isolation, profile_, hidden);
+    setup.add(Field::programs, programs_.native());
+    if (isolation != Isolation::full) work_.emplace();
+    setup.add(Field::work, work_folder());
+    send(setup.bytes(), {});
+    receive();
+}
+
+HelperLink::~HelperLink() {
+    socket_.close();
+    process_->wait();
+}
+
+std::string HelperLink::work_folder() const {
+    return work_ ? work_->path().native() + "/work" : protocol::work_mount;
+}
+
+RunResult HelperLink::run(const RunRequest& request, Deadline deadline) {
+    const Blob input = private_copy(request.input);
+    const Blob output = Blob::scratch(request.limits.output);
+    start(request, deadline, input.fd(), output.fd());
+    RunResult result = finish();
+    result.output = output;
+    return result;
+}
+
+void HelperLink::start(const RunRequest& request, Deadline deadline, int input, int output) {
+    const Limits& limits = request.limits;
+    const protocol::Order head{.cpu = limits.cpu,
+                               .wall = deadline.wall,
+                               .memory = limits.memory,
+                               .output = limits.output,
+                               .storage = storage_for(request),
+                               .processes = limits.processes,
+                               .patient = deadline.patient,
+                               .has_files = request.files.fd() >= 0,
+                               .keep_files = request.keep_files};
+    Message order = Message::of(head);
+    last_program_ = request.view.program;
+    const bool full = isolation_ == Isolation::full;
+    const std::string name = last_program_.filename();
+    const std::string program = full ? protocol::program_mount : programs_.native() + '/' + name;
+    const std::string work = work_folder();
+    order.add(Field::program, name);
+    order.add(Field::output_file, request.output_file);
+    for (const std::string& word : request.argv) order.add(Field::argument, replace_all(word, "{program}", program));
+    for (const std::string& word : request.environment)
+        order.add(Field::environment, replace_all(word, "{work}", work));
+    for (const std::string& word : {"HOME=" + work, "TMPDIR=" + (full ? "/tmp" : work)})
+        order.add(Field::environment, word);
+    order.add(Field::environment, "LANG=C.UTF-8");
+    if (std::ranges::none_of(request.environment, [](const std::string& word) { return word.starts_with("PATH="); })) {
+        order.add(Field::environment, "PATH=/usr/local/bin:/usr/bin:/bin");
+    }
+
+    std::vector<int> descriptors{input, output};
+    if (head.has_files) descriptors.push_back(request.files.fd());
+    kept_files_ = head.keep_files ? Blob::scratch(head.storage) : Blob();
+    if (head.keep_files) descriptors.push_back(kept_files_.fd());
+    std::vector<Blob> copies;
+    for (const Attachment& attachment : request.attachments) {
+        order.add(Field::attachment, attachment.name);
+        descriptors.push_back(copies.emplace_back(private_copy(attachment.content)).fd());
+    }
+    send(order.bytes(), descriptors);
+}
+
+void HelperLink::stop() {
+    send("!", {});
+}
+
+RunResult HelperLink::finish() {
+    const Message message = receive();
+    const auto reply = message.head<protocol::Reply>();
+    return {.ending = reply.ending,
+            .code = reply.code,
+            .cpu = reply.cpu,
+            .wall = reply.wall,
+            .waited = reply.waited,
+            .memory = reply.memory,
+            .errors = std::string(message.one(Field::errors)),
+            .files = std::exchange(kept_files_, {})};
+}
+
+void HelperLink::send(std::string_view bytes, const std::vector<int>& descriptors) {
+    if (bytes.size() > protocol::largest_message || descriptors.size() > protocol::most_descriptors) {
+        throw JudgeError("a program's command line is longer than 128 KiB, or it has too many files attached");
+    }
+    iovec data{const_cast<char*>(bytes.data()), bytes.size()};
+    alignas(cmsghdr) char control[CMSG_SPACE(protocol::most_descriptors * sizeof(int))] = {};
+    msghdr header{.msg_iov = &data, .msg_iovlen = 1};
+    if (!descriptors.empty()) {
+        const std::size_t size = descriptors.size() * sizeof(int);
+        header.msg_control = control;
+        header.msg_controllen = CMSG_SPACE(size);
+        cmsghdr* const rights = CMSG_FIRSTHDR(&header);
+        *rights = {.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+        std::memcpy(CMSG_DATA(rights), descriptors.data(), size);
+    }
+    while (::sendmsg(socket_.get(), &header, MSG_NOSIGNAL) < 0) {
+        throw_if_interrupted();
+        if (errno != EINTR) throw HelperFault(with_errno("the sandbox's helper is gone"));
+    }
+}
+
+Message HelperLink::receive() {
+    wait_until_readable(socket_.get());
+    char buffer[protocol::largest_message / 2];
+    const ssize_t size = ::recv(socket_.get(), buffer, sizeof buffer, 0);
+    if (size < static_cast<ssize_t>(sizeof(protocol::Reply))) throw HelperFault("the sandbox's helper died");
+    Message message({buffer, static_cast<std::size_t>(size)}, sizeof(protocol::Reply));
+    if (const std::string_view fault = message.one(Field::fault); !fault.empty()) throw HelperFault(std::string(fault));
+    return message;
+}
+
+}  // namespace gavel

@@ -1,0 +1,225 @@
+#include "checker/sandbox/sandbox.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+#include <shared_mutex>
+#include <thread>
+
+#include "checker/sandbox/dialogue.h"
+#include "checker/sandbox/helper_link.h"
+#include "checker/support/installation.h"
+#include "checker/support/interrupt.h"
+
+namespace gavel {
+namespace {
+
+constexpr int most_repeats = 2;
+
+// Runs pass side by side, or one alone. One that waits to be alone holds back those that come after it.
+class Gate {
+public:
+    template <typename Action>
+    auto pass(bool alone, Action action) {
+        std::unique_lock turn(turnstile_);
+        if (alone) {
+            const std::unique_lock inside(room_);
+            return action();
+        }
+        const std::shared_lock inside(room_);
+        turn.unlock();
+        return action();
+    }
+
+private:
+    std::mutex turnstile_;
+    std::shared_mutex room_;
+};
+
+bool is_near_miss(const RunResult& result, const Limits& limits) {
+    return result.ending == Ending::cpu_limit && result.cpu <= scaled(limits.cpu, protocol::borderline_factor);
+}
+
+bool was_held_up(const RunResult& result, Duration delay) {
+    return result.ending == Ending::wall_limit && delay > result.wall / 20;
+}
+
+// Repeats a near miss, and keeps the attempt whose `run_of` took the least time.
+template <typename Result, typename Repeat, typename RunOf>
+Result best_attempt(Result best, const Limits& limits, Repeat repeat, RunOf run_of) {
+    if (!is_near_miss(run_of(best), limits)) return best;
+    for (int count = 0; count < most_repeats && run_of(best).ending == Ending::cpu_limit; ++count) {
+        Result again = repeat();
+        if (run_of(again).cpu < run_of(best).cpu) best = std::move(again);
+    }
+    run_of(best).borderline = true;
+    return best;
+}
+
+std::vector<std::string> canonical_secrets(std::vector<Path> paths) {
+    paths.insert(paths.end(), {cache_folder(), data_folder() / "problems", home_folder()});
+    std::vector<std::string> secrets;
+    for (const Path& path : paths) {
+        std::error_code error;
+        if (const Path real = fs::canonical(path, error); !error) secrets.push_back(real);
+    }
+    return secrets;
+}
+
+std::string_view remedy_for_lack_of(Isolation level) {
+    return level == Isolation::full
+               ? "It needs Linux 5.14 and unprivileged user namespaces: on Ubuntu 24.04 load the AppArmor profile that "
+                 "comes with Gavel, and in Docker pass --security-opt seccomp=unconfined --security-opt "
+                 "apparmor=unconfined --security-opt systempaths=unconfined"
+               : "It needs Linux 5.13 with Landlock among the kernel's lsm= modules";
+}
+
+}  // namespace
+
+class Sandbox::State {
+public:
+    State(const SandboxOptions& options, const Warn& warn) : hidden_(canonical_secrets(options.hidden)) {
+        for (const Isolation level : {Isolation::full, Isolation::restricted, Isolation::none}) {
+            if (options.isolation && level != *options.isolation) continue;
+            try {
+                idle_.push_back({std::make_unique<HelperLink>(level, Profile{}, hidden_), {}});
+                isolation = level;
+                break;
+            } catch (const HelperFault& fault) {
+                if (level == Isolation::none) throw;
+                shortfall += fmt::format("{}{} isolation is not available ({}). {}.", shortfall.empty() ? "" : " And ",
+                                         to_string(level), fault.what(), remedy_for_lack_of(level));
+                if (options.isolation) throw JudgeError(shortfall);
+            }
+        }
+        if (shortfall.empty()) return;
+        warn(fmt::format("{}, because {}",
+                         isolation == Isolation::none ? "programs run with NO isolation and can touch your files"
+                                                      : "programs run with restricted isolation",
+                         shortfall));
+    }
+
+    RunResult run(const RunRequest& request, bool alone) {
+        const Deadline deadline{request.limits.wall(), alone};
+        RunResult result = attempt(alone, [&] {
+            auto helper = take(request);
+            RunResult finished = helper->run(request, deadline);
+            give_back(std::move(helper));
+            return finished;
+        });
+        if (alone && result.ending == Ending::wall_limit && result.wall - result.waited < deadline.wall * 9 / 10) {
+            throw JudgeError("the machine is too busy: the program got almost no processor time");
+        }
+        return result;
+    }
+
+    Dialogue converse(const RunRequest& submission, const RunRequest& interactor, bool alone, Duration grace) {
+        return attempt(alone, [&] {
+            auto first = take(submission);
+            auto second = take(interactor);
+            Dialogue dialogue = hold_dialogue({*first, submission}, {*second, interactor}, grace);
+            give_back(std::move(first));
+            give_back(std::move(second));
+            return dialogue;
+        });
+    }
+
+    Isolation isolation = Isolation::none;
+    std::string shortfall;
+
+private:
+    struct Idle {
+        std::unique_ptr<HelperLink> helper;
+        std::thread::id last_user;
+    };
+
+    // A helper that failed is dropped on the way out of `action`, so each new try has another.
+    template <typename Action>
+    std::invoke_result_t<Action> attempt(bool alone, Action action) {
+        for (int faults = 0;; ++faults) {
+            try {
+                throw_if_interrupted();
+                return gate_.pass(alone, action);
+            } catch (const HelperFault&) {
+                throw_if_interrupted();
+                if (faults == most_repeats) throw;
+                drop_idle_helpers();  // whatever killed that one may have killed these
+            }
+        }
+    }
+
+    std::unique_ptr<HelperLink> take(const RunRequest& request) {
+        Profile profile = profile_of(request);
+        {
+            const std::lock_guard lock(mutex_);
+            // Changing a helper's program costs a mount, and changing its thread costs the processor's caches.
+            const auto fit = [&](const Idle& idle) {
+                if (idle.helper->profile() != profile) return 0;
+                return 1 + (idle.helper->last_program().native() == request.view.program.native() ? 1 : 0) +
+                       (idle.last_user == std::this_thread::get_id() ? 2 : 0);
+            };
+            const auto best = std::ranges::max_element(idle_, {}, fit);
+            if (best != idle_.end() && fit(*best) > 0) {
+                auto helper = std::move(best->helper);
+                idle_.erase(best);
+                return helper;
+            }
+        }
+        return std::make_unique<HelperLink>(isolation, std::move(profile), hidden_);
+    }
+
+    void give_back(std::unique_ptr<HelperLink> helper) {
+        const std::lock_guard lock(mutex_);
+        idle_.push_back({std::move(helper), std::this_thread::get_id()});
+    }
+
+    void drop_idle_helpers() {
+        std::list<Idle> dropped;
+        const std::lock_guard lock(mutex_);
+        dropped.swap(idle_);
+    }
+
+    std::vector<std::string> hidden_;
+    Gate gate_;
+    std::mutex mutex_;
+    std::list<Idle> idle_;  // at most one for each thread and profile
+};
+
+Sandbox::Sandbox(const SandboxOptions& options, const Warn& warn) : state_(std::make_unique<State>(options, warn)) {}
+
+Sandbox::~Sandbox() = default;
+
+Isolation Sandbox::isolation() const {
+    return state_->isolation;
+}
+
+const std::string& Sandbox::shortfall() const {
+    return state_->shortfall;
+}
+
+RunResult Sandbox::run(const RunRequest& request) {
+    const auto repeat = [&] { return state_->run(request, true); };
+    RunResult result = state_->run(request, false);
+    if (was_held_up(result, result.waited)) result = repeat();
+    return best_attempt(std::move(result), request.limits, repeat, [](RunResult& run) -> RunResult& { return run; });
+}
+
+Dialogue Sandbox::run_dialogue(const RunRequest& submission, const RunRequest& interactor) {
+    Duration grace{};
+    const auto repeat = [&] { return state_->converse(submission, interactor, true, grace); };
+    Dialogue dialogue = state_->converse(submission, interactor, false, grace);
+    // The submission also waits while the interactor works, and that is not its time.
+    while (!dialogue.interactor_gave_up()) {
+        const Duration delay = dialogue.submission.waited + dialogue.interactor.waited + dialogue.interactor.cpu;
+        if (!was_held_up(dialogue.submission, delay - grace)) break;
+        if (grace > interactor.limits.wall()) throw JudgeError("the interactor or the machine is too slow");
+        grace = 4 * delay;
+        dialogue = repeat();
+    }
+    return best_attempt(std::move(dialogue), submission.limits, repeat,
+                        [](Dialogue& attempt) -> RunResult& { return attempt.submission; });
+}
+
+}  // namespace gavel
