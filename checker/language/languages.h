@@ -11,7 +11,7 @@
 
 namespace gavel {
 
-// One row of languages.yaml, which explains each field.
+// One row of languages.yaml; docs/languages.md explains each field.
 struct Language {
     std::string name;  // "c", "cpp", "python3", "pypy3", "java", "rust", "go", "kotlin", "javascript"
     std::string title;

@@ -10,6 +10,7 @@
 
 namespace gavel {
 
+struct Language;
 class Languages;
 
 // Languages that are in no table.
@@ -39,5 +40,8 @@ struct SourceFiles {
 
 // Throws InputError: no such path, no language fits, or more than 1,000 files or 64 MiB.
 SourceFiles read_source(const Source& source, const Languages& languages);
+
+// The files to hand to the compiler: those of the language, or those of any if it was chosen by name (.py as PyPy).
+Words source_names(const SourceFiles& source, const Language& language, const Languages& languages);
 
 }  // namespace gavel

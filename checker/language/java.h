@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checker/sandbox/bundle.h"
+
+// The JVM ties file names to class names. These let a program run whatever its file, class or package is called.
+namespace gavel {
+
+// Renames each .java file after its public class.
+void name_java_files(std::vector<NamedFile>& files);
+
+// The class with the main method, with its package; one called Main wins over others. "Main" if there is none.
+std::string find_main_class(const std::vector<NamedFile>& files);
+
+}  // namespace gavel

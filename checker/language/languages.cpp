@@ -1,0 +1,146 @@
+#include "checker/language/languages.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/support/blob.h"
+#include "checker/support/installation.h"
+#include "checker/support/yaml.h"
+
+namespace gavel {
+namespace {
+
+constexpr std::uint64_t languages_version = 1;
+
+constexpr std::pair<std::string_view, Words Language::*> list_keys[] = {
+    {"aliases", &Language::aliases}, {"extensions", &Language::extensions},
+    {"headers", &Language::headers}, {"locate", &Language::locate},
+    {"mounts", &Language::mounts},   {"compile", &Language::compile},
+    {"flags", &Language::flags},     {"optional_flags", &Language::optional_flags},
+    {"run", &Language::run},         {"environment", &Language::environment},
+    {"entries", &Language::entries}};
+
+constexpr std::pair<std::string_view, std::string Language::*> text_keys[] = {
+    {"title", &Language::title},
+    {"package", &Language::package},
+    {"precompiled_header", &Language::precompiled_header},
+    {"probe", &Language::probe}};
+
+bool lists(const Words& words, std::string_view word) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+void check_placeholders(const Yaml& command, const Words& known) {
+    for (const std::string& word : command.words()) {
+        for (std::size_t open = 0; (open = word.find('{', open)) != std::string::npos; ++open) {
+            const std::size_t close = word.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", open + 1);
+            if (close == std::string::npos || word[close] != '}' || close == open + 1) continue;
+            const std::string name = word.substr(open, close + 1 - open);
+            if (!lists(known, name)) command.fail(name + " is not a placeholder here" + suggestion(name, known));
+        }
+    }
+}
+
+// Keys that are not given keep their values.
+void update_language(Language& language, const Yaml& row, const Warn& warn) {
+    Words known{"jvm", "out_of_memory"};
+    for (const auto& [key, member] : list_keys) {
+        known.emplace_back(key);
+        if (row[key]) language.*member = row[key].words();
+    }
+    for (const auto& [key, member] : text_keys) {
+        known.emplace_back(key);
+        if (row[key]) language.*member = row[key].text();
+    }
+    if (row["jvm"]) language.jvm = row["jvm"].boolean();
+    if (const Yaml& sign = row["out_of_memory"]) {
+        language.out_of_memory_status = static_cast<int>(sign.required("status").count(1, 255));
+        language.out_of_memory_text = sign.required("text").text();
+    }
+    row.warn_of_unknown_keys(known, warn);
+    check_placeholders(row["compile"], {"{flags}", "{sources}", "{entry}", "{binary}"});
+    check_placeholders(row["run"],
+                       {"{program}", "{entry}", "{binary}", "{memory}", "{heap}", "{young}", "{stack}", "{stack_kib}"});
+    for (std::string& extension : language.extensions) {
+        if (!extension.starts_with('.')) extension.insert(0, ".");
+    }
+    if (language.run.empty()) row.fail("\"run\" is missing");
+    if (language.extensions.empty()) row.fail("\"extensions\" is missing");
+}
+
+}  // namespace
+
+Languages Languages::load(const Warn& warn) {
+    Languages table;
+    try {
+        table.read(data_folder() / "languages.yaml", warn);
+    } catch (const InputError& error) {
+        throw JudgeError(fmt::format("Gavel's installation is damaged: {}", error.what()));
+    }
+    std::error_code ignored;
+    if (const Path own = config_folder() / "languages.yaml"; fs::exists(own, ignored)) table.read(own, warn);
+    return table;
+}
+
+void Languages::read(const Path& file, const Warn& warn) {
+    const Yaml yaml = Yaml::load(file);
+    yaml.warn_of_unknown_keys({"version", "languages"}, warn);
+    if (yaml["version"] && yaml["version"].count(1) > languages_version) yaml["version"].fail("needs a newer Gavel");
+    for (const Yaml& row : yaml["languages"].entries()) {
+        const Language* const known = find(row.key());
+        Language& language = known != nullptr
+                                 ? languages_[static_cast<std::size_t>(known - languages_.data())]
+                                 : languages_.emplace_back(Language{.name = row.key(), .title = row.key()});
+        update_language(language, row, warn);
+        if (!row["extensions"]) continue;
+        // The latest claim to an extension wins, which is how .py is given to PyPy.
+        for (Language& other : languages_) {
+            const auto is_claimed = [&](const std::string& extension) { return lists(language.extensions, extension); };
+            if (&other != &language) std::erase_if(other.extensions, is_claimed);
+        }
+    }
+}
+
+const Language* Languages::find(std::string_view name) const {
+    const std::string lower = lower_case(name);
+    const auto found = std::ranges::find_if(languages_, [&](const Language& language) {
+        return lower_case(language.name) == lower || lists(language.aliases, lower);
+    });
+    return found != languages_.end() ? &*found : nullptr;
+}
+
+const Language& Languages::named(std::string_view name) const {
+    if (const Language* const language = find(name)) return *language;
+    Words names;
+    for (const Language& language : languages_) names.push_back(language.name);
+    throw InputError(fmt::format("{} is not one of the languages {}{}", in_quotes(name), join(names, ", "),
+                                 suggestion(name, names)));
+}
+
+const Language* Languages::of_file(const Path& file) const {
+    // As written first, because .C is C++ and .c is C.
+    for (const std::string& extension : {file.extension().string(), lower_case(file.extension().native())}) {
+        for (const Language& language : languages_) {
+            if (lists(language.extensions, extension)) return &language;
+        }
+    }
+    return nullptr;
+}
+
+bool Languages::is_header(const Path& file) const {
+    const std::string extension = lower_case(file.extension().native());
+    return std::ranges::any_of(languages_,
+                               [&](const Language& language) { return lists(language.headers, extension); });
+}
+
+bool is_executable_file(const Path& file) {
+    std::error_code error;
+    const fs::file_status status = fs::status(file, error);
+    if (!fs::is_regular_file(status) || ::access(file.c_str(), R_OK) != 0) return false;
+    const std::string start = Blob::open(file).head({4});
+    const bool marked = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+    return marked && (start == "\177ELF" || start.starts_with("#!"));
+}
+
+}  // namespace gavel

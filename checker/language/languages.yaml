@@ -1,0 +1,121 @@
+# The languages that Gavel knows. To change or add one, write the same keys in ~/.config/gavel/languages.yaml;
+# docs/languages.md explains each key and placeholder.
+version: 1
+languages:
+  c:
+    title: C
+    extensions: [.c]
+    headers: [.h, .inc]
+    package: gcc
+    compile: [gcc, "{flags}", -I., -o, "{binary}", "{sources}", -lm]
+    flags: [-std=gnu17, -O2, -DONLINE_JUDGE, -pipe, -pthread, -fmax-errors=20]
+    optional_flags: [-static]
+    run: ["{program}/{binary}"]
+    probe: "int main(void) { return 0; }"
+
+  cpp:
+    title: C++
+    aliases: [c++, cxx, cppgmp]
+    extensions: [.cpp, .cc, .cxx, .c++, .C]
+    headers: [.h, .hh, .hpp, .hxx, .inc, .tcc]
+    package: g++
+    compile: [g++, "{flags}", -I., -o, "{binary}", "{sources}"]
+    flags: [-std=gnu++20, -O2, -DONLINE_JUDGE, -pipe, -pthread, -fmax-errors=20]
+    optional_flags: [-static]
+    precompiled_header: bits/stdc++.h
+    run: ["{program}/{binary}"]
+    probe: "#include <cstdio>\n#include <new>\nint main() { delete new int(std::puts(\"\")); }"
+
+  python3:
+    title: Python 3
+    aliases: [python, py, python3numpy]
+    extensions: [.py, .py3]
+    package: python3
+    locate: &locate_python [-c, "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"]
+    compile:
+      - python3
+      - -ISc
+      - &check_python "import sys; sys.tracebacklimit = 0;
+                       [compile(open(name, 'rb').read(), name, 'exec') for name in sys.argv[1:]]"
+      - "{sources}"
+    run: [python3, -sB, "{program}/{entry}"]
+    environment: [PYTHONHASHSEED=0, OPENBLAS_NUM_THREADS=1]
+    entries: [__main__.py, main.py]
+    probe: pass
+
+  pypy3:
+    title: PyPy 3
+    aliases: [pypy]
+    extensions: [.pypy]
+    package: pypy3
+    locate: *locate_python
+    compile: [pypy3, -ISc, *check_python, "{sources}"]
+    run: [pypy3, -sB, "{program}/{entry}"]
+    # The default nursery is half of the processor's cache, so memory would differ from host to host.
+    environment: [PYTHONHASHSEED=0, PYPY_GC_NURSERY=4MB]
+    entries: [__main__.py, main.py]
+    probe: pass
+
+  java:
+    title: Java
+    extensions: [.java]
+    package: default-jdk-headless
+    jvm: true
+    mounts: &java_settings [/etc/java-*]
+    compile: [javac, -J-Xmx1g, -J-Xss64m, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData,
+              -J-XX:ActiveProcessorCount=2, "{flags}", -d, ., "{sources}"]
+    flags: [-encoding, UTF-8, -proc:none]
+    run: &run_java [java, "-Xmx{heap}m", "-Xmn{young}m", "-Xss{stack}m", -XX:+UseSerialGC, -XX:-UsePerfData,
+                    -XX:ActiveProcessorCount=2, -XX:+ExitOnOutOfMemoryError, -XX:+DisplayVMOutputToStderr,
+                    -Xlog:disable, -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
+                    -cp, "{program}:{program}/program.jar", "{entry}"]
+    out_of_memory: &java_out_of_memory {status: 3, text: Terminating due to java.lang.OutOfMemoryError}
+    probe: "class Main { public static void main(String[] arguments) {} }"
+
+  rust:
+    title: Rust
+    aliases: [rs]
+    extensions: [.rs]
+    package: rustc
+    locate: [--print, sysroot]
+    compile: [rustc, "{flags}", --crate-name, main, -o, "{binary}", "./{entry}"]
+    flags: [--edition=2021, -Copt-level=2, -Ccodegen-units=1, -Cdebuginfo=0, --cfg, ONLINE_JUDGE]
+    run: ["{program}/{binary}"]
+    entries: [main.rs]
+    probe: "fn main() {}"
+
+  go:
+    title: Go
+    aliases: [golang]
+    extensions: [.go]
+    package: golang-go
+    compile: [go, build, -p=2, "{flags}", -o, "{binary}", "{sources}"]
+    run: ["{program}/{binary}"]
+    environment: ["GOCACHE={work}/.go-cache", GO111MODULE=auto, CGO_ENABLED=0, GOMAXPROCS=2, GOTOOLCHAIN=local]
+    probe: "package main\nfunc main() {}"
+
+  kotlin:
+    title: Kotlin
+    aliases: [kt]
+    extensions: [.kt]
+    package: kotlin
+    jvm: true
+    mounts: *java_settings
+    compile: [kotlinc, -J-Xmx1g, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData,
+              -J-XX:ActiveProcessorCount=2, "{flags}", -include-runtime, -d, program.jar, "{sources}"]
+    run: *run_java
+    out_of_memory: *java_out_of_memory
+    probe: "fun main() {}"
+
+  javascript:
+    title: JavaScript
+    aliases: [js, node, nodejs]
+    extensions: [.js, .mjs, .cjs]
+    package: nodejs
+    locate: [-p, process.execPath]
+    compile: [node, --check, "./{entry}"]
+    run: [node, "--max-old-space-size={memory}", "--stack-size={stack_kib}", --v8-pool-size=2, "{program}/{entry}"]
+    environment: [OPENSSL_CONF=/dev/null]
+    entries: [main.js, index.js]
+    out_of_memory: {status: 134, text: JavaScript heap out of memory}
+    probe: "process.exitCode = 0;"

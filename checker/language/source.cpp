@@ -1,0 +1,250 @@
+#include "checker/language/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/language/java.h"
+#include "checker/language/languages.h"
+#include "checker/support/encoding.h"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t most_source_files = 1000;
+constexpr Bytes most_source_bytes = mebibytes(64);
+constexpr int deepest_source_folder = 16;
+
+bool is_binary(std::string_view content) {
+    return content.find('\0') != std::string_view::npos;
+}
+
+// A name that no tool takes for a flag, and that is not too long for any.
+std::string plain_file_name(const Path& file) {
+    std::string stem;
+    for (const char c : file.stem().string()) {
+        const bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+        if (plain || (!stem.empty() && (c == '-' || c == '_'))) {
+            stem += c;
+        } else if (!stem.empty() && stem.back() != '_') {
+            stem += '_';
+        }
+    }
+    stem.erase(stem.find_last_not_of('_') + 1);
+    return stem.empty() ? "main" : stem.substr(0, 100);
+}
+
+// The names in #include lines, each with whether it was in double quotes.
+std::vector<std::pair<std::string, bool>> included_names(std::string_view text) {
+    std::vector<std::pair<std::string, bool>> names;
+    for (std::string_view line : split(text, '\n')) {
+        line = trim(line);
+        if (!line.starts_with('#')) continue;
+        line = trim(line.substr(1));
+        if (!line.starts_with("include")) continue;
+        line = trim(line.substr(7));
+        const std::size_t end = line.find_first_of("\">", 1);
+        if (end != std::string_view::npos) names.emplace_back(line.substr(1, end - 1), line.front() == '"');
+    }
+    return names;
+}
+
+class SourceReader {
+public:
+    SourceReader(const Source& source, const Languages& languages) : source_(source), languages_(languages) {
+        result_ = {.name = source.path, .entry = source.entry, .flags = source.flags};
+        if (!source.language.empty() && source.language != executable_language) {
+            language_ = &languages.named(source.language);
+        }
+    }
+
+    SourceFiles read() {
+        std::error_code ignored;
+        const bool folder = fs::is_directory(source_.path, ignored);
+        folder ? read_folder() : read_single_file();
+        if (language_ != nullptr) {
+            result_.language = language_->name;
+            add_included_files();
+            add_headers(folder ? source_.path : fs::absolute(source_.path).parent_path());
+        }
+        substitute_constants();
+        if (language_ != nullptr && language_->jvm) name_java_files(result_.files);
+        if (language_ != nullptr) choose_entry(folder);
+        return std::move(result_);
+    }
+
+private:
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw InputError(fmt::format("{}: {}", source_.path.string(), cause));
+    }
+
+    NamedFile* find(std::string_view name) {
+        const auto found = std::ranges::find(result_.files, name, &NamedFile::name);
+        return found != result_.files.end() ? &*found : nullptr;
+    }
+
+    void add(const Path& file, const std::string& name) {
+        std::string content = read_file(file, most_source_bytes);
+        size_.count += content.size();
+        if (size_ > most_source_bytes || result_.files.size() == most_source_files) {
+            fail("a program may have at most 1,000 files and 64 MiB");
+        }
+        // Compilers stumble on what Windows editors add, and no language gives it a meaning.
+        const bool is_text =
+            languages_.of_file(name) != nullptr || languages_.is_header(name) || content.starts_with("#!");
+        if (is_text) content = clean_text(content);
+        const bool executable = content.starts_with("#!") || content.starts_with("\177ELF");
+        NamedFile* const old = find(name);
+        (old != nullptr ? *old : result_.files.emplace_back()) = {name, std::move(content), executable};
+    }
+
+    // A link may lead anywhere under `root`. The judge's own programs may also link to the rest of their package.
+    void add_tree(const Path& root, const Path& folder, const std::string& prefix, int depth, bool trusted) {
+        if (depth > deepest_source_folder) fail("its folders are nested more than 16 deep");
+        for (const Path& path : list_folder(folder)) {
+            const std::string name = path.filename();
+            if (name.starts_with('.') || name == "__pycache__" || name == "__MACOSX") continue;
+            if (!trusted && fs::is_symlink(path) && !is_inside(fs::weakly_canonical(path), fs::canonical(root))) {
+                fail(prefix + name + " is a link that leads out of the program's folder");
+            }
+            if (fs::is_directory(path)) {
+                add_tree(root, path, prefix + name + '/', depth + 1, trusted);
+            } else {
+                add(path, prefix + name);
+            }
+        }
+    }
+
+    void read_single_file() {
+        const std::string start = Blob::open(source_.path).head({4});
+        const bool elf = start == "\177ELF";
+        if (language_ == nullptr && !elf && source_.language.empty()) language_ = languages_.of_file(source_.path);
+        if (language_ == nullptr && !elf && !start.starts_with("#!")) {
+            fail("is neither an executable nor a source file of a known language; name the language with --language");
+        }
+        if (elf) language_ = nullptr;
+        if (language_ == nullptr) result_.language = executable_language;
+        std::string extension;
+        if (language_ != nullptr) {
+            const Words& known = language_->extensions;
+            extension = source_.path.extension();
+            if (!known.empty() && std::ranges::find(known, extension) == known.end()) extension = known.front();
+        }
+        const std::string name = plain_file_name(source_.path) + extension;
+        add(source_.path, name);
+        if (language_ == nullptr) result_.entry = name;
+    }
+
+    void read_folder() {
+        add_tree(source_.path, source_.path, "", 0, source_.may_use_scripts);
+        if (source_.may_use_scripts && (find("build") != nullptr || find("run") != nullptr)) {
+            language_ = nullptr;
+            result_.language = scripts_language;
+            return;
+        }
+        if (language_ != nullptr) return;
+        std::set<std::string> found;
+        for (const NamedFile& file : result_.files) {
+            if (const Language* const language = languages_.of_file(file.name)) found.insert(language->name);
+        }
+        if (found.empty()) fail("holds no source file of a known language");
+        if (found.size() > 1) fail("mixes the languages " + join({found.begin(), found.end()}, " and "));
+        language_ = &languages_.named(*found.begin());
+    }
+
+    void add_included_files() {
+        if (source_.include_root.empty() || !fs::is_directory(source_.include_root)) return;
+        Words names{language_->name};
+        names.insert(names.end(), language_->aliases.begin(), language_->aliases.end());
+        if (language_->name == "pypy3") names.emplace_back("python3");
+        names.emplace_back("default");
+        for (const std::string& name : names) {
+            const Path folder = source_.include_root / name;
+            if (fs::is_directory(folder)) return add_tree(folder, folder, "", 0, true);
+        }
+    }
+
+    // Only files that look like headers are fetched, so a submission cannot include an answer or a classmate's source.
+    void add_headers(const Path& beside) {
+        if (language_->headers.empty()) return;
+        for (std::size_t next = 0; next < result_.files.size(); ++next) {
+            const Path own_folder = Path(result_.files[next].name).parent_path();
+            if (is_binary(result_.files[next].content)) continue;
+            for (const auto& [name, quoted] : included_names(result_.files[next].content)) {
+                if (!languages_.is_header(name)) continue;
+                if (quoted && add_header(beside, own_folder / name)) continue;
+                if ((quoted || source_.may_use_scripts) && add_header(beside, name)) continue;
+                for (const Path& folder : source_.header_folders) {
+                    if (add_header(folder, name)) break;
+                }
+            }
+        }
+    }
+
+    bool add_header(const Path& folder, const Path& relative) {
+        const std::string name = relative.lexically_normal();
+        if (!is_safe_name(name)) return false;
+        if (find(name) != nullptr) return true;
+        std::error_code error;
+        const Path real = fs::canonical(folder / name, error);
+        if (error || !fs::is_regular_file(real) || !languages_.is_header(real)) return false;
+        add(real, name);
+        return true;
+    }
+
+    void substitute_constants() {
+        for (NamedFile& file : result_.files) {
+            if (source_.constants.empty() || is_binary(file.content)) continue;
+            for (const auto& [name, value] : source_.constants) {
+                file.content = replace_all(std::move(file.content), "{{" + name + "}}", value);
+            }
+        }
+    }
+
+    void choose_entry(bool folder) {
+        if (!result_.entry.empty()) return;
+        if (language_->jvm) {
+            result_.entry = find_main_class(result_.files);
+            return;
+        }
+        // An included driver, such as __main__.py, takes over from a lone file too.
+        for (const std::string& name : language_->entries) {
+            if (find(name) == nullptr) continue;
+            result_.entry = name;
+            return;
+        }
+        const Words sources =
+            folder ? source_names(result_, *language_, languages_) : Words{result_.files.front().name};
+        if (sources.empty()) fail("holds no " + language_->title + " source");
+        if (sources.size() > 1 && !language_->entries.empty()) {
+            fail(fmt::format("cannot tell which file to start; name it {}", language_->entries.back()));
+        }
+        result_.entry = sources.front();
+    }
+
+    const Source& source_;
+    const Languages& languages_;
+    const Language* language_ = nullptr;
+    SourceFiles result_;
+    Bytes size_;
+};
+
+}  // namespace
+
+SourceFiles read_source(const Source& source, const Languages& languages) {
+    return SourceReader(source, languages).read();
+}
+
+Words source_names(const SourceFiles& source, const Language& language, const Languages& languages) {
+    Words own;
+    Words any;
+    for (const NamedFile& file : source.files) {
+        const Language* const found = languages.of_file(file.name);
+        if (found == &language) own.push_back(file.name);
+        if (found != nullptr || file.name == source.entry) any.push_back(file.name);
+    }
+    return own.empty() ? any : own;
+}
+
+}  // namespace gavel

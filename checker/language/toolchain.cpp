@@ -1,0 +1,153 @@
+#include "checker/language/toolchain.h"
+
+#include <fmt/core.h>
+#include <glob.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "checker/language/builder.h"
+#include "checker/sandbox/child_process.h"
+#include "checker/support/installation.h"
+
+namespace gavel {
+namespace {
+
+struct FoundTool {
+    Path executable;
+    std::vector<Path> mounts;
+};
+
+bool is_system_path(const Path& path) {
+    return is_inside(path, "/usr") || is_inside(path, "/bin") || is_inside(path, "/lib");
+}
+
+std::vector<Path> candidates_for(const std::string& name) {
+    Words places{""};
+    if (!name.starts_with('/')) {
+        const char* const path = std::getenv("PATH");
+        const auto folders = split(path != nullptr ? path : "", ':');
+        places.assign(folders.begin(), folders.end());
+        places.insert(places.end(), {"/usr/local/bin", "/usr/bin", "/bin"});
+    }
+    std::vector<Path> candidates;
+    for (const std::string& place : places) {
+        const Path file = Path(place) / name;
+        if (!file.is_absolute() || ::access(file.c_str(), X_OK) != 0 || !fs::is_regular_file(file)) continue;
+        // A compiler cache would need its own folder, and we have a cache already.
+        if (fs::canonical(file).filename() != "ccache") candidates.push_back(file);
+    }
+    return candidates;
+}
+
+// An installation's prefix is shown whole, unless it is a folder that holds more than the toolchain.
+void mount_prefix(const Path& prefix, std::vector<Path>& mounts) {
+    if (is_system_path(prefix)) return;
+    std::error_code ignored;
+    const Path home = fs::weakly_canonical(home_folder(), ignored);
+    const bool is_shared = prefix == "/" || prefix == "/tmp" || prefix == "/opt" ||
+                           (!home.empty() && (is_inside(home, prefix) || prefix == home / ".local"));
+    if (!is_shared) return mounts.push_back(prefix);
+    for (const char* part : {"bin", "lib", "libexec", "include"}) mounts.push_back(prefix / part);
+}
+
+Path prefix_of(const Path& executable) {
+    const Path folder = executable.parent_path();
+    return folder.filename() == "bin" ? folder.parent_path() : executable;
+}
+
+// pyenv and rustup put shims on the PATH, so the tool itself is asked: it prints its own path and its prefixes.
+FoundTool follow_shim(const Path& shim, const Words& question) {
+    FoundTool tool;
+    const std::string answer = output_of(shim, question);
+    for (const std::string_view line : split(trim(answer), '\n')) {
+        const Path path = line;
+        if (fs::is_directory(path)) {
+            mount_prefix(fs::canonical(path), tool.mounts);
+            if (tool.executable.empty()) tool.executable = fs::canonical(path) / "bin" / shim.filename();
+        } else if (path.is_absolute() && fs::exists(path)) {
+            tool.executable = fs::canonical(path.parent_path()) / path.filename();
+        }
+    }
+    if (!fs::exists(tool.executable)) throw JudgeError(shim.string() + " did not say where it is installed");
+    return tool;
+}
+
+FoundTool resolve(const Path& candidate, const Language& language) {
+    const Path real = fs::canonical(candidate);
+    const bool is_shim = !is_system_path(real) || real.filename() == "rustup";
+    if (!is_shim) return {is_system_path(candidate) ? candidate : real, {}};
+    FoundTool tool = language.locate.empty() ? FoundTool{real, {}} : follow_shim(candidate, language.locate);
+    mount_prefix(prefix_of(fs::canonical(tool.executable)), tool.mounts);
+    return tool;
+}
+
+FoundTool find_tool(const std::string& name, const Language& language) {
+    std::string trouble;
+    for (const Path& candidate : candidates_for(name)) {
+        try {
+            return resolve(candidate, language);
+        } catch (const JudgeError& error) {
+            trouble = fmt::format(" ({})", error.what());  // a shim with no version behind it; a later one may work
+        }
+    }
+    throw MissingToolchain(fmt::format("{} needs {}, which is not installed{}{}", language.title, name, trouble,
+                                       language.package.empty() ? "" : "; install the package " + language.package));
+}
+
+std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& language) {
+    for (const std::string& pattern : language.mounts) {
+        glob_t found{};
+        if (::glob(pattern.c_str(), GLOB_TILDE, nullptr, &found) == 0) {
+            for (std::size_t at = 0; at < found.gl_pathc; ++at)
+                mounts.push_back(fs::weakly_canonical(found.gl_pathv[at]));
+        }
+        ::globfree(&found);
+    }
+    std::ranges::sort(mounts);
+    mounts.erase(std::unique(mounts.begin(), mounts.end()), mounts.end());
+    return mounts;
+}
+
+std::string identity_of(const Path& executable) {
+    struct stat status {};
+    ::stat(executable.c_str(), &status);
+    return fmt::format("{} {} {};", fs::canonical(executable).string(), status.st_size, status.st_mtim.tv_sec);
+}
+
+bool starts_with_a_tool(const Words& command) {
+    return !command.empty() && !command.front().starts_with('{');
+}
+
+}  // namespace
+
+Toolchain find_toolchain(const Language& language) {
+    Toolchain toolchain{.compile = language.compile, .run = language.run, .environment = language.environment};
+    FoundTool tool;
+    std::string path = "/usr/local/bin:/usr/bin:/bin";
+    const auto adopt = [&](Words& command) {
+        command.front() = tool.executable;
+        toolchain.identity += identity_of(tool.executable);
+        toolchain.mounts.insert(toolchain.mounts.end(), tool.mounts.begin(), tool.mounts.end());
+        if (!is_system_path(tool.executable)) path.insert(0, tool.executable.parent_path().string() + ':');
+    };
+    if (starts_with_a_tool(language.compile)) {
+        tool = find_tool(language.compile.front(), language);
+        adopt(toolchain.compile);
+    }
+    if (starts_with_a_tool(language.run)) {
+        // The runtime that came with the compiler is the one that can load what it wrote.
+        const Path sibling =
+            tool.executable.empty() ? Path() : fs::canonical(tool.executable).replace_filename(language.run.front());
+        if (language.compile.empty() || language.run.front() != language.compile.front()) {
+            tool = fs::exists(sibling) ? FoundTool{sibling, tool.mounts} : find_tool(language.run.front(), language);
+        }
+        adopt(toolchain.run);
+    }
+    toolchain.mounts = with_extra_mounts(toolchain.mounts, language);
+    toolchain.environment.push_back("PATH=" + path);
+    return toolchain;
+}
+
+}  // namespace gavel
