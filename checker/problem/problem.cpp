@@ -75,7 +75,7 @@ void apply_overrides(Problem& problem, const Overrides& overrides) {
     }
     if (overrides.processes) problem.limits.processes = *overrides.processes;
     problem.time_scale = overrides.time_scale;
-    if (overrides.raw_input) problem.clean_test_files = false;
+    problem.raw_input = overrides.raw_input;
 
     if (overrides.checker && overrides.compare) {
         throw InputError("--compare sets the built-in comparison, and --checker replaces it; give only one");

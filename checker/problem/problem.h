@@ -6,14 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "checker/compare/protocols.h"
 #include "checker/language/builder.h"
 #include "checker/problem/example.h"
 #include "checker/problem/group.h"
 #include "checker/problem/settings.h"
 
 namespace gavel {
-
-enum class Protocol { testlib, kattis };
 
 // A checker, interactor or input validator.
 struct Tool {
@@ -98,6 +97,7 @@ struct Problem {
     std::optional<Tool> interactor;  // Kattis: it gives the verdict. testlib: the checkers then judge its output file
     unsigned passes = 1;             // the most, for a multi-pass problem
     bool clean_test_files = false;   // feed tests through clean_text(), as for plain folders
+    bool raw_input = false;          // but not the inputs
     std::string input_file;          // the submission reads and writes these files, if they are named
     std::string output_file;
 

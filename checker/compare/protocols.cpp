@@ -1,0 +1,117 @@
+#include "checker/compare/protocols.h"
+
+#include <fmt/core.h>
+
+#include "checker/sandbox/bundle.h"
+#include "checker/support/error.h"
+
+namespace gavel {
+namespace {
+
+constexpr Bytes longest_feedback = kibibytes(4);
+constexpr const char* interactor_output = "output";
+constexpr const char* next_pass_file = "feedback/nextpass.in";
+
+Ruling faulty(std::string message) {
+    return {.kind = Ruling::Kind::fault, .message = std::move(message)};
+}
+
+std::optional<std::string> feedback_text(const RunResult& run, const std::string& name) {
+    const auto file = find_in_bundle(run.files, "feedback/" + name);
+    return file ? std::optional(std::string(trim(file->head(longest_feedback)))) : std::nullopt;
+}
+
+std::optional<double> feedback_number(const RunResult& run, const std::string& name) {
+    const auto text = feedback_text(run, name);
+    if (!text) return std::nullopt;
+    return in_context(name, [&] { return parse_number(*text); });
+}
+
+Ruling read_kattis(const RunResult& run, const Limits& limits, std::string_view role) {
+    if (!run.exited_with(42) && !run.exited_with(43)) {
+        const std::string note =
+            feedback_text(run, "judgeerror.txt").value_or(feedback_text(run, "judgemessage.txt").value_or(""));
+        return faulty(fmt::format("the {} {}{}{}", role, describe_with_errors(run, limits),
+                                  run.ending == Ending::exited ? " (the Kattis protocol has only 42 and 43)" : "",
+                                  note.empty() ? "" : ": " + note));
+    }
+    Ruling ruling{.kind = run.code == 42 ? Ruling::Kind::accepted : Ruling::Kind::rejected,
+                  .team_message = feedback_text(run, "teammessage.txt").value_or(""),
+                  .score = feedback_number(run, "score.txt"),
+                  .multiplier = feedback_number(run, "score_multiplier.txt"),
+                  .next_input = find_in_bundle(run.files, next_pass_file)};
+    ruling.message = feedback_text(run, "judgemessage.txt").value_or("");
+    if (ruling.message.empty()) ruling.message = ruling.team_message;
+    if (ruling.message.empty() && run.code == 43) ruling.message = trim(run.errors).substr(0, longest_feedback.count);
+    if (!ruling.next_input) return ruling;
+    if (run.code != 42) return faulty(fmt::format("the {} rejected the output but wrote nextpass.in", role));
+    ruling.feedback = keep_in_bundle(
+        run.files, [](const std::string& name) { return name.starts_with("feedback/") && name != next_pass_file; });
+    return ruling;
+}
+
+// The number that follows `prefix` at the start of a line of testlib's message.
+std::optional<double> number_after(const std::string& message, const std::string& prefix) {
+    const std::size_t at = ('\n' + message).rfind('\n' + prefix);
+    if (at == std::string::npos) return std::nullopt;
+    const std::string_view rest = std::string_view(message).substr(at + prefix.size());
+    return parse_number(rest.substr(0, rest.find_first_of(" \n)")));
+}
+
+Ruling read_testlib(const RunResult& run, const Limits& limits, std::string_view role) {
+    const std::string_view said = trim(run.errors);
+    Ruling ruling{.kind = Ruling::Kind::accepted, .message = std::string(said.substr(0, longest_feedback.count))};
+    const auto fault = [&] { return faulty(fmt::format("the {} {}", role, describe_with_errors(run, limits))); };
+    if (run.ending != Ending::exited) return fault();
+    // _pc(n) exits with n, which may be any of the other codes, so only its message tells it apart.
+    if (said.starts_with("partially correct (")) {
+        const double percent =
+            *number_after(ruling.message.substr(0, ruling.message.find('\n')), "partially correct (");
+        ruling.multiplier = percent / 100;
+    } else if (run.code == 7) {
+        ruling.score = number_after(std::string(said), "points ");
+        if (!ruling.score) return fault();
+    } else if (run.code == 1 || run.code == 2 || run.code == 4 || run.code == 8) {
+        // An interpreter that dies of an uncaught error exits with 1 too.
+        if (contains(said, "Traceback (most recent call last):\n  File ") || said.starts_with("Exception in thread ")) {
+            return fault();
+        }
+        ruling.kind = Ruling::Kind::rejected;
+    } else if (run.code != 0) {
+        return fault();
+    }
+    ruling.output = find_in_bundle(run.files, interactor_output).value_or(Blob());
+    return ruling;
+}
+
+}  // namespace
+
+RunRequest checker_request(const Program& checker, Protocol protocol, const Limits& limits, const CheckerCall& call) {
+    const bool kattis = protocol == Protocol::kattis;
+    Words arguments = kattis ? Words{"input", "answer", "feedback/"} : Words{"input", interactor_output, "answer"};
+    arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
+    RunRequest request = request_for(checker, limits, arguments);
+    request.attachments = {{"input", call.input}, {"answer", call.answer}};
+    request.keep_files = kattis || !call.output;
+    if (kattis) {
+        request.files = call.feedback.fd() >= 0 ? call.feedback : pack({{"feedback/", ""}});
+        request.input = call.output.value_or(Blob());
+    } else if (call.output) {
+        request.attachments.push_back({interactor_output, *call.output});
+    }
+    return request;
+}
+
+Ruling read_ruling(Protocol protocol, const RunResult& run, const Limits& limits, std::string_view role) {
+    try {
+        Ruling ruling = protocol == Protocol::kattis ? read_kattis(run, limits, role) : read_testlib(run, limits, role);
+        if (ruling.kind == Ruling::Kind::rejected && ruling.message.empty()) {
+            ruling.message = fmt::format("the {} rejected the output", role);
+        }
+        return ruling;
+    } catch (const InputError& error) {
+        return faulty(fmt::format("the {} gave a bad score: {}", role, error.what()));
+    }
+}
+
+}  // namespace gavel

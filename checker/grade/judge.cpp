@@ -1,0 +1,258 @@
+#include "checker/grade/judge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/compare/tokens.h"
+#include "checker/support/encoding.h"
+#include "checker/support/hash.h"
+#include "checker/support/installation.h"
+
+namespace gavel {
+namespace {
+
+const TestOptions& options_of(const Case& test) {
+    static const TestOptions none;
+    return test.options ? *test.options : none;
+}
+
+// The start of the file, or if the difference lies further in, the lines around it.
+Excerpt excerpt_of(const Blob& file, std::optional<std::uint64_t> difference = std::nullopt) {
+    constexpr std::uint64_t size = 1024;
+    Excerpt excerpt{.file_size = file.size()};
+    if (difference && *difference > size * 3 / 4) {
+        excerpt.offset = *difference - size / 4;
+        const std::size_t line_end = file.read(excerpt.offset, {size / 4}).find('\n');
+        if (line_end != std::string::npos) excerpt.offset += line_end + 1;
+    }
+    excerpt.text = file.read(excerpt.offset, {size});
+    if (difference) excerpt.mark = *difference - excerpt.offset;
+    return excerpt;
+}
+
+std::string end_of(const std::string& errors) {
+    constexpr std::size_t size = 2048;
+    return errors.size() > size ? errors.substr(errors.size() - size) : errors;
+}
+
+bool ran_out_of_heap(const Program& program, const RunResult& run) {
+    const int status = run.ending == Ending::signalled ? 128 + run.code : run.code;
+    return program.out_of_memory_status == status && contains(run.errors, program.out_of_memory_text);
+}
+
+Verdict verdict_of(Ending ending) {
+    switch (ending) {
+        case Ending::cpu_limit:
+        case Ending::wall_limit:
+            return Verdict::TLE;
+        case Ending::memory_limit:
+            return Verdict::MLE;
+        case Ending::output_limit:
+        case Ending::storage_limit:
+            return Verdict::OLE;
+        default:
+            return Verdict::RTE;
+    }
+}
+
+TestResult judge_fault(std::string message) {
+    return {.verdict = Verdict::JE, .message = std::move(message)};
+}
+
+}  // namespace
+
+// One run of the submission, and what became of it.
+struct Judge::Pass {
+    TestResult result{.verdict = Verdict::AC};
+    Blob output;
+    std::string errors;
+    std::string transcript;
+    std::optional<Difference> difference;
+    std::optional<Blob> next_input;
+    Blob feedback;
+
+    void take(Ruling ruling) {
+        using Kind = Ruling::Kind;
+        result.verdict = ruling.kind == Kind::accepted   ? Verdict::AC
+                         : ruling.kind == Kind::rejected ? Verdict::WA
+                                                         : Verdict::JE;
+        result.message = std::move(ruling.message);
+        result.team_message = std::move(ruling.team_message);
+        if (ruling.score) result.score = ruling.score;
+        if (ruling.multiplier) result.multiplier = ruling.multiplier;
+        next_input = ruling.next_input;
+        feedback = ruling.feedback;
+    }
+
+    // Each pass has the whole of the limits, so the test's figures are the largest of any pass.
+    void follow(const Pass& earlier) {
+        result.cpu = std::max(result.cpu, earlier.result.cpu);
+        result.wall = std::max(result.wall, earlier.result.wall);
+        result.memory = std::max(result.memory, earlier.result.memory);
+        result.borderline = result.borderline || earlier.result.borderline;
+        if (!earlier.transcript.empty()) transcript.insert(0, earlier.transcript + "---\n");
+    }
+
+    TestResult with_evidence(const Case& test) {
+        if (result.verdict == Verdict::AC) return std::move(result);
+        result.evidence = {
+            excerpt_of(test.input),
+            excerpt_of(test.answer, difference ? std::optional(difference->answer_offset) : std::nullopt),
+            excerpt_of(output, difference ? std::optional(difference->output_offset) : std::nullopt), end_of(errors),
+            transcript};
+        return std::move(result);
+    }
+};
+
+Case open_case(const Problem& problem, const Test& test) {
+    Case opened{Blob::open(test.input), test.answer.empty() ? Blob() : Blob::open(test.answer), test.options};
+    if (problem.clean_test_files) {
+        if (!problem.raw_input) opened.input = clean_text(opened.input);
+        opened.answer = clean_text(opened.answer);
+    }
+    return opened;
+}
+
+TestResult judge_ending(const Program& program, const RunResult& run, const Limits& limits) {
+    TestResult result{
+        .verdict = Verdict::AC, .cpu = run.cpu, .wall = run.wall, .memory = run.memory, .borderline = run.borderline};
+    if (run.succeeded()) return result;
+    result.verdict = verdict_of(run.ending);
+    result.message = describe(run, limits);
+    if (result.verdict == Verdict::RTE && ran_out_of_heap(program, run)) {
+        result.verdict = Verdict::MLE;
+        result.message = fmt::format("ran out of heap under the limit of {}", format_size(limits.memory));
+    }
+    return result;
+}
+
+Judge::Judge(Engine& engine, const Problem& problem) : engine_(engine), problem_(problem) {
+    for (const Tool& tool : problem.checkers)
+        checkers_.push_back({engine.build_tool(tool.source, "checker"), tool.protocol});
+    if (problem.interactor) {
+        interactor_ = {engine.build_tool(problem.interactor->source, "interactor"), problem.interactor->protocol};
+    }
+    Hasher hasher;
+    hasher.add(version()).add(to_string(engine.sandbox.isolation())).add(checkers_.size());
+    for (const BuiltTool& tool : checkers_) hasher.add(tool.program.key).add(static_cast<std::uint64_t>(tool.protocol));
+    if (interactor_) hasher.add(interactor_->program.key).add(static_cast<std::uint64_t>(interactor_->protocol));
+    const Limits& limits = problem.checker_limits;
+    key_ =
+        hasher.add(problem.input_file)
+            .add(problem.output_file)
+            .add(fmt::format("{} {} {} {} {} {} {}", problem.passes, problem.clean_test_files, problem.raw_input,
+                             problem.output_limit_final, limits.cpu.count(), limits.memory.count, limits.output.count))
+            .hex();
+}
+
+RunRequest Judge::request(const Program& program, const Limits& limits, const Case& test) const {
+    const TestOptions& options = options_of(test);
+    RunRequest request = request_for(program, limits, options.submission_arguments);
+    if (!problem_.output_limit_final) request.limits.output = std::max(limits.output, test.answer.size() * 2);
+    if (!options.files.empty()) request.files = pack_folder(options.files);
+    if (problem_.input_file.empty()) {
+        request.input = test.input;
+    } else {
+        request.attachments.push_back({problem_.input_file, test.input});
+    }
+    request.output_file = problem_.output_file;
+    return request;
+}
+
+void Judge::check_output(Pass& pass, const Case& test, const Blob& output) const {
+    const Words& arguments = options_of(test).checker_arguments;
+    if (checkers_.empty()) {
+        pass.difference = compare_tokens(output, test.answer, parse_compare_flags(arguments));
+        if (pass.difference) pass.take({.kind = Ruling::Kind::rejected, .message = pass.difference->message});
+        return;
+    }
+    const CheckerCall call{test.input, test.answer, output, arguments, pass.feedback};
+    for (const BuiltTool& checker : checkers_) {
+        const Limits& limits = problem_.checker_limits;
+        const RunResult run = engine_.sandbox.run(checker_request(checker.program, checker.protocol, limits, call));
+        pass.take(read_ruling(checker.protocol, run, limits, "checker"));
+        if (pass.result.verdict != Verdict::AC) return;
+    }
+}
+
+Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const Case& test,
+                            const Blob& feedback) const {
+    if (interactor_) return run_interactive_pass(program, limits, test, feedback);
+    const RunRequest asked = request(program, limits, test);
+    RunResult run = engine_.sandbox.run(asked);
+    Pass pass{.result = judge_ending(program, run, asked.limits),
+              .output = run.output,
+              .errors = std::move(run.errors),
+              .feedback = feedback};
+    if (pass.result.verdict == Verdict::AC) check_output(pass, test, run.output);
+    return pass;
+}
+
+Judge::Pass Judge::run_interactive_pass(const Program& program, const Limits& limits, const Case& test,
+                                        const Blob& feedback) const {
+    RunRequest asked = request(program, limits, test);
+    asked.attachments.clear();  // the input is the interactor's secret
+    asked.output_file.clear();
+    const Protocol protocol = interactor_->protocol;
+    const CheckerCall call{test.input, test.answer, std::nullopt, options_of(test).checker_arguments, feedback};
+    const Limits& own_limits = problem_.checker_limits;
+    const Dialogue dialogue =
+        engine_.sandbox.run_dialogue(asked, checker_request(interactor_->program, protocol, own_limits, call));
+    Pass pass{.result = judge_ending(program, dialogue.submission, asked.limits),
+              .errors = dialogue.submission.errors,
+              .transcript = dialogue.transcript};
+
+    // A broken interactor comes first, then one that rejected by itself, then the submission's own failure.
+    const Ruling ruling = read_ruling(protocol, dialogue.interactor, own_limits, "interactor");
+    const bool overrides = ruling.kind == Ruling::Kind::fault || dialogue.interactor_gave_up();
+    if (!overrides && pass.result.verdict != Verdict::AC) return pass;
+    pass.take(ruling);
+    if (pass.result.verdict == Verdict::AC && protocol == Protocol::testlib && !checkers_.empty()) {
+        pass.output = ruling.output;
+        check_output(pass, test, ruling.output);
+    }
+    return pass;
+}
+
+TestResult Judge::judge(const Program& program, const Limits& limits, const Case& test, Blob* output) const {
+    try {
+        Case current = test;
+        Pass pass = run_pass(program, limits, current, {});
+        for (unsigned done = 1; pass.result.verdict == Verdict::AC && pass.next_input; ++done) {
+            if (done >= problem_.passes) {
+                return judge_fault(
+                    fmt::format("the checker asked for pass {}, and the most is {}", done + 1, problem_.passes));
+            }
+            current.input = *pass.next_input;
+            Pass next = run_pass(program, limits, current, pass.feedback);
+            next.follow(pass);
+            if (next.result.verdict != Verdict::AC) next.result.message.insert(0, fmt::format("pass {}: ", done + 1));
+            pass = std::move(next);
+        }
+        if (output != nullptr) *output = pass.output;
+        return pass.with_evidence(current);
+    } catch (const std::runtime_error& error) {
+        return judge_fault(error.what());
+    }
+}
+
+TestResult Judge::judge(const Program& program, const Limits& limits, const Test& test) const {
+    try {
+        return judge(program, limits, open_case(problem_, test));
+    } catch (const std::runtime_error& error) {
+        return judge_fault(error.what());
+    }
+}
+
+TestResult Judge::check(const Case& test, const Blob& output) const {
+    try {
+        Pass pass{.output = output};
+        check_output(pass, test, output);
+        return pass.with_evidence(test);
+    } catch (const std::runtime_error& error) {
+        return judge_fault(error.what());
+    }
+}
+
+}  // namespace gavel

@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "checker/grade/judge.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/shared_flags.h"
+
+namespace gavel::cli {
+namespace {
+
+Blob read_run_input() {
+    if (::isatty(STDIN_FILENO) == 1) note("Type the input, then press Ctrl-D.");
+    return Blob::drain(STDIN_FILENO, "standard input");
+}
+
+void show_run(const RunResult& run, const TestResult& result, const Limits& limits) {
+    // A file or a pipe gets the very bytes, and a terminal gets them as text.
+    if (::isatty(STDOUT_FILENO) == 1) {
+        const std::string text = printable(run.output.text());
+        print(text.empty() || text.ends_with('\n') ? text : text + '\n');
+    } else {
+        run.output.for_each_chunk(print);
+    }
+    if (!run.errors.empty()) note(run.errors);
+    const std::string ending =
+        result.verdict == Verdict::AC ? "OK" : fmt::format("{}: {}", to_string(result.verdict), result.message);
+    note(fmt::format("{}; CPU {} of {}{}, wall {}, memory {} of {}", ending, format_duration(run.cpu),
+                     format_duration(limits.cpu), run.borderline ? " (borderline)" : "", format_duration(run.wall),
+                     format_size(run.memory), format_size(limits.memory)));
+}
+
+void add_run_fields(Json& document, const RunResult& run, const TestResult& result) {
+    document["verdict"] = to_string(result.verdict);
+    document["message"] = result.message;
+    document["exit_code"] = run.ending == Ending::exited ? Json(run.code) : Json();
+    document["signal"] = run.ending == Ending::signalled ? Json(run.code) : Json();
+    document["cpu_ms"] = in_milliseconds(run.cpu);
+    document["wall_ms"] = in_milliseconds(run.wall);
+    document["memory_kib"] = run.memory.kib();
+    document["borderline"] = run.borderline;
+    document["stdout"] = run.output.text();
+    document["stderr"] = run.errors;
+}
+
+Exit run_once(const Arguments& arguments) {
+    Problem problem;
+    apply_overrides(problem, overrides_from(arguments));
+    Engine engine(sandbox_from(arguments), warn);
+    const SourceFiles source =
+        read_source(submission_from(arguments, problem, arguments.operands.front()), engine.languages);
+    const Build build = engine.builder.build(source);
+    Json document{{"schema", 1},
+                  {"path", source.name},
+                  {"language", source.language},
+                  {"isolation", to_string(engine.sandbox.isolation())},
+                  {"compile_log", build.log}};
+    RunResult run;
+    TestResult result{.verdict = Verdict::CE, .message = "does not compile"};
+    const Limits limits = limits_for(problem, source.language);
+    if (build.program) {
+        RunRequest request =
+            request_for(*build.program, limits, {arguments.operands.begin() + 1, arguments.operands.end()});
+        request.input = read_run_input();
+        run = engine.sandbox.run(request);
+        result = judge_ending(*build.program, run, limits);
+    }
+    if (arguments.has("json")) {
+        add_run_fields(document, run, result);
+        if (!build.program) document["exit_code"] = nullptr;
+        print_json(document);
+    } else if (build.program) {
+        show_run(run, result, limits);
+    } else {
+        note(fmt::format("{}\nCE: {} does not compile", trim(build.log), source.name));
+    }
+    return result.verdict == Verdict::AC ? Exit::passed : Exit::failed;
+}
+
+}  // namespace
+
+Command run_command() {
+    return {.name = "run",
+            .usages = {"PROGRAM [-- ARGUMENT...]"},
+            .summary = "run a program once on standard input, with its time and memory",
+            .details =
+                "PROGRAM is a source file or an executable. Its output goes to standard output, and the verdict and "
+                "figures go to standard error. The limits are 2 s and 256 MiB unless flags say otherwise.",
+            .examples = {"gavel run solution.cpp --time-limit 1s --memory-limit 32MB < 1.in"},
+            .flags = limit_flags() + submission_flags() + engine_flags(),
+            .least_operands = 1,
+            .most_operands = any_number,
+            .run = run_once};
+}
+
+}  // namespace gavel::cli
