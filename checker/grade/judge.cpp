@@ -215,7 +215,8 @@ Judge::Pass Judge::run_interactive_pass(const Program& program, const Limits& li
     return pass;
 }
 
-TestResult Judge::judge(const Program& program, const Limits& limits, const Case& test, Blob* output) const {
+TestResult Judge::judge(const Program& program, const Limits& limits, const Case& test, Blob* output,
+                        std::string* errors) const {
     try {
         Case current = test;
         Pass pass = run_pass(program, limits, current, {});
@@ -231,6 +232,7 @@ TestResult Judge::judge(const Program& program, const Limits& limits, const Case
             pass = std::move(next);
         }
         if (output != nullptr) *output = pass.output;
+        if (errors != nullptr) *errors = pass.errors;
         return pass.with_evidence(current);
     } catch (const std::runtime_error& error) {
         return judge_fault(error.what());

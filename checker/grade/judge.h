@@ -30,8 +30,10 @@ public:
     // Builds the checkers and the interactor. Throws JudgeError if one does not compile.
     Judge(Engine& engine, const Problem& problem);
 
-    // A fault on our side comes back as JE; only Interrupted is thrown. `output`, if given, gets all that was printed.
-    TestResult judge(const Program& program, const Limits& limits, const Case& test, Blob* output = nullptr) const;
+    // A fault on our side comes back as JE; only Interrupted is thrown. `output` and `errors`, if given, get all that
+    // was kept of standard output and standard error.
+    TestResult judge(const Program& program, const Limits& limits, const Case& test, Blob* output = nullptr,
+                     std::string* errors = nullptr) const;
     TestResult judge(const Program& program, const Limits& limits, const Test& test) const;
     // The checkers, or the built-in comparison, alone: AC, WA or JE.
     TestResult check(const Case& test, const Blob& output) const;
