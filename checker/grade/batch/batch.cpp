@@ -1,0 +1,217 @@
+#include "checker/grade/batch/batch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/support/hash.h"
+#include "checker/support/installation.h"
+#include "checker/support/interrupt.h"
+
+namespace gavel {
+namespace {
+
+// The name is left out, so that tests can be renamed and renumbered without running again.
+std::string hash_test(const Test& test) {
+    throw_if_interrupted();
+    Hasher hasher;
+    hasher.add(Blob::open(test.input)).add(test.answer.empty() ? Blob() : Blob::open(test.answer));
+    hasher.add(test.options->checker_arguments).add(test.options->submission_arguments);
+    return hasher.add(test.options->files.empty() ? Blob() : pack_folder(test.options->files)).hex();
+}
+
+std::string hash_job(const std::string& key, const Limits& limits) {
+    Hasher hasher;
+    hasher.add(version()).add(key).add(static_cast<std::uint64_t>(limits.cpu.count()));
+    return hasher.add(limits.memory.count).add(limits.output.count).add(limits.processes).hex();
+}
+
+bool is_allowed(const Problem& problem, const Languages& languages, const std::string& language) {
+    const auto names_it = [&](const std::string& name) {
+        const Language* const known = languages.find(name);
+        return (known != nullptr ? known->name : name) == language;
+    };
+    return problem.allowed_languages.empty() || std::ranges::any_of(problem.allowed_languages, names_it);
+}
+
+// On the disk, where the problem's own included files are not among it.
+Bytes code_size(const Path& path, const Languages& languages) {
+    if (!fs::is_directory(path)) return {fs::file_size(path)};
+    Bytes total;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+        const bool is_code = languages.of_file(entry.path()) != nullptr || languages.is_header(entry.path());
+        if (is_code && entry.is_regular_file()) total.count += entry.file_size();
+    }
+    return total;
+}
+
+// Which of the problem's rules the source breaks; empty if none.
+std::string objection_to(const SourceFiles& source, const Path& path, const Problem& problem,
+                         const Languages& languages) {
+    if (!is_allowed(problem, languages, source.language)) {
+        return fmt::format("the problem allows only {}, not {}", join(problem.allowed_languages, ", "),
+                           source.language);
+    }
+    const bool limited = problem.code_limit && source.language != executable_language;
+    if (!limited || code_size(path, languages) <= *problem.code_limit) return "";
+    return "the source is larger than the problem's limit of " + format_size(*problem.code_limit);
+}
+
+}  // namespace
+
+struct Batch::OpenJob {
+    explicit OpenJob(const Problem& problem) : scoreboard(problem), recorded(problem.tests.size()) {}
+
+    Scoreboard scoreboard;
+    std::vector<bool> recorded;
+    std::string key;
+};
+
+Batch::Batch(const Problem& problem, const Languages& languages, const std::vector<Submission>& submissions,
+             BatchOptions options)
+    : problem_(problem),
+      languages_(languages),
+      submissions_(submissions),
+      options_(std::move(options)),
+      open_(submissions.size()),
+      progress_{.tests = submissions.size() * problem.tests.size()},
+      result_{.problem = &problem} {
+    if (!options_.progress) options_.progress = [](const BatchProgress&) {};
+    for (const Submission& submission : submissions) {
+        result_.submissions.push_back({.path = submission.path,
+                                       .student = submission.student,
+                                       .language = submission.source.language,
+                                       .limits = limits_for(problem, "")});
+    }
+    if (options_.store == nullptr) return;
+    for (const Test& test : problem.tests) test_keys_.push_back(hash_test(test));
+}
+
+Batch::~Batch() = default;
+
+std::optional<SourceFiles> Batch::open(std::size_t job) {
+    {
+        const std::lock_guard lock(mutex_);
+        open_[job] = std::make_unique<OpenJob>(problem_);
+        options_.progress(progress_);
+    }
+    const Submission& submission = submissions_[job];
+    SourceFiles source;
+    std::string objection;
+    try {
+        source = read_source(submission.source, languages_);
+        objection = objection_to(source, submission.source.path, problem_, languages_);
+    } catch (const std::runtime_error& error) {
+        if (size() == 1) throw;
+        reject(job, Verdict::JE, replace_all(error.what(), submission.source.path.string(), submission.path));
+        return std::nullopt;
+    }
+    result_.submissions[job].language = source.language;
+    result_.submissions[job].limits = limits_for(problem_, source.language);
+    if (objection.empty()) return source;
+    reject(job, Verdict::CE, objection);
+    return std::nullopt;
+}
+
+void Batch::built(std::size_t job, const Compilation& compilation) {
+    const std::lock_guard lock(mutex_);
+    if (!open_[job]) return;
+    result_.submissions[job].compile_log = result_.spool->put(compilation.log);
+    result_.submissions[job].worker = compilation.worker;
+}
+
+std::vector<std::size_t> Batch::start(std::size_t job, const std::string& key) {
+    const std::string job_key = options_.store != nullptr ? hash_job(key, result_.submissions[job].limits) : "";
+    {
+        const std::lock_guard lock(mutex_);
+        if (open_[job]) open_[job]->key = job_key;
+    }
+    const bool reuse = options_.store != nullptr && options_.reuse;
+    std::vector<std::size_t> to_run;
+    for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
+        if (reuse && !wanted(job, test)) continue;
+        if (const auto stored = reuse ? options_.store->find(store_key(job_key, test)) : std::nullopt) {
+            keep(job, test, *stored, true);
+        } else {
+            to_run.push_back(test);
+        }
+    }
+    return to_run;
+}
+
+bool Batch::wanted(std::size_t job, std::size_t test) const {
+    const std::lock_guard lock(mutex_);
+    return open_[job] && (options_.all_tests || open_[job]->scoreboard.needed(test));
+}
+
+void Batch::record(std::size_t job, std::size_t test, const TestResult& result) {
+    const std::optional<std::string> job_key = keep(job, test, result, false);
+    const bool repeatable = result.verdict != Verdict::JE && !result.borderline;
+    if (job_key && !job_key->empty() && repeatable) options_.store->save(store_key(*job_key, test), result);
+}
+
+void Batch::finish(std::size_t job) {
+    const std::lock_guard lock(mutex_);
+    if (!open_[job]) return;
+    close(job, conclude(*open_[job], result_.submissions[job].tests));
+}
+
+void Batch::reject(std::size_t job, Verdict verdict, const std::string& reason) {
+    const std::lock_guard lock(mutex_);
+    if (!open_[job]) return;
+    result_.submissions[job].tests.clear();
+    close(job, {.verdict = verdict, .message = reason});
+}
+
+std::string Batch::store_key(const std::string& job_key, std::size_t test) const {
+    // Keys of one job sort together, so its results touch few pages of the store's index.
+    constexpr std::size_t half = 32;
+    return job_key.substr(0, half) + test_keys_[test].substr(0, half);
+}
+
+// Returns the job's key, or nothing if the result came twice or too late.
+std::optional<std::string> Batch::keep(std::size_t job, std::size_t test, const TestResult& result, bool stored) {
+    TestRecord record = make_record(test, result, *result_.spool);
+    record.stored = stored;
+    const std::lock_guard lock(mutex_);
+    OpenJob* const state = open_[job].get();
+    if (state == nullptr || state->recorded.at(test)) return std::nullopt;
+    state->recorded[test] = true;
+    state->scoreboard.record(test, result);
+    result_.submissions[job].tests.push_back(record);
+    if (stored) {
+        --progress_.tests;
+    } else {
+        ++progress_.tests_done;
+    }
+    options_.progress(progress_);
+    return state->key;
+}
+
+// Leaves exactly the tests that one worker would have run, so that nothing depends on how many there were.
+Outcome Batch::conclude(const OpenJob& state, std::vector<TestRecord>& tests) const {
+    const auto counts = [&](std::size_t test) { return options_.all_tests || state.scoreboard.needed(test); };
+    if (!std::ranges::is_sorted(tests, {}, &TestRecord::test)) std::ranges::sort(tests, {}, &TestRecord::test);
+    for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
+        if (state.recorded[test] || !counts(test)) continue;
+        return {.verdict = Verdict::JE, .message = "no result came for test " + problem_.tests[test].name};
+    }
+    if (std::erase_if(tests, [&](const TestRecord& record) { return !counts(record.test); }) == 0) {
+        return state.scoreboard.outcome();
+    }
+    Scoreboard replay(problem_);
+    for (const TestRecord& record : tests) replay.record(record.test, result_.details(record));
+    return replay.outcome();
+}
+
+void Batch::close(std::size_t job, Outcome outcome) {
+    result_.submissions[job].outcome = std::move(outcome);
+    result_.submissions[job].tests.shrink_to_fit();
+    const std::vector<bool>& recorded = open_[job]->recorded;
+    progress_.tests_done += static_cast<std::size_t>(std::count(recorded.begin(), recorded.end(), false));
+    ++progress_.submissions_done;
+    open_[job].reset();
+    options_.progress(progress_);
+}
+
+}  // namespace gavel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checker/grade/batch/results.h"
+#include "checker/language/languages.h"
+#include "checker/language/source.h"
+
+namespace gavel {
+
+struct Submission {
+    std::string path;     // as the user knows it, even if it was unpacked from a zip
+    std::string student;  // two submissions share one only where a learning platform's names say so
+    Source source;
+};
+
+struct Discovery {
+    std::vector<Submission> submissions;
+    std::vector<Skipped> skipped;
+    std::shared_ptr<TempFolder> unpacked;  // holds the contents of zips
+};
+
+// Finds the programs among files, folders and zips. Each gets the settings of `model`, and its language if it has one.
+// Throws InputError for an operand that cannot be read, and when there is no program at all.
+Discovery find_submissions(const Words& operands, const Source& model, const Languages& languages);
+
+}  // namespace gavel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/grade/verdict.h"
+#include "checker/language/source.h"
+
+namespace gavel {
+
+// The seam between knowing what to grade and running it. A job is one submission, and jobs are numbered from 0.
+// Whoever runs a job calls, from any threads: open, built, start, wanted and record for each test, and finish.
+// An exception from any of these ends the whole batch.
+class Ledger {
+public:
+    struct Compilation {
+        std::string log;
+        std::string worker;  // empty for this host
+    };
+
+    virtual ~Ledger() = default;
+
+    virtual std::size_t size() const = 0;
+    // Nothing if the job is over already, as when its language is not allowed.
+    virtual std::optional<SourceFiles> open(std::size_t job) = 0;
+    // The tests that are still to run, in order. `key` stands for the program, its toolchain and the judge.
+    virtual std::vector<std::size_t> start(std::size_t job, const std::string& key) = 0;
+    // False once the test cannot change the outcome.
+    virtual bool wanted(std::size_t job, std::size_t test) const = 0;
+    // Only the first result of a test counts.
+    virtual void record(std::size_t job, std::size_t test, const TestResult& result) = 0;
+    // At any time between open and the job's end.
+    virtual void built(std::size_t job, const Compilation& compilation) = 0;
+    // Each opened job ends with one of these two. A job that lacks the result of a wanted test finishes as JE.
+    virtual void finish(std::size_t job) = 0;
+    virtual void reject(std::size_t job, Verdict verdict, const std::string& reason) = 0;  // CE or JE
+};
+
+}  // namespace gavel

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "checker/language/languages.h"
+
+// Tells the files of one program from the programs of several people, by what the files say of each other.
+namespace gavel {
+
+struct SourceOutline {
+    Path file;
+    const Language* language = nullptr;  // null for a header
+    bool has_main = false;
+    std::set<std::string> mentions;  // names of the files, modules or classes that it may use
+};
+
+// Throws InputError.
+SourceOutline outline_source(const Path& file, const Language* language);
+
+// The main file, if these files are one program. With `one_owner`, as in a student's folder, less proof is needed.
+std::optional<Path> main_of_one_program(const std::vector<const SourceOutline*>& files, bool one_owner);
+
+}  // namespace gavel

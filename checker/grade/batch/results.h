@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/grade/batch/spool.h"
+#include "checker/grade/scoreboard.h"
+
+namespace gavel {
+
+// The figures of one TestResult. Its texts wait in the batch's spool, as a large class has millions of them.
+struct TestRecord {
+    std::uint32_t test = 0;  // among the problem's tests
+    Verdict verdict = Verdict::JE;
+    bool borderline = false;
+    bool stored = false;  // by an earlier command, and not run again
+    Duration cpu{};
+    Duration wall{};
+    Bytes memory;
+    std::optional<double> score;
+    std::optional<double> multiplier;
+    Spool::Entry details;
+};
+
+// What a sanitizer found on a failing test.
+struct Explanation {
+    std::uint32_t test = 0;
+    std::string sentence;  // "index 9 is outside `int a[9]`, sol.cpp:14"; may quote the test, so it is for judges
+    std::string summary;   // the same in fixed words that say nothing of the test
+    std::string file;      // empty if no line is to blame
+    unsigned line = 0;
+    std::string code;  // that line
+};
+
+struct SubmissionResult {
+    std::string path;  // as the user knows it: "class.zip/ann/main.cpp"
+    std::string student;
+    std::string language;
+    std::string worker;  // empty for this host
+    Limits limits;
+    Outcome outcome{.verdict = Verdict::JE};  // its message also says why there are no tests, if there are none
+    Spool::Entry compile_log;
+    std::vector<TestRecord> tests;  // those that count, in test order
+    std::optional<Explanation> explanation;
+
+    std::size_t count(Verdict verdict) const;
+    std::size_t stored() const;
+    Duration most_cpu() const;
+    Bytes most_memory() const;
+    // The first test with the submission's verdict, or else the first that failed; null if none did.
+    const TestRecord* first_failure() const;
+    bool has_judge_fault() const { return outcome.verdict == Verdict::JE || count(Verdict::JE) > 0; }
+};
+
+// A file that was found and not graded.
+struct Skipped {
+    std::string path;
+    std::string reason;
+};
+
+// What every report is a view of. The problem must outlive it.
+struct BatchResult {
+    const Problem* problem = nullptr;
+    Isolation isolation = Isolation::none;
+    std::vector<SubmissionResult> submissions;
+    std::vector<Skipped> skipped;
+    std::shared_ptr<Spool> spool = std::make_shared<Spool>();
+
+    const Test& test_of(const TestRecord& record) const { return problem->tests[record.test]; }
+    TestResult details(const TestRecord& record) const;
+    std::string compile_log(const SubmissionResult& submission) const { return spool->get(submission.compile_log); }
+};
+
+TestRecord make_record(std::size_t test, const TestResult& result, Spool& spool);
+
+}  // namespace gavel
