@@ -1,0 +1,8 @@
+gavel_embed(gavel_cli report_page report/assets/report.html)
+gavel_embed(gavel_cli report_style report/assets/report.css)
+gavel_embed(gavel_cli report_view_script report/assets/view.js)
+gavel_embed(gavel_cli report_plot_script report/assets/plot.js)
+gavel_embed(gavel_cli report_details_script report/assets/details.js)
+gavel_embed(gavel_cli report_grid_script report/assets/grid.js)
+gavel_embed(gavel_cli feedback_page report/assets/feedback.html)
+gavel_embed(gavel_cli page_style report/assets/page.css)

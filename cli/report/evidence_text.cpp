@@ -1,0 +1,115 @@
+#include "cli/report/evidence_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/console.h"
+
+namespace gavel::cli {
+namespace {
+
+constexpr std::size_t widest_data = 100;
+constexpr std::size_t widest_prose = 300;
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+    if (text.ends_with('\n')) text.remove_suffix(1);
+    return split(text, '\n');
+}
+
+// Moves `at` back to where a character starts.
+std::size_t character_start(std::string_view text, std::size_t at) {
+    for (int step = 0; step < 3 && at > 0 && at < text.size() && (text[at] & 0xC0) == 0x80; ++step) --at;
+    return at;
+}
+
+std::string shown_part(std::string_view text) {
+    return replace_all(printable(text), "\t", "    ");
+}
+
+std::string clipped(std::string_view line, std::size_t widest) {
+    if (line.size() <= widest) return shown_part(line);
+    return shown_part(line.substr(0, character_start(line, widest))) + styled("...", Style::dim);
+}
+
+std::string labelled(std::string_view label, const Words& lines) {
+    std::string text;
+    for (const std::string& line : lines) {
+        text += fmt::format("  {}{}\n", styled(fmt::format("{:<12}", text.empty() ? label : ""), Style::dim), line);
+    }
+    return text;
+}
+
+// The line, moved along if need be so that `column` shows, and a caret under that.
+void add_marked_line(Words& shown, std::string_view line, std::size_t column) {
+    const std::size_t start = character_start(line, column > widest_data * 2 / 3 ? column - widest_data / 3 : 0);
+    const std::string before = (start > 0 ? "..." : "") + shown_part(line.substr(start, column - start));
+    shown.push_back(before + clipped(line.substr(column), widest_data - (column - start)));
+    shown.push_back(std::string(display_width(before), ' ') + styled("^", Style::bad));
+}
+
+std::string format_excerpt(std::string_view label, const Excerpt& excerpt) {
+    constexpr std::size_t most_lines = 8;
+    constexpr std::size_t lines_before_mark = 3;
+    if (excerpt.text.empty()) return labelled(label, {styled("(nothing)", Style::dim)});
+    const std::string_view text = excerpt.text;
+    const std::vector<std::string_view> lines = lines_of(text);
+    const std::string_view before = text.substr(0, excerpt.mark.value_or(0));
+    const auto marked = static_cast<std::size_t>(std::ranges::count(before, '\n'));
+    const std::size_t first = marked < most_lines ? 0 : marked - lines_before_mark;
+    const std::size_t end = std::min(first + most_lines, lines.size());
+
+    Words shown;
+    if (first > 0 || excerpt.offset > 0) shown.push_back(styled("...", Style::dim));
+    for (std::size_t at = first; at < end; ++at) {
+        if (excerpt.mark && at == marked) {
+            add_marked_line(shown, lines[at], before.size() - (before.rfind('\n') + 1));
+        } else {
+            shown.push_back(clipped(lines[at], widest_data));
+        }
+    }
+    if (end < lines.size() || excerpt.offset + text.size() < excerpt.file_size.count) {
+        shown.push_back(styled(fmt::format("... ({} in all)", format_size(excerpt.file_size)), Style::dim));
+    } else if (excerpt.mark && marked == lines.size()) {
+        shown.push_back(styled("^ ends here", Style::bad));
+    }
+    return labelled(label, shown);
+}
+
+std::string format_lines(std::string_view label, std::string_view text, std::size_t most, bool from_end) {
+    if (trim(text).empty()) return "";
+    const std::vector<std::string_view> lines = lines_of(text);
+    const std::size_t left_out = lines.size() - std::min(most, lines.size());
+    const std::size_t first = from_end ? left_out : 0;
+    Words shown;
+    for (std::size_t at = 0; at < lines.size() - left_out; ++at)
+        shown.push_back(clipped(lines[first + at], widest_prose));
+    if (left_out > 0) {
+        const std::string gap = fmt::format("... ({})", plural(left_out, from_end ? "earlier line" : "more line"));
+        shown.insert(from_end ? shown.begin() : shown.end(), styled(gap, Style::dim));
+    }
+    return labelled(label, shown);
+}
+
+}  // namespace
+
+std::string format_head(std::string_view label, std::string_view text, std::size_t lines) {
+    return format_lines(label, text, lines, false);
+}
+
+std::string format_tail(std::string_view label, std::string_view text, std::size_t lines) {
+    return format_lines(label, text, lines, true);
+}
+
+std::string format_evidence(const TestResult& result) {
+    std::string text = format_head("why", result.message, 10) + format_head("checker", result.team_message, 10);
+    if (!result.evidence) return text;
+    const Evidence& evidence = *result.evidence;
+    text += format_excerpt("input", evidence.input);
+    if (!evidence.expected.text.empty() || evidence.expected.mark)
+        text += format_excerpt("expected", evidence.expected);
+    if (evidence.transcript.empty()) text += format_excerpt("received", evidence.received);
+    return text + format_tail("transcript", evidence.transcript, 20) + format_tail("stderr", evidence.errors, 10);
+}
+
+}  // namespace gavel::cli

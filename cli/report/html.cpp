@@ -1,0 +1,171 @@
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "checker/support/hash.h"
+#include "checker/support/installation.h"
+#include "cli/console.h"
+#include "cli/report/markup.h"
+#include "cli/report/reports.h"
+#include "cli/report/wording.h"
+
+namespace gavel::embedded {
+extern const std::string_view report_page, page_style, report_style;
+extern const std::string_view report_view_script, report_plot_script, report_details_script, report_grid_script;
+}  // namespace gavel::embedded
+
+namespace gavel::cli {
+namespace {
+
+// For inputs and outputs, shared evenly among the submissions. A browser is slow to open much more.
+constexpr Bytes evidence_budget = mebibytes(32);
+
+// With no "<" in it, nothing can end the script element that holds it.
+std::string script_safe(const Json& value) {
+    return replace_all(to_text(value), "<", "\\u003c");
+}
+
+// The bulky values, each written once, in an array that the page parses only when somebody asks for details.
+class Pool {
+public:
+    explicit Pool(AtomicFile& file) : file_(file) { file_.write("[null"); }
+
+    // The value's place in the array.
+    std::size_t add(const Json& value) {
+        const std::string text = script_safe(value);
+        const auto [entry, is_new] = places_.try_emplace(Hasher().add(text).hex().substr(0, 32), places_.size() + 1);
+        if (is_new) {
+            file_.write(",\n" + text);
+            size_.count += text.size();
+        }
+        return entry->second;
+    }
+
+    std::size_t add_text(std::string_view text) { return text.empty() ? 0 : add(printable(text)); }
+    Bytes size() const { return size_; }
+    void close() { file_.write("]"); }
+
+private:
+    AtomicFile& file_;
+    std::map<std::string, std::size_t> places_;
+    Bytes size_;
+};
+
+std::size_t pool_excerpt(Pool& pool, const Excerpt& excerpt) {
+    const MarkedText text = split_at_mark(excerpt);
+    return pool.add({{"before", printable(text.before)},
+                     {"token", excerpt.mark ? Json(printable(text.token)) : Json()},
+                     {"after", printable(text.after)},
+                     {"size", excerpt.file_size.count}});
+}
+
+std::size_t pool_details(Pool& pool, const TestResult& result, bool with_evidence) {
+    constexpr std::size_t brief = 200;
+    Json details = Json::object();
+    const auto add_message = [&](const char* key, std::string_view message) {
+        if (!message.empty()) details[key] = printable(with_evidence ? message : message.substr(0, brief));
+    };
+    add_message("message", result.message);
+    add_message("teamMessage", result.team_message);
+    if (result.score) details["score"] = *result.score;
+    if (result.multiplier) details["multiplier"] = *result.multiplier;
+    if (result.evidence && with_evidence) {
+        details["input"] = pool_excerpt(pool, result.evidence->input);
+        details["expected"] = pool_excerpt(pool, result.evidence->expected);
+        details["received"] = pool_excerpt(pool, result.evidence->received);
+        details["errors"] = pool.add_text(result.evidence->errors);
+        details["transcript"] = pool.add_text(result.evidence->transcript);
+    } else if (result.evidence) {
+        details["omitted"] = true;
+    }
+    return details.empty() ? 0 : pool.add(details);
+}
+
+// The order of the fields is that of readCell() in view.js.
+Json cells_of(Pool& pool, const BatchResult& batch, const SubmissionResult& submission) {
+    const Bytes allowed = pool.size() + Bytes{evidence_budget.count / batch.submissions.size()};
+    const TestRecord* const first_failure = submission.first_failure();
+    Json cells = Json::array();
+    for (const TestRecord& record : submission.tests) {
+        const bool with_evidence = &record == first_failure || pool.size() < allowed;
+        cells.push_back({record.test, to_string(record.verdict), record.cpu.count(), record.wall.count(),
+                         record.memory.kib(), (record.borderline ? 1 : 0) + (record.stored ? 2 : 0),
+                         pool_details(pool, batch.details(record), with_evidence)});
+    }
+    return cells;
+}
+
+Json row_of(Pool& pool, const BatchResult& batch, const SubmissionResult& submission) {
+    const Outcome& outcome = submission.outcome;
+    Json row{{"student", printable_line(submission.student)},
+             {"path", printable_line(submission.path)},
+             {"language", printable_line(submission.language)},
+             {"worker", printable_line(submission.worker)},
+             {"verdict", to_string(outcome.verdict)},
+             {"message", printable(outcome.message)},
+             {"score", outcome.score.value_or(0)},
+             {"scoreText", format_score(outcome.score, outcome.max_score)},
+             {"cpuLimit", submission.limits.cpu.count()},
+             {"memoryLimit", submission.limits.memory.kib()},
+             {"groups", Json::array()},
+             {"cells", cells_of(pool, batch, submission)},
+             {"log", pool.add_text(batch.compile_log(submission).substr(0, kibibytes(16).count))}};
+    for (const GroupResult& group : outcome.groups) {
+        row["groups"].push_back({{"name", printable_line(group.name)},
+                                 {"verdict", group.verdict ? to_string(*group.verdict) : ""},
+                                 {"score", format_score(group.score, group.max_score)}});
+    }
+    if (const auto& found = submission.explanation) {
+        row["explanation"] = {
+            {"test", found->test}, {"sentence", printable(found->sentence)}, {"code", printable(found->code)}};
+    }
+    return row;
+}
+
+Json overview_of(const BatchResult& batch) {
+    Json overview{{"scored", batch.problem->scored}, {"tests", Json::array()}, {"skipped", Json::array()}};
+    for (const Test& test : batch.problem->tests) overview["tests"].push_back(printable_line(test.name));
+    for (const Skipped& file : batch.skipped) {
+        overview["skipped"].push_back({{"path", printable_line(file.path)}, {"reason", printable_line(file.reason)}});
+    }
+    for (const Verdict verdict :
+         {Verdict::AC, Verdict::WA, Verdict::TLE, Verdict::MLE, Verdict::OLE, Verdict::RTE, Verdict::CE, Verdict::JE}) {
+        overview["verdicts"][std::string(to_string(verdict))] = in_words(verdict);
+    }
+    return overview;
+}
+
+}  // namespace
+
+void write_html_report(const BatchResult& batch, const Path& path) {
+    AtomicFile file(path);
+    Words rows;
+    const auto write_pool = [&] {
+        Pool pool(file);
+        for (const SubmissionResult& each : batch.submissions) rows.push_back(script_safe(row_of(pool, batch, each)));
+        pool.close();
+    };
+    const auto write_all_of = [&](std::initializer_list<std::string_view> parts) {
+        for (const std::string_view part : parts) file.write(part);
+    };
+    using namespace embedded;
+    fill_page(file, report_page,
+              {{"problem", [&] { file.write(escape_markup_line(batch.problem->name)); }},
+               {"conditions", [&] { file.write(format_conditions(batch)); }},
+               {"version", [&] { file.write(version()); }},
+               {"style",
+                [&] {
+                    write_all_of({page_style, report_style});
+                }},
+               {"pool", write_pool},
+               {"rows",
+                [&] {
+                    write_all_of({"[", join(rows, ",\n"), "]"});
+                }},
+               {"overview", [&] { file.write(script_safe(overview_of(batch))); }},
+               {"script", [&] {
+                    write_all_of({report_view_script, report_plot_script, report_details_script, report_grid_script});
+                }}});
+    file.commit();
+}
+
+}  // namespace gavel::cli

@@ -1,0 +1,130 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/console.h"
+#include "cli/report/reports.h"
+
+namespace gavel::cli {
+namespace {
+
+Json number_or_null(const std::optional<double>& number) {
+    return number ? Json(*number) : Json();
+}
+
+Json limits_json(const Limits& limits) {
+    return {{"cpu_ms", in_milliseconds(limits.cpu)},
+            {"memory_kib", limits.memory.kib()},
+            {"output_kib", limits.output.kib()}};
+}
+
+Json test_json(const BatchResult& batch, const TestRecord& record) {
+    TestResult result = batch.details(record);
+    Json test = Json::object();
+    test.get_ref<Json::object_t&>().reserve(12);
+    test["name"] = batch.test_of(record).name;
+    test["verdict"] = to_string(record.verdict);
+    test["cpu_ms"] = in_milliseconds(record.cpu);
+    test["wall_ms"] = in_milliseconds(record.wall);
+    test["memory_kib"] = record.memory.kib();
+    test["message"] = std::move(result.message);
+    test["borderline"] = record.borderline;
+    test["stored"] = record.stored;
+    if (!result.team_message.empty()) test["team_message"] = std::move(result.team_message);
+    if (record.score) test["score"] = *record.score;
+    if (record.multiplier) test["multiplier"] = *record.multiplier;
+    return test;
+}
+
+Json groups_json(const Outcome& outcome) {
+    Json groups = Json::array();
+    for (const GroupResult& group : outcome.groups) {
+        groups.push_back({{"name", group.name},
+                          {"verdict", group.verdict ? Json(to_string(*group.verdict)) : Json()},
+                          {"score", number_or_null(group.score)},
+                          {"max_score", number_or_null(group.max_score)}});
+    }
+    return groups;
+}
+
+Json failure_json(const BatchResult& batch, const SubmissionResult& submission) {
+    const TestRecord* const failure = submission.first_failure();
+    if (failure == nullptr) return {};
+    const Evidence evidence = batch.details(*failure).evidence.value_or(Evidence{});
+    const auto is_cut = [](const Excerpt& excerpt) { return excerpt.text.size() < excerpt.file_size.count; };
+    return {{"test", batch.test_of(*failure).name},
+            {"input", evidence.input.text},
+            {"expected", evidence.expected.text},
+            {"output", evidence.received.text},
+            {"excerpted", is_cut(evidence.input) || is_cut(evidence.expected) || is_cut(evidence.received)},
+            {"stderr", evidence.errors},
+            {"transcript", evidence.transcript}};
+}
+
+Json explanation_json(const BatchResult& batch, const std::optional<Explanation>& explanation) {
+    if (!explanation) return {};
+    const bool placed = !explanation->file.empty();
+    return {{"test", batch.problem->tests[explanation->test].name},
+            {"message", explanation->sentence},
+            {"file", placed ? Json(explanation->file) : Json()},
+            {"line", placed ? Json(explanation->line) : Json()}};
+}
+
+Json submission_json(const BatchResult& batch, const SubmissionResult& submission) {
+    return {{"path", submission.path},
+            {"student", submission.student},
+            {"language", submission.language},
+            {"verdict", to_string(submission.outcome.verdict)},
+            {"message", submission.outcome.message},
+            {"score", number_or_null(submission.outcome.score)},
+            {"max_score", number_or_null(submission.outcome.max_score)},
+            {"passed", submission.count(Verdict::AC)},
+            {"cpu_ms", in_milliseconds(submission.most_cpu())},
+            {"memory_kib", submission.most_memory().kib()},
+            {"limits", limits_json(submission.limits)},
+            {"worker", submission.worker.empty() ? Json() : Json(submission.worker)},
+            {"compile_log", batch.compile_log(submission)},
+            {"groups", groups_json(submission.outcome)},
+            {"failure", failure_json(batch, submission)},
+            {"explanation", explanation_json(batch, submission.explanation)}};
+}
+
+Json batch_json(const BatchResult& batch) {
+    const Problem& problem = *batch.problem;
+    Json skipped = Json::array();
+    for (const Skipped& file : batch.skipped) skipped.push_back({{"path", file.path}, {"reason", file.reason}});
+    Json limits = limits_json(limits_for(problem, ""));
+    limits["time_stated"] = problem.time_limit_stated;
+    limits["memory_stated"] = problem.memory_limit_stated;
+    return {{"schema", 1},
+            {"problem", problem.name},
+            {"isolation", to_string(batch.isolation)},
+            {"test_count", problem.tests.size()},
+            {"limits", limits},
+            {"skipped", skipped}};
+}
+
+// The object's text, left open inside one more field, which is an array.
+std::string opening(const Json& object, std::string_view array) {
+    std::string text = to_text(object);
+    text.back() = ',';
+    return text.append("\"").append(array).append("\":[");
+}
+
+}  // namespace
+
+void print_json_report(const BatchResult& batch) {
+    std::string text = opening(batch_json(batch), "submissions");
+    const auto add = [&](bool is_first, const std::string& item) {
+        text.append(is_first ? "" : ",").append(item);
+        if (text.size() > kibibytes(64).count) print(std::exchange(text, {}));
+    };
+    for (const SubmissionResult& submission : batch.submissions) {
+        add(&submission == batch.submissions.data(), opening(submission_json(batch, submission), "tests"));
+        for (const TestRecord& test : submission.tests) {
+            add(&test == submission.tests.data(), to_text(test_json(batch, test)));
+        }
+        text += "]}";
+    }
+    print(text + "]}\n");
+}
+
+}  // namespace gavel::cli

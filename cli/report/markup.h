@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "checker/grade/verdict.h"
+#include "checker/support/file.h"
+
+namespace gavel::cli {
+
+// Any bytes as text for XML or HTML, in an element or a quoted attribute. What XML forbids becomes a visible escape.
+std::string escape_markup(std::string_view text);
+std::string escape_markup_line(std::string_view text);
+
+// Writes `page`, calling the slot of each {{name}} in it. What a slot writes is not searched for more names.
+void fill_page(AtomicFile& file, std::string_view page, const std::map<std::string_view, std::function<void()>>& slots);
+
+// An excerpt in three raw parts, with "..." wherever the file goes on. `token` is the one that differs.
+struct MarkedText {
+    std::string before;
+    std::string token;
+    std::string after;
+};
+
+MarkedText split_at_mark(const Excerpt& excerpt);
+
+}  // namespace gavel::cli

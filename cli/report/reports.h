@@ -1,0 +1,18 @@
+#pragma once
+
+#include "checker/grade/batch/results.h"
+
+// The views of a batch. Each streams its output, so none needs memory for more than one submission's texts.
+namespace gavel::cli {
+
+// `verbose` gives every test of every submission a row.
+void print_terminal_report(const BatchResult& batch, bool verbose);
+void print_json_report(const BatchResult& batch);
+
+void write_csv_report(const BatchResult& batch, const Path& path);
+void write_junit_report(const BatchResult& batch, const Path& path);
+void write_html_report(const BatchResult& batch, const Path& path);
+// Throws InputError, before it writes any page, if one would replace a file that is not a feedback page.
+void write_feedback_pages(const BatchResult& batch, const Path& folder);
+
+}  // namespace gavel::cli
