@@ -100,6 +100,7 @@ void load_zip(Problem& problem, const Path& zip, const Warn& warn, const LoadOpt
     } catch (const InputError& error) {
         throw InputError(reword(error.what()));
     }
+    problem.new_test_folder.clear();
     for (std::string& remark : problem.metadata.remarks) remark = reword(remark);
 }
 

@@ -215,6 +215,8 @@ void load_plain(Problem& problem, const Warn& warn, const LoadOptions& options) 
         }
     }
     const auto shared = std::make_shared<const TestOptions>(TestOptions{.checker_arguments = {"case_sensitive"}});
+    problem.new_test_options = shared;
+    problem.new_test_folder = problem.root;
     const std::string prefix = problem.root.native() + "/";
     problem.tests.reserve(pairs.size());
     for (PlainPair& pair : pairs) {

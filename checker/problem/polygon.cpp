@@ -376,6 +376,7 @@ private:
 
 void load_polygon(Problem& problem, const Warn& warn, const LoadOptions& options) {
     PolygonReader(problem, warn, options).read();
+    if (!problem.tests.empty()) problem.new_test_options = problem.tests.back().options;
 }
 
 }  // namespace gavel

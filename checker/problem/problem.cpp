@@ -10,17 +10,18 @@ namespace {
 template <typename Change>
 void change_options(Problem& problem, const Change& change) {
     std::map<std::shared_ptr<const TestOptions>, std::shared_ptr<const TestOptions>> changed;
-    const auto apply = [&](Test& test) {
-        auto& replacement = changed[test.options];
+    const auto apply = [&](std::shared_ptr<const TestOptions>& shared) {
+        auto& replacement = changed[shared];
         if (!replacement) {
-            TestOptions options = test.options ? *test.options : TestOptions{};
+            TestOptions options = shared ? *shared : TestOptions{};
             change(options);
             replacement = std::make_shared<const TestOptions>(std::move(options));
         }
-        test.options = replacement;
+        shared = replacement;
     };
-    for (Test& test : problem.tests) apply(test);
-    for (Probe& probe : problem.probes) apply(probe.test);
+    for (Test& test : problem.tests) apply(test.options);
+    for (Probe& probe : problem.probes) apply(probe.test.options);
+    apply(problem.new_test_options);
 }
 
 void refuse_if_checker_drives(const Problem& problem, std::string_view flag) {

@@ -120,6 +120,10 @@ struct Problem {
     std::vector<Recipe> recipes;
     std::optional<Source> answer_maker;
     Metadata metadata;
+
+    // For cases that are made later. The folder is empty for a zip, and for a format that lists its tests in a file.
+    std::shared_ptr<const TestOptions> new_test_options = std::make_shared<const TestOptions>();
+    Path new_test_folder;
 };
 
 // What the command line may change about a problem.

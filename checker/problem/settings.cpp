@@ -54,23 +54,25 @@ GeneratorCall read_generator_call(const Yaml& value, const Path& root) {
     return call;
 }
 
-bool is_step_name(const std::string& name) {
+const std::string& read_file_name(const Yaml& value) {
     const auto is_plain = [](char c) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
     };
-    return !name.empty() && name.size() <= longest_step_name && name.front() != '-' &&
-           std::ranges::all_of(name, is_plain);
+    const std::string& name = value.text();
+    if (name.empty() || name.size() > longest_step_name || name.front() == '-' ||
+        !std::ranges::all_of(name, is_plain)) {
+        value.fail(fmt::format("{} cannot name a file; use up to {} letters, digits, - and _", in_quotes(name),
+                               longest_step_name));
+    }
+    return name;
 }
 
 PlanStep read_plan_step(const Yaml& entry, const Path& root, const Warn& warn) {
-    entry.warn_of_unknown_keys({"name", "count", "generator", "draw"}, warn);
+    entry.warn_of_unknown_keys({"name", "group", "count", "generator", "draw"}, warn);
     PlanStep step;
     step.place = entry.place();
-    step.name = entry.required("name").text();
-    if (!is_step_name(step.name)) {
-        entry["name"].fail(fmt::format("{} cannot name a test; use up to {} letters, digits, - and _",
-                                       in_quotes(step.name), longest_step_name));
-    }
+    step.name = read_file_name(entry.required("name"));
+    if (entry["group"]) step.group = read_file_name(entry["group"]);
     if (entry["count"]) step.count = entry["count"].count(1, most_planned_cases);
     if (entry["generator"]) step.generator = read_generator_call(entry["generator"], root);
     step.draw = entry["draw"].words();

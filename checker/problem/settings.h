@@ -27,6 +27,7 @@ struct GeneratorCall {
 // One entry of the test plan. Its cases come from a generator or from the built-in reference.
 struct PlanStep {
     std::string name;
+    std::string group;  // the folder under data/secret, if any
     std::uint64_t count = 1;
     std::optional<GeneratorCall> generator;
     Words draw;         // what to ask of the reference

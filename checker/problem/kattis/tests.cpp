@@ -84,12 +84,15 @@ public:
 
     DataFolder read() {
         DataFolder root;
+        problem_.new_test_folder = data_ + "secret";
+        problem_.new_test_options = std::make_shared<const TestOptions>(TestOptions{package_.checker_flags});
         if (!is_folder(data_)) return root;
         const Yaml& flags = package_.config["validator_flags"];
         check_flags(package_.checker_flags, flags ? flags.place() : (package_ / "domjudge-problem.ini").string());
-        Inherited inherited{std::make_shared<const TestOptions>(TestOptions{package_.checker_flags})};
+        Inherited inherited{problem_.new_test_options};
         const std::vector<CaseFiles> entries = list(package_ / "data");
         read_settings(root, entries, inherited);
+        problem_.new_test_options = inherited.options;
         for (const CaseFiles& entry : entries) {
             if (entry.has(Kind::input)) package_.warn(data_ + entry.stem + ".in: is left out; move it to data/secret/");
             if (entry.has(Kind::folder)) read_top_folder(root, entry.stem, inherited);
@@ -209,6 +212,7 @@ private:
         DataFolder folder{.name = name, .first_test = problem_.tests.size()};
         const std::vector<CaseFiles> entries = list(data_ + name);
         read_settings(folder, entries, inherited);
+        if (name.starts_with("secret")) problem_.new_test_options = inherited.options;
         for (const CaseFiles& entry : entries) {
             const std::string inner = name + "/" + entry.stem;
             if (entry.has(Kind::input)) {
