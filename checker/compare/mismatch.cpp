@@ -19,7 +19,7 @@ constexpr std::size_t lookahead = 1U << 10U;  // a longer token may have to be c
 std::size_t common_prefix(std::string_view a, std::string_view b) {
     const std::size_t size = std::min(a.size(), b.size());
     std::size_t at = 0;
-    for (const std::size_t step : {std::size_t{256}, std::size_t{8}}) {
+    for (const std::size_t step : {std::size_t{2048}, std::size_t{64}}) {
         while (size - at >= step && std::memcmp(&a[at], &b[at], step) == 0) at += step;
     }
     while (at < size && a[at] == b[at]) ++at;

@@ -4,11 +4,24 @@
 #include <cstdint>
 
 #ifdef __x86_64__
-#include <tmmintrin.h>
+#include <immintrin.h>
 #endif
 
 namespace gavel {
 namespace {
+
+std::size_t squeeze_portably(std::string_view text, char* out, bool& in_token) {
+    std::size_t size = 0;
+    bool after_token = in_token;
+    for (const char byte : text) {
+        const bool space = is_space(byte);
+        out[size] = space ? ' ' : byte;
+        size += !space || after_token ? 1 : 0;
+        after_token = !space;
+    }
+    in_token = after_token;
+    return size;
+}
 
 #ifdef __x86_64__
 
@@ -50,31 +63,46 @@ constexpr Packings packings = [] {
         out = pack_low_half(_mm_unpackhi_epi64(plain, plain), kept >> 8U & 0xFFU, out);
     }
     in_token = after_space == 0;
-    return static_cast<std::size_t>(out - start) + squeeze_spaces_portably(text, out, in_token);
+    return static_cast<std::size_t>(out - start) + squeeze_portably(text, out, in_token);
+}
+
+[[gnu::target("avx512bw,avx512vbmi2,popcnt")]] std::size_t squeeze_with_avx512(std::string_view text, char* const start,
+                                                                               bool& in_token) {
+    const __m512i blank = _mm512_set1_epi8(' ');
+    std::uint64_t after_space = in_token ? 0 : 1;
+    char* out = start;
+    for (; text.size() >= sizeof(__m512i); text.remove_prefix(sizeof(__m512i))) {
+        const __m512i bytes = _mm512_loadu_si512(text.data());
+        const __m512i past_tab = _mm512_sub_epi8(bytes, _mm512_set1_epi8('\t'));
+        const std::uint64_t spaces =
+            _mm512_cmpeq_epi8_mask(bytes, blank) | _mm512_cmple_epu8_mask(past_tab, _mm512_set1_epi8('\r' - '\t'));
+        const std::uint64_t kept = ~(spaces & (spaces << 1U | after_space));
+        after_space = spaces >> 63U;
+        _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, _mm512_mask_blend_epi8(spaces, bytes, blank)));
+        out += __builtin_popcountll(kept);
+    }
+    in_token = after_space == 0;
+    return static_cast<std::size_t>(out - start) + squeeze_portably(text, out, in_token);
 }
 
 #endif
 
 }  // namespace
 
-std::size_t squeeze_spaces_portably(std::string_view text, char* out, bool& in_token) {
-    std::size_t size = 0;
-    bool after_token = in_token;
-    for (const char byte : text) {
-        const bool space = is_space(byte);
-        out[size] = space ? ' ' : byte;
-        size += !space || after_token ? 1 : 0;
-        after_token = !space;
+std::vector<Squeezer> available_squeezers() {
+    std::vector<Squeezer> squeezers{squeeze_portably};
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("ssse3")) squeezers.push_back(squeeze_with_ssse3);
+    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2")) {
+        squeezers.push_back(squeeze_with_avx512);
     }
-    in_token = after_token;
-    return size;
+#endif
+    return squeezers;
 }
 
 std::size_t squeeze_spaces(std::string_view text, char* out, bool& in_token) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("ssse3")) return squeeze_with_ssse3(text, out, in_token);
-#endif
-    return squeeze_spaces_portably(text, out, in_token);
+    static const Squeezer fastest = available_squeezers().back();
+    return fastest(text, out, in_token);
 }
 
 }  // namespace gavel

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string_view>
+#include <vector>
 
 namespace gavel {
 
@@ -12,7 +13,9 @@ constexpr bool is_space(char c) {
 // Copies `text` to `out`, turning whitespace that follows a token into one space and dropping the rest. `in_token`
 // carries over from one piece of a file to the next. `out` needs room for all of `text`. Returns the size written.
 std::size_t squeeze_spaces(std::string_view text, char* out, bool& in_token);
-// The same without vector instructions.
-std::size_t squeeze_spaces_portably(std::string_view text, char* out, bool& in_token);
+
+// The versions of it that this processor can run, from the plain one to the fastest.
+using Squeezer = decltype(&squeeze_spaces);
+std::vector<Squeezer> available_squeezers();
 
 }  // namespace gavel

@@ -176,13 +176,13 @@ TEST(Compare, VectorSqueezeAgreesWithThePortableOne) {
     EXPECT_TRUE(rc::check([](bool in_token) {
         const auto byte = rc::gen::oneOf(rc::gen::arbitrary<char>(), rc::gen::elementOf(std::string(" \t\n\v\f\r")));
         const auto text = *rc::gen::scale(4, rc::gen::container<std::string>(byte));
-        std::string fast = text;
-        std::string plain = text;
-        bool plain_in_token = in_token;
-        fast.resize(squeeze_spaces(text, fast.data(), in_token));
-        plain.resize(squeeze_spaces_portably(text, plain.data(), plain_in_token));
-        RC_ASSERT(fast == plain);
-        RC_ASSERT(in_token == plain_in_token);
+        const auto squeezed_by = [&](Squeezer squeeze) {
+            std::pair result(text, in_token);
+            result.first.resize(squeeze(text, result.first.data(), result.second));
+            return result;
+        };
+        const std::vector<Squeezer> squeezers = available_squeezers();
+        for (const Squeezer squeeze : squeezers) RC_ASSERT(squeezed_by(squeeze) == squeezed_by(squeezers.front()));
     }));
 }
 
