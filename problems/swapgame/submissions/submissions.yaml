@@ -1,0 +1,4 @@
+# Right, but so close to the time limit that the machine decides which side it falls on.
+borderline/*:
+  permitted: [AC, TLE]
+  use_for_time_limit: false
