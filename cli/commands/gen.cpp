@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "checker/problem/load.h"
+#include "cli/console.h"
+#include "cli/shared_flags.h"
+#include "testgen/test_folder.h"
+
+namespace gavel::cli {
+namespace {
+
+Path folder_to_generate(const Arguments& arguments, const Problem& problem) {
+    if (const auto out = arguments.text("out")) {
+        if (fs::exists(*out) && !fs::is_directory(*out)) throw InputError("--out: " + *out + " is not a folder");
+        return *out;
+    }
+    if (!problem.new_test_folder.empty()) return problem.new_test_folder;
+    throw InputError("tests cannot be kept in a zip or a Polygon package; give --out DIR");
+}
+
+std::string describe_check(const Drift& drift, const std::string& tests, const std::string& folder) {
+    if (drift.empty()) return fmt::format("{}  {} holds the plan's {}\n", styled("OK", Style::good), folder, tests);
+    constexpr std::size_t most_shown = 20;
+    const Words faults = drift.describe();
+    std::string text = fmt::format("{}  {} does not match the plan\n", styled("FAILED", Style::bad), folder);
+    for (std::size_t at = 0; at < std::min(faults.size(), most_shown); ++at)
+        text += "  " + printable_line(faults[at]) + '\n';
+    if (faults.size() > most_shown) text += fmt::format("  and {} more\n", format_count(faults.size() - most_shown));
+    return text + "Run the same command without --check to write the tests again.\n";
+}
+
+std::string describe_writing(const Drift& drift, const std::string& tests, const std::string& folder) {
+    if (drift.empty()) return fmt::format("{} already holds the plan's {}\n", folder, tests);
+    return fmt::format("Generated {} in {}: {} added, {} replaced, {} removed\n", tests, folder,
+                       plural(drift.missing.size(), "file"), format_count(drift.different.size()),
+                       format_count(drift.stale.size()));
+}
+
+Exit run_gen(const Arguments& arguments) {
+    const PlanOptions options{arguments.count("seed"), arguments.count("count", 1, most_planned_cases),
+                              arguments.has("out")};
+    const unsigned jobs = jobs_from(arguments);
+    const Problem problem = load_problem(arguments.operands.front(), warn, {.require_tests = false});
+    const Path folder = folder_to_generate(arguments, problem);
+    Engine engine(sandbox_from(arguments, problem.secrets), warn);
+    const Plan plan(engine, problem, options);
+
+    const bool checking = arguments.has("check");
+    Progress progress(checking ? "Checking" : "Generating");
+    const FolderJob job{folder, jobs, warn, [&](std::size_t done) { progress.update(done, plan.size()); }};
+    const Drift drift = checking ? check_tests(plan, job) : write_tests(plan, job);
+
+    const bool failed = checking && !drift.empty();
+    if (arguments.has("json")) {
+        print_json({{"schema", 1},
+                    {"problem", problem.name},
+                    {"result", failed ? "failed" : "passed"},
+                    {"folder", folder.string()},
+                    {"seed", plan.seed()},
+                    {"cases", plan.size()},
+                    {"written", !checking},
+                    {"missing", drift.missing},
+                    {"different", drift.different},
+                    {"stale", drift.stale}});
+    } else {
+        const std::string tests = fmt::format("{} (seed {})", plural(plan.size(), "test"), plan.seed());
+        print((checking ? describe_check : describe_writing)(drift, tests, printable_line(folder.string())));
+    }
+    return failed ? Exit::failed : Exit::passed;
+}
+
+}  // namespace
+
+Command gen_command() {
+    const Flags own{{"seed", "N", "use this seed in place of the one in gavel.yaml"},
+                    {"count", "N", "make this many cases in place of the plan"},
+                    {"out", "DIR", "write *.in and *.ans there, not into the package"},
+                    {"check", "", "compare with what is stored, and write nothing"}};
+    return {.name = "gen",
+            .usages = {"PROBLEM"},
+            .summary = "write the tests that the problem's plan describes",
+            .details =
+                "The plan is in the package's gavel.yaml. Each input must pass the validators, and the same seed "
+                "gives the same bytes. Tests that you wrote by hand are never replaced or removed.",
+            .examples = {"gavel gen puzzle --check", "gavel gen swapgame --count 1000 --seed 7 --out tests"},
+            .flags = own + engine_flags(),
+            .least_operands = 1,
+            .most_operands = 1,
+            .run = run_gen};
+}
+
+}  // namespace gavel::cli

@@ -1,0 +1,2 @@
+gavel_library(gavel_testgen)
+target_link_libraries(gavel_testgen PUBLIC gavel_checker gavel_reference)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <utility>
+
+#include "checker/support/blob.h"
+
+namespace gavel {
+
+// A short hash of a file's bytes.
+std::string fingerprint(const Blob& content);
+
+// The files that `gen` wrote in a folder, each with its fingerprint. It is how they are told from hand-written ones.
+class Manifest {
+public:
+    using Entry = std::pair<std::string, std::string>;  // the path within the folder, and the fingerprint
+
+    // Empty if the folder has none. Throws InputError.
+    static Manifest load(const Path& folder);
+    void save(const Path& folder) const;
+
+    // A file may be listed twice while it is being replaced.
+    void add(Entry entry) { entries_.insert(std::move(entry)); }
+    bool has(const Entry& entry) const { return entries_.contains(entry); }
+    bool lists(const std::string& file) const;
+    const std::set<Entry>& entries() const { return entries_; }
+
+private:
+    std::set<Entry> entries_;
+};
+
+}  // namespace gavel
