@@ -1,0 +1,101 @@
+// The checks that the limits keep their distance from what the example submissions need.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/grade/verify/checks.h"
+
+namespace gavel::checks {
+namespace {
+
+constexpr double most_memory_share = 0.9;
+
+// The slowest run that must be well inside the limit; zero if there is none.
+Duration slowest_bounded_run(const Problem& problem, const Trial& trial) {
+    Duration slowest{};
+    for (const Expectation& expectation : trial.example->expectations) {
+        for (std::size_t test = 0; expectation.lower_bound && test < trial.cells.size(); ++test) {
+            const auto& cell = trial.cells[test];
+            if (cell && cell->cpu > slowest && expectation.covers(problem.tests[test].name)) slowest = cell->cpu;
+        }
+    }
+    return slowest;
+}
+
+// The slowest run under a raised limit, or nothing once a run breaks that too.
+std::optional<Duration> time_when_allowed(const Subject& subject, const Trial& trial, const Expectation& expectation,
+                                          const Limits& raised) {
+    Duration slowest{};
+    for (std::size_t index = 0; index < trial.cells.size(); ++index) {
+        const Test& test = subject.problem.tests[index];
+        const auto& cell = trial.cells[index];
+        if ((cell && cell->verdict != Verdict::TLE) || !expectation.covers(test.name)) continue;
+        const TestResult result = subject.judge->judge(*trial.program, raised, test);
+        if (result.verdict == Verdict::TLE) return std::nullopt;
+        slowest = std::max(slowest, result.cpu);
+    }
+    return slowest;
+}
+
+void check_overrun(const Subject& subject, const Trial& trial, CheckResult& result) {
+    const double overrun = subject.problem.time_rule.overrun;
+    Limits raised = trial.limits;
+    raised.cpu = scaled(raised.cpu, overrun);
+    for (const Expectation& expectation : trial.example->expectations) {
+        if (!expectation.upper_bound) continue;
+        if (const auto time = time_when_allowed(subject, trial, expectation, raised)) {
+            result.warnings.push_back(fmt::format(
+                "{} is only just too slow: it should take {} times the limit of {}, but takes {}", trial.example->name,
+                overrun, format_duration(trial.limits.cpu), format_duration(std::max(*time, trial.slowest()))));
+        }
+    }
+}
+
+double share_of(Duration part, Duration whole) {
+    return in_seconds(part) / in_seconds(whole);
+}
+
+}  // namespace
+
+void time_margins(const Subject& subject, CheckResult& result) {
+    const double headroom = subject.problem.time_rule.headroom;
+    double closest = -1;
+    for (const Trial& trial : subject.trials) {
+        if (!trial.program || !trial.surprises.empty() || trial.outcome.verdict == Verdict::JE) continue;
+        check_overrun(subject, trial, result);
+        if (std::ranges::none_of(trial.example->expectations, &Expectation::lower_bound)) continue;
+        const Duration slowest = slowest_bounded_run(subject.problem, trial);
+        const std::string usage = fmt::format("{} takes {} of {}", trial.example->name, format_duration(slowest),
+                                              format_duration(trial.limits.cpu));
+        if (scaled(slowest, headroom) > trial.limits.cpu) {
+            result.warnings.push_back(fmt::format("{}; the limit should be at least {} times that", usage, headroom));
+        }
+        if (share_of(slowest, trial.limits.cpu) > closest) {
+            closest = share_of(slowest, trial.limits.cpu);
+            result.summary = "closest: " + usage;
+        }
+    }
+    if (closest < 0) result.skipped.emplace_back("no solution ran as expected");
+}
+
+void memory_margins(const Subject& subject, CheckResult& result) {
+    double closest = -1;
+    for (const Trial& trial : subject.trials) {
+        if (!trial.program || trial.outcome.verdict != Verdict::AC || !trial.example->is_solution()) continue;
+        const double share =
+            static_cast<double>(trial.largest().count) / static_cast<double>(trial.limits.memory.count);
+        const std::string usage = fmt::format("{} takes {} of {}", trial.example->name, format_size(trial.largest()),
+                                              format_size(trial.limits.memory));
+        if (share > most_memory_share) {
+            result.warnings.push_back(
+                fmt::format("{}, which is over {:.0f}% of the limit", usage, most_memory_share * 100));
+        }
+        if (share > closest) {
+            closest = share;
+            result.summary = "closest: " + usage;
+        }
+    }
+    if (closest < 0) result.skipped.emplace_back("no solution ran as expected");
+}
+
+}  // namespace gavel::checks
