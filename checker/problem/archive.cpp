@@ -194,4 +194,54 @@ void unpack_zip(const Path& zip, const Path& folder, const ArchiveCaps& caps) {
     });
 }
 
+struct ZipWriter::State {
+    Utf8Locale locale;
+    AtomicFile file;
+    std::exception_ptr write_error;  // kept here, as it must not be thrown through C
+    std::unique_ptr<archive, decltype(&archive_write_free)> zip{archive_write_new(), archive_write_free};
+
+    explicit State(const Path& path) : file(path) {
+        check(archive_write_set_format_zip(zip.get()));
+        check(archive_write_set_bytes_in_last_block(zip.get(), 1));
+        check(archive_write_open(zip.get(), this, nullptr, write, nullptr));
+    }
+
+    static la_ssize_t write(archive* /*zip*/, void* self, const void* bytes, std::size_t size) {
+        auto& state = *static_cast<State*>(self);
+        try {
+            state.file.write({static_cast<const char*>(bytes), size});
+        } catch (...) {
+            state.write_error = std::current_exception();
+        }
+        return static_cast<la_ssize_t>(size);
+    }
+
+    void check(la_ssize_t status) const {
+        if (write_error) std::rethrow_exception(write_error);
+        if (status >= ARCHIVE_WARN) return;
+        const char* const cause = archive_error_string(zip.get());
+        throw JudgeError(fmt::format("cannot write the zip: {}", cause != nullptr ? cause : "unknown fault"));
+    }
+};
+
+ZipWriter::ZipWriter(const Path& zip) : state_(std::make_unique<State>(zip)) {}
+ZipWriter::~ZipWriter() = default;
+
+void ZipWriter::add(const std::string& name, const Blob& content, bool executable) {
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_pathname(entry.get(), name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | (executable ? 0755U : 0644U));
+    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(content.size().count));
+    state_->check(archive_write_header(state_->zip.get(), entry.get()));
+    content.for_each_chunk([&](std::string_view chunk) {
+        throw_if_interrupted();
+        state_->check(archive_write_data(state_->zip.get(), chunk.data(), chunk.size()));
+    });
+}
+
+void ZipWriter::commit() {
+    state_->check(archive_write_close(state_->zip.get()));
+    state_->file.commit();
+}
+
 }  // namespace gavel

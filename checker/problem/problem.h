@@ -27,6 +27,7 @@ struct TestOptions {
     Path files;                  // a folder whose contents the submission finds in its working folder
     // For the input validators, by name. The empty name stands for all of them.
     std::map<std::string, Words> validator_arguments;
+    std::map<std::string, std::string> notes;  // "hint" and "description", which only an export uses
 };
 
 struct Test {

@@ -23,12 +23,16 @@ version: 1
 seed: 1
 solution: submissions/accepted/solution.cpp
 plan:
-  - name: small
-    generator: generators/random_list.py {seed} 5 10
-    count: 3
-  - name: large
-    generator: generators/random_list.py {seed} 100000 1000000000
-    count: 2
+  - name: high
+    generator: generators/random_list.py {seed} 3 1000000000 1000000000
+  - name: low
+    generator: generators/random_list.py {seed} 3 -1000000000 -1000000000
+  # Add steps such as this one, then run `gavel gen`.
+  # - name: large
+  #   generator: generators/random_list.py {seed} 100000 -1000000000 1000000000
+  #   count: 5
+stress:
+  - generators/random_list.py {seed} 5 -1000000000 1000000000
 )";
 
 constexpr const char* starter_statement = R"(Add up a list of integers.
@@ -64,15 +68,14 @@ if len(numbers) != count:
 sys.exit(42)
 )py";
 
-constexpr const char* starter_generator = R"py("""Usage: random_list.py SEED MOST_NUMBERS LARGEST_VALUE"""
+constexpr const char* starter_generator = R"py("""Usage: random_list.py SEED COUNT LEAST MOST"""
 import random
 import sys
 
-seed, most, largest = map(int, sys.argv[1:])
+seed, count, least, most = map(int, sys.argv[1:])
 random.seed(seed)
-count = random.randint(1, most)
 print(count)
-print(*(random.randint(-largest, largest) for _ in range(count)))
+print(*(random.randint(least, most) for _ in range(count)))
 )py";
 
 std::string starter_solution(std::string_view comment, std::string_view type, std::string_view format) {
@@ -112,10 +115,10 @@ std::vector<NamedFile> starter_package(const std::string& title) {
         {"data/sample/1.ans", "6\n"},
         {"data/secret/negative.in", "2\n-7 2\n"},
         {"data/secret/negative.ans", "-5\n"},
-        {"data/secret/overflow-high.in", "3\n1000000000 1000000000 1000000000\n"},
-        {"data/secret/overflow-high.ans", "3000000000\n"},
-        {"data/secret/overflow-low.in", "3\n-1000000000 -1000000000 -1000000000\n"},
-        {"data/secret/overflow-low.ans", "-3000000000\n"},
+        {"data/secret/01-high.in", "3\n1000000000 1000000000 1000000000\n"},
+        {"data/secret/01-high.ans", "3000000000\n"},
+        {"data/secret/02-low.in", "3\n-1000000000 -1000000000 -1000000000\n"},
+        {"data/secret/02-low.ans", "-3000000000\n"},
         {"data/invalid_input/too-few.in", "3\n1 2\n"},
         {"input_validators/validate.py", starter_validator},
         {"generators/random_list.py", starter_generator},

@@ -39,7 +39,7 @@ Exit run_new(const Arguments& arguments) {
         const std::string shown = printable_line(shell_quote(folder.string()));
         print(
             fmt::format("Made {0}, a working problem to edit into your own:\n\n  {1}\n\nNext:\n\n"
-                        "  gavel gen {0}\n  gavel verify {0}\n",
+                        "  gavel verify {0}\n  gavel grade {0} SOLUTION\n",
                         shown, join(written, "\n  ")));
     }
     return Exit::passed;

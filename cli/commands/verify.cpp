@@ -6,9 +6,26 @@
 #include "cli/console.h"
 #include "cli/report/verification.h"
 #include "cli/shared_flags.h"
+#include "testgen/verify_checks.h"
 
 namespace gavel::cli {
 namespace {
+
+std::vector<ExtraCheck> checks_of_settings(Engine& engine, const Problem& problem, unsigned jobs) {
+    const auto reference = [&problem](CheckResult& result) {
+        result.errors = check_answers_against_reference(problem).value_or(Words{});
+        result.summary =
+            plural(problem.tests.size(), "answer") + ", by the proven table of " + problem.settings.reference;
+    };
+    const auto plan = [&engine, &problem, jobs](CheckResult& result) {
+        result.errors = check_plan_against_tests(engine, problem, jobs).value_or(Words{});
+        result.summary = "the plan in gavel.yaml against the stored tests";
+    };
+    std::vector<ExtraCheck> checks;
+    if (!problem.settings.reference.empty()) checks.push_back({"answers match reference", reference});
+    if (!problem.settings.plan.empty()) checks.push_back({"generators repeatable", plan});
+    return checks;
+}
 
 Verification verify_with_progress(Engine& engine, Problem& problem, VerifyOptions options) {
     Progress progress("verifying");
@@ -28,6 +45,7 @@ Exit run_verify(const Arguments& arguments) {
     });
     apply_overrides(problem, overrides);
     Engine engine(sandbox_from(arguments, problem.secrets), warn);
+    options.extra_checks = checks_of_settings(engine, problem, options.jobs);
     const Verification verification = verify_with_progress(engine, problem, options);
 
     if (arguments.has("json")) {

@@ -77,7 +77,7 @@ void inputs_valid(const Subject& subject, CheckResult& result) {
 void invalid_inputs_rejected(const Subject& subject, CheckResult& result) {
     if (!note_missing_validators(subject, result)) return;
     const std::vector<const Probe*> probes = subject.probes(Probe::Kind::invalid_input);
-    result.summary = plural(probes.size(), "invalid input") + " of the package, and 2 of junk";
+    result.summary = probes.empty() ? "junk" : "junk, and " + plural(probes.size(), "invalid input");
     Words accepted = subject.gather(result.name, probes.size(), [&](std::size_t index) {
         const Test& test = probes[index]->test;
         return rejection(subject, test, Blob::open(test.input)) ? "" : test.name + ": is accepted as valid";

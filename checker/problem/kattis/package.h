@@ -12,6 +12,12 @@
 // understood wherever it appears, and the version only picks the defaults.
 namespace gavel::kattis {
 
+// The format ignores a file with any other character in its name.
+constexpr bool is_name_character(char c) {
+    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' ||
+           c == '-';
+}
+
 // A package that is being read.
 struct Package {
     Problem& problem;

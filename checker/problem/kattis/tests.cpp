@@ -33,10 +33,7 @@ struct Inherited {
 };
 
 bool is_valid_name(std::string_view name) {
-    return !name.starts_with('-') && std::ranges::all_of(name, [](char c) {
-        return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' ||
-               c == '-';
-    });
+    return !name.starts_with('-') && std::ranges::all_of(name, is_name_character);
 }
 
 std::optional<DataEntry> split_entry(Tree::Entry entry) {
@@ -172,6 +169,9 @@ private:
             options.validator_arguments = validator_arguments_in(value);
         }
         if (const Yaml& value = settings["args"]) options.submission_arguments = value.words();
+        for (const char* const note : {"hint", "description"}) {
+            if (settings[note]) options.notes[note] = settings[note].text();
+        }
         if (const Yaml& value = settings["full_feedback"]) inherited.visible = value.boolean();
         inherited.options = std::make_shared<const TestOptions>(std::move(options));
     }

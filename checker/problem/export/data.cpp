@@ -1,0 +1,201 @@
+// The tests of an exported package, and the arguments that go with them.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "checker/problem/export/draft.h"
+#include "checker/problem/export/yaml_text.h"
+#include "checker/problem/tree.h"
+
+namespace gavel::exporting {
+namespace {
+
+bool is_laid_out_as_kattis(const Problem& problem, const Test& test) {
+    return !problem.clean_test_files && test.input == problem.root / "data" / (test.name + ".in");
+}
+
+std::string numbered_name(std::size_t index, std::size_t count, const std::string& name) {
+    const std::string base = allowed_name(Path(name).filename().native());
+    const bool is_number = base.find_first_not_of("0123456789") == std::string::npos;
+    return fmt::format("{:0{}}{}", index + 1, std::to_string(count).size(), is_number ? "" : "-" + base);
+}
+
+// The root gets the two folders, and what was in it moves to secret. There, tests cannot stand beside groups.
+void nest_groups_under_secret(Problem& problem) {
+    std::vector<Group> groups = problem.groups;
+    const bool loose =
+        groups.size() > 1 && std::ranges::any_of(problem.tests, [](const Test& t) { return t.group == 0; });
+    if (loose) groups.push_back(groups.front());
+    for (std::size_t index = 1; index < groups.size(); ++index) {
+        Group& group = groups[index];
+        group.name = "secret/" + numbered_name(index - 1, groups.size() - 1, group.name);
+        group.parent = 2;
+        for (std::size_t& other : group.prerequisites) other += 2;
+    }
+    for (Test& test : problem.tests) test.group = (test.group == 0 && loose ? groups.size() - 1 : test.group) + 2;
+    groups.front().name = "secret";
+    groups.insert(groups.begin(), {Group{.stop_at_failure = false}, Group{.name = "sample", .scores = false}});
+    problem.groups = std::move(groups);
+}
+
+std::string flags_text(const Words& words) {
+    return yaml_string(join(words, " "));
+}
+
+bool same_arguments(const TestOptions& a, const TestOptions& b) {
+    return std::tie(a.checker_arguments, a.submission_arguments, a.validator_arguments) ==
+           std::tie(b.checker_arguments, b.submission_arguments, b.validator_arguments);
+}
+
+std::string modern_arguments(const TestOptions& options, const TestOptions& inherited) {
+    std::string text;
+    if (options.submission_arguments != inherited.submission_arguments) {
+        text += fmt::format("args: {}\n", yaml_list(options.submission_arguments));
+    }
+    if (options.checker_arguments != inherited.checker_arguments) {
+        text += fmt::format("output_validator_args: {}\n", yaml_list(options.checker_arguments));
+    }
+    if (options.validator_arguments == inherited.validator_arguments) return text;
+    text += options.validator_arguments.empty() ? "input_validator_args: []" : "input_validator_args:";
+    for (const auto& [name, words] : options.validator_arguments) {
+        text += name.empty() ? " " + yaml_list(words) : fmt::format("\n  {}: {}", yaml_string(name), yaml_list(words));
+    }
+    return text + "\n";
+}
+
+std::string legacy_arguments(const Draft& draft, const TestOptions& options, bool with_checker) {
+    std::string text =
+        with_checker ? fmt::format("output_validator_flags: {}\n", flags_text(options.checker_arguments)) : "";
+    if (options.validator_arguments.empty()) return text;
+    const auto& [name, words] = *options.validator_arguments.begin();
+    if (!name.empty() && draft.problem.validators.size() > 1)
+        draft.refuse("arguments for one input validator of several");
+    return text + fmt::format("input_validator_flags: {}\n", flags_text(words));
+}
+
+void append_text(Draft& draft, const std::string& file, const std::string& text) {
+    if (!text.empty()) draft.files[file].text += text;
+}
+
+// A folder's tests all have the same arguments. DOMjudge reads only those in problem.yaml.
+void add_legacy_arguments(Draft& draft) {
+    const std::vector<Test>& tests = draft.problem.tests;
+    const Words& flags = tests.front().options->checker_arguments;
+    const bool alike =
+        std::ranges::all_of(tests, [&](const Test& test) { return test.options->checker_arguments == flags; });
+    if (alike && !flags.empty()) draft.config += fmt::format("validator_flags: {}\n", flags_text(flags));
+    if (!alike)
+        draft.warn(
+            "the checker's flags differ between folders, so they are in testdata.yaml, which DOMjudge may not read");
+    std::map<std::string, const TestOptions*> by_folder;
+    for (const Test& test : tests) {
+        const TestOptions& options = *test.options;
+        if (!options.submission_arguments.empty()) draft.refuse("arguments for the submission, as on " + test.name);
+        if (!options.files.empty()) draft.refuse("files for the submission, as on " + test.name);
+        const auto is_one_word = [](const std::string& word) {
+            return !word.empty() && word.find_first_of(" \t\n\"'") == std::string::npos;
+        };
+        if (!std::ranges::all_of(options.checker_arguments, is_one_word))
+            draft.refuse("a checker's argument with spaces or quotes");
+        const auto [first, added] = by_folder.emplace(Path(test.name).parent_path(), &options);
+        if (added) append_text(draft, settings_file(draft, first->first), legacy_arguments(draft, options, !alike));
+        if (!same_arguments(*first->second, options)) draft.refuse("arguments for one test alone, as on " + test.name);
+        for (const auto& [kind, note] : options.notes) {
+            draft.add_text("data/" + test.name + (kind == "hint" ? ".hint" : ".desc"), note + "\n");
+        }
+    }
+}
+
+// A group's first test sets its arguments, and a test that differs gets a file of its own.
+void add_modern_arguments(Draft& draft) {
+    std::map<std::string, const TestOptions*> by_group;
+    for (const Test& test : draft.problem.tests) {
+        const std::string top = test.name.substr(0, test.name.find('/'));
+        const bool grouped = draft.problem.scored && test.group != 0;
+        const auto [first, added] =
+            by_group.emplace(grouped ? draft.problem.groups[test.group].name : top, test.options.get());
+        if (added) append_text(draft, settings_file(draft, first->first), modern_arguments(*test.options, {}));
+        std::string own = modern_arguments(*test.options, *first->second);
+        if (test.sample != (top == "sample")) own += fmt::format("full_feedback: {}\n", test.sample);
+        for (const auto& [kind, note] : test.options->notes) own += fmt::format("{}: {}\n", kind, yaml_string(note));
+        append_text(draft, "data/" + test.name + ".yaml", own);
+        if (!test.options->files.empty()) draft.add_copy("data/" + test.name + ".files", test.options->files);
+    }
+}
+
+void add_test_files(Draft& draft, const std::string& base, const Test& test, bool with_answer) {
+    const bool clean = draft.problem.clean_test_files;
+    draft.files[base + ".in"] = {.origin = test.input, .clean = clean};
+    if (with_answer) draft.files[base + ".ans"] = {.origin = test.answer, .clean = clean};
+}
+
+void add_probes(Draft& draft) {
+    constexpr std::string_view folders[] = {"invalid_input", "", "invalid_output", "valid_output"};
+    const std::vector<Probe>& probes = draft.problem.probes;
+    if (draft.legacy && !probes.empty()) return draft.leave_out("the tests of the validators and the checker");
+    for (std::size_t index = 0; index < probes.size(); ++index) {
+        const Probe& probe = probes[index];
+        if (probe.kind == Probe::Kind::valid_input) {
+            draft.leave_out("the validator's tests of valid inputs");
+            continue;
+        }
+        const std::string base = "data/" + (is_laid_out_as_kattis(draft.problem, probe.test)
+                                                ? probe.test.name
+                                                : fmt::format("{}/{}", folders[static_cast<std::size_t>(probe.kind)],
+                                                              numbered_name(index, probes.size(), "")));
+        const bool has_output = probe.kind != Probe::Kind::invalid_input;
+        if (has_output) draft.add_copy(base + ".out", probe.output);
+        if (draft.files.contains(base + ".in")) continue;
+        add_test_files(draft, base, probe.test, has_output);
+        append_text(draft, base + ".yaml", modern_arguments(*probe.test.options, {}));
+    }
+}
+
+// Pictures, interaction logs and the like.
+void add_side_files(Draft& draft, Tree& tree, const std::string& folder) {
+    for (const Tree::Entry& entry : tree.list(tree.root() / folder)) {
+        const std::string name = folder + "/" + entry.name;
+        const Path extension = Path(name).extension();
+        if (entry.is_folder) {
+            add_side_files(draft, tree, name);
+        } else if (extension != ".in" && extension != ".ans" && extension != ".out" && extension != ".yaml") {
+            draft.add_copy(name, tree.root() / name);
+        }
+    }
+}
+
+}  // namespace
+
+void arrange_tests(Problem& problem) {
+    if (is_laid_out_as_kattis(problem, problem.tests.front())) return;
+    if (problem.scored) nest_groups_under_secret(problem);
+    // The format wants secret tests, and scores no others.
+    const bool repeat_samples = problem.scored || std::ranges::all_of(problem.tests, &Test::sample);
+    std::vector<Test> arranged;
+    for (std::size_t index = 0; index < problem.tests.size(); ++index) {
+        Test test = problem.tests[index];
+        const std::string name = numbered_name(index, problem.tests.size(), test.name);
+        if (test.sample) {
+            arranged.push_back(
+                {"sample/" + name, test.input, test.answer, true, test.options, problem.scored ? 1U : 0U});
+            if (!repeat_samples) continue;
+        }
+        test.name = (problem.scored ? problem.groups[test.group].name : "secret") + "/" + name;
+        test.sample = false;
+        arranged.push_back(std::move(test));
+    }
+    problem.tests = std::move(arranged);
+}
+
+void add_tests(Draft& draft) {
+    const Problem& problem = draft.problem;
+    for (const Test& test : problem.tests) add_test_files(draft, "data/" + test.name, test, true);
+    draft.legacy ? add_legacy_arguments(draft) : add_modern_arguments(draft);
+    add_probes(draft);
+    if (!is_laid_out_as_kattis(problem, problem.tests.front())) return;
+    Tree tree(problem.root, Tree::Links::stay_inside);
+    add_side_files(draft, tree, "data");
+}
+
+}  // namespace gavel::exporting

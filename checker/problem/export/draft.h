@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "checker/problem/export/export.h"
+
+// The parts of export_problem().
+namespace gavel::exporting {
+
+// The package that is being put together. Nothing is written until all of it is known to fit the format.
+struct Draft {
+    struct File {
+        std::string text;
+        Path origin;  // if set, the content is this file's
+        bool clean = false;
+        bool executable = false;
+    };
+
+    Problem problem;
+    const Languages& languages;
+    bool legacy;
+    const Warn& warn;
+    std::map<std::string, File> files;
+    std::string config;  // lines of problem.yaml, beside its metadata and limits
+
+    void add_text(const std::string& name, std::string text, bool executable = false);
+    // A file, or a folder with all that it holds. A name that is taken is left as it is.
+    void add_copy(const std::string& name, const Path& origin);
+    // The legacy format has no constants, so they are filled in.
+    void add_with_constants(const std::string& name, const Path& origin);
+    [[noreturn]] void refuse(std::string_view feature) const;
+    void leave_out(std::string_view what) const;
+};
+
+// Names the tests and groups as Kattis does, if they are not named so already.
+void arrange_tests(Problem& problem);
+void add_scoring(Draft& draft);
+void add_tests(Draft& draft);
+void add_programs(Draft& draft);
+void add_statement(Draft& draft);
+
+// The file of a group's settings, from the package's root.
+std::string settings_file(const Draft& draft, const std::string& folder);
+// With "_" for each character that the format does not allow.
+std::string allowed_name(std::string_view name);
+
+}  // namespace gavel::exporting

@@ -1,0 +1,8 @@
+problem_format_version: 2025-09
+name: Any Split
+uuid: 5c0f6d1e-7a52-4b1c-a3d4-000000000001
+limits:
+  time_limit: 1
+  memory: 256
+constants:
+  most: 1000

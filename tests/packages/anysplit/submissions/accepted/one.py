@@ -1,0 +1,3 @@
+n = int(input())
+assert n <= int("{{most}}")
+print(1, n - 1)

@@ -1,0 +1,3 @@
+from halves import split
+
+print(*split(int(input())))

@@ -1,0 +1,3 @@
+n = int(input())
+table = b"x" * (n * 200_000)
+print(n / 3)

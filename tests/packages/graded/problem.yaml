@@ -1,0 +1,2 @@
+name: Graded
+type: scoring

@@ -1,0 +1,3 @@
+max_score: 50
+score_aggregation: sum
+output_validator_args: [halves]
