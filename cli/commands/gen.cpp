@@ -51,6 +51,9 @@ Exit run_gen(const Arguments& arguments) {
     const FolderJob job{folder, jobs, warn, [&](std::size_t done) { progress.update(done, plan.size()); }};
     const Drift drift = checking ? check_tests(plan, job) : write_tests(plan, job);
 
+    if (!checking && !options.flat && (options.count || plan.seed() != problem.settings.seed)) {
+        warn("these are not the tests that gavel.yaml describes, so gavel verify will report them until it does");
+    }
     const bool failed = checking && !drift.empty();
     if (arguments.has("json")) {
         print_json({{"schema", 1},

@@ -1,0 +1,94 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/report/stress_report.h"
+
+namespace gavel::cli {
+namespace {
+
+constexpr Bytes longest_quoted_file = mebibytes(1);
+
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json stress_case_json(const Trial& trial, const CaseNotes& notes) {
+    const Bytes largest = std::max({trial.test.input.size(), trial.test.answer.size(), trial.output.size()});
+    return {{"verdict", to_string(trial.result.verdict)},
+            {"input", trial.test.input.head(longest_quoted_file)},
+            {"expected", trial.test.answer.head(longest_quoted_file)},
+            {"truncated", largest > longest_quoted_file},
+            {"seed", notes.seed},
+            {"origin", notes.origin},
+            {"cpu_ms", in_milliseconds(trial.result.cpu)},
+            {"memory_kib", trial.result.memory.kib()},
+            {"saved", text_or_null(notes.saved)},
+            {"added", text_or_null(notes.added)},
+            {"replay", text_or_null(notes.replay)}};
+}
+
+Json stress_failure_json(const StressReport& report) {
+    if (report.compile_error) {
+        return {{"verdict", "CE"},      {"input", ""},         {"expected", ""},   {"output", ""},
+                {"original_input", ""}, {"seed", report.seed}, {"saved", nullptr}, {"message", *report.compile_error},
+                {"flaky", false}};
+    }
+    if (!report.result.finding) return nullptr;
+    const Finding& finding = *report.result.finding;
+    const Trial& smallest = finding.shrunk.smallest;
+    Json failure = stress_case_json(smallest, report.notes);
+    failure["output"] = smallest.output.head(longest_quoted_file);
+    failure["message"] = smallest.result.message;
+    failure["stderr"] = smallest.result.evidence ? smallest.result.evidence->errors : "";
+    failure["flaky"] = finding.flaky;
+    failure["original_input"] = finding.original.test.input.head(longest_quoted_file);
+    if (finding.original.test.input.size() > longest_quoted_file) failure["truncated"] = true;
+    failure["original_saved"] = text_or_null(report.notes.saved_original);
+    failure["shrink_tries"] = finding.shrunk.tries;
+    failure["solution"] = report.notes.solution;
+    return failure;
+}
+
+std::string_view stress_outcome(const StressReport& report) {
+    if (report.exit_status() == Exit::judge_fault) return "error";
+    if (report.result.finding || report.compile_error) return "failed";
+    return report.result.interrupted ? "incomplete" : "passed";
+}
+
+}  // namespace
+
+Json stress_report_to_json(const StressReport& report) {
+    const StressResult& result = report.result;
+    const std::string_view outcome = stress_outcome(report);
+    Json classes = Json::array();
+    for (const ClassTally& each : result.tally.classes) {
+        classes.push_back({{"name", each.name}, {"tried", each.tried}, {"failed", each.failed}});
+    }
+    Json worst;
+    if (result.worst) {
+        worst = stress_case_json(*result.worst, report.notes);
+        worst["measure"] = report.worst == Cost::time ? "time" : "memory";
+        worst["share_of_limit"] = share_of_limit(report, *result.worst);
+    }
+    return {{"schema", 1},
+            {"result", outcome},
+            {"cases", result.tally.cases},
+            {"failure", outcome == "failed" ? stress_failure_json(report) : Json()},
+            {"error", result.fault ? Json(*result.fault) : Json()},
+            {"problem", text_or_null(report.problem)},
+            {"path", report.solution},
+            {"language", text_or_null(report.language)},
+            {"isolation", text_or_null(report.isolation)},
+            {"seed", report.seed},
+            {"time_limit_ms", in_milliseconds(report.limits.cpu)},
+            {"memory_limit_kib", report.limits.memory.kib()},
+            {"cpu_ms", in_milliseconds(result.tally.most_cpu)},
+            {"memory_kib", result.tally.most_memory.kib()},
+            {"elapsed_ms", in_milliseconds(result.elapsed)},
+            {"failures", result.tally.failures()},
+            {"resumed", result.resumed},
+            {"exhausted", result.exhausted},
+            {"classes", classes},
+            {"worst", worst}};
+}
+
+}  // namespace gavel::cli

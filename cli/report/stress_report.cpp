@@ -1,0 +1,160 @@
+#include "cli/report/stress_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/report/board_path.h"
+#include "cli/report/evidence_text.h"
+
+namespace gavel::cli {
+namespace {
+
+std::string stress_conditions(const StressReport& report) {
+    const auto if_default = [](bool is_default) { return is_default ? " (default)" : ""; };
+    const std::string on = report.problem.empty() ? "" : " on " + report.problem;
+    const std::string seed = report.replayed ? "" : fmt::format(", seed {}", report.seed);
+    return fmt::format("{}: time limit {}{}, memory limit {}{}{}, isolation {}\n",
+                       styled(printable_line(report.solution + on), Style::bold), format_duration(report.limits.cpu),
+                       if_default(report.default_time_limit), format_size(report.limits.memory),
+                       if_default(report.default_memory_limit), seed, report.isolation);
+}
+
+// A whole line, however long, as it may be a path or a command to copy.
+std::string stress_note(std::string_view label, const std::string& text) {
+    if (text.empty()) return "";
+    return fmt::format("  {}{}\n", styled(fmt::format("{:<12}", label), Style::dim), printable_line(text));
+}
+
+// "distance 0 to 31; unsolvable, 9 places of the blank"
+std::string covered_classes(const Tally& tally) {
+    Words distances;
+    Words others;
+    std::size_t unsolvable = 0;
+    for (const ClassTally& each : tally.classes) {
+        if (each.tried == 0) continue;
+        if (each.name.starts_with("unsolvable, ")) {
+            ++unsolvable;
+        } else {
+            (each.name.starts_with("distance ") ? distances : others).push_back(each.name);
+        }
+    }
+    const std::size_t covered = distances.size() + others.size() + unsolvable;
+    // The classes are drawn in order, so those that were reached have no gaps.
+    if (!distances.empty())
+        others.push_back(distances.size() == 1 ? distances[0] : fmt::format("distance 0 to {}", distances.size() - 1));
+    if (unsolvable > 0) others.push_back(fmt::format("unsolvable with the blank in {}", plural(unsolvable, "place")));
+    if (tally.classes.size() < 2 || covered == 0) return "";
+    return fmt::format("{} of {} classes: {}", covered, tally.classes.size(), join(others, "; "));
+}
+
+std::string failures_by_class(const Tally& tally) {
+    std::vector<Words> rows{{"class", "tried", "failed"}};
+    for (const ClassTally& each : tally.classes) {
+        if (each.failed > 0)
+            rows.push_back({printable_line(each.name), format_count(each.tried), format_count(each.failed)});
+    }
+    return fmt::format("\n{} of {} failed:\n{}", format_count(tally.failures()), plural(tally.cases, "case"),
+                       format_table(rows, "lrr", "  "));
+}
+
+std::string case_files(const CaseNotes& notes) {
+    const auto with_answer = [](const Path& input) { return input.empty() ? "" : input.string() + " and .ans"; };
+    return stress_note("saved", with_answer(notes.saved)) + stress_note("original", with_answer(notes.saved_original)) +
+           stress_note("as a test", with_answer(notes.added)) + stress_note("replay", notes.replay);
+}
+
+std::string shrinking_summary(const Finding& finding, const CaseNotes& notes) {
+    const Shrinking& shrunk = finding.shrunk;
+    if (finding.flaky)
+        return "the same input did not fail in this way again; look for uninitialised memory, randomness or a time "
+               "near the limit";
+    if (shrunk.tries == 0) return "";
+    const std::string effort = fmt::format("{} tried{}", plural(shrunk.tries, "input"),
+                                           shrunk.out_of_time ? " before --shrink-time ran out" : "");
+    const Bytes before = finding.original.test.input.size();
+    const Bytes after = shrunk.smallest.test.input.size();
+    if (shrunk.smallest.test.input.fd() == finding.original.test.input.fd())
+        return fmt::format("nothing smaller was found to fail ({})", effort);
+    if (before == after && notes.origin != notes.original_origin)
+        return fmt::format("to {} ({})", notes.origin, effort);
+    return fmt::format("from {} to {} ({})", format_size(before), format_size(after), effort);
+}
+
+std::string describe_finding(const StressReport& report, const Finding& finding) {
+    const TestResult& result = finding.shrunk.smallest.result;
+    const CaseNotes& notes = report.notes;
+    const std::string where =
+        report.replayed ? notes.origin
+                        : fmt::format("case {} ({})", format_count(finding.original.number + 1), notes.original_origin);
+    std::string text =
+        fmt::format("{}  {} on {}\n", styled(result.verdict), in_words(result.verdict), printable_line(where));
+    text += stress_note(finding.flaky ? "flaky" : "shrunk", shrinking_summary(finding, notes));
+    text += format_evidence(result);
+    if (!result.evidence) text += format_head("input", finding.shrunk.smallest.test.input.head(kibibytes(1)), 8);
+    if (notes.solution.size() > 1) text += "\nA shortest solution:\n" + draw_board_path(notes.solution) + '\n';
+    text += case_files(notes);
+    const Tally& tally = report.result.tally;
+    return tally.failures() > 0 && tally.cases > finding.original.number + 1 ? text + failures_by_class(tally) : text;
+}
+
+std::string describe_worst(const StressReport& report, const Trial& worst) {
+    const bool time = report.worst == Cost::time;
+    const double share = share_of_limit(report, worst);
+    const std::string used = time ? format_duration(worst.result.cpu) : format_size(worst.result.memory);
+    const std::string limit = time ? format_duration(report.limits.cpu) : format_size(report.limits.memory);
+    return fmt::format("\nThe most {}: {}, which is {:.1f}% of the limit of {}, on {}\n{}{}", time ? "time" : "memory",
+                       used, 100 * share, limit, printable_line(report.notes.origin),
+                       format_head("input", worst.test.input.head(kibibytes(1)), 8), case_files(report.notes));
+}
+
+std::string describe_search(const StressReport& report) {
+    const StressResult& result = report.result;
+    const Tally& tally = result.tally;
+    const std::string cases = result.exhausted ? "all " + plural(tally.cases, "board") : plural(tally.cases, "case");
+    if (result.interrupted || result.fault) {
+        return fmt::format("{} after {} with no failure\n",
+                           styled(result.fault ? "Stopped" : "Interrupted", Style::caution), cases);
+    }
+    if (report.replayed)
+        return fmt::format("{}  passed {}\n", styled(Verdict::AC), printable_line(report.notes.origin));
+    const std::string now = result.resumed > 0 ? ", the last " + format_count(tally.cases - result.resumed) : "";
+    return fmt::format("{}  passed {}{} in {}\n", styled(Verdict::AC), cases, now, format_duration(result.elapsed)) +
+           stress_note("covered", covered_classes(tally)) +
+           stress_note("at most",
+                       fmt::format("{} and {}", format_duration(tally.most_cpu), format_size(tally.most_memory)));
+}
+
+}  // namespace
+
+Exit StressReport::exit_status() const {
+    if (result.interrupted) return Exit::interrupted;
+    if (result.fault) return Exit::judge_fault;
+    if (compile_error || result.finding) return Exit::failed;
+    return result.tally.cases > 0 ? Exit::passed : Exit::judge_fault;
+}
+
+double share_of_limit(const StressReport& report, const Trial& trial) {
+    if (report.worst == Cost::time) return in_seconds(trial.result.cpu) / in_seconds(report.limits.cpu);
+    return static_cast<double>(trial.result.memory.count) / static_cast<double>(report.limits.memory.count);
+}
+
+std::string format_stress_report(const StressReport& report) {
+    const StressResult& result = report.result;
+    if (result.tally.cases == 0 && (result.fault || result.interrupted)) return "";
+    std::string text = stress_conditions(report);
+    if (report.compile_error) {
+        return text + fmt::format("{}  {}\n", styled(Verdict::CE), in_words(Verdict::CE)) +
+               format_head("compiler", *report.compile_error, 30);
+    }
+    if (result.resumed > 0) text += fmt::format("Resumed after {}\n", plural(result.resumed, "board"));
+    text += result.finding ? describe_finding(report, *result.finding) : describe_search(report);
+    if (result.worst) text += describe_worst(report, *result.worst);
+    if (result.resumable) {
+        text += fmt::format("{} are still to be tried; the same command goes on from here\n",
+                            plural(reference::board_count - result.tally.cases, "board"));
+    }
+    return text;
+}
+
+}  // namespace gavel::cli

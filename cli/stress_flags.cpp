@@ -1,0 +1,133 @@
+#include "cli/stress_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/problem/load.h"
+#include "cli/console.h"
+#include "cli/shared_flags.h"
+
+namespace gavel::cli {
+namespace {
+
+using std::chrono::seconds;
+
+constexpr std::uint64_t default_stress_cases = 1000;
+constexpr Duration default_stress_duration = seconds(60);
+constexpr Duration default_shrink_time = seconds(30);
+
+// A path, or else a path and its arguments.
+Generator generator_from(const std::string& text) {
+    std::error_code ignored;
+    const Words words =
+        fs::exists(text, ignored) ? Words{text} : in_context("--gen", [&] { return split_words(text); });
+    const bool has_arguments = words.size() > 1 && fs::exists(words.front(), ignored);
+    Generator generator{{.path = has_arguments ? words.front() : text, .may_use_scripts = true}};
+    if (!has_arguments) return generator;
+    generator.arguments.assign(words.begin() + 1, words.end());
+    if (!generator.varies()) generator.arguments.insert(generator.arguments.begin(), "{seed}");
+    return generator;
+}
+
+Problem problem_without_package(const Arguments& arguments) {
+    const bool has_oracle = arguments.has("ref") || arguments.has("checker");
+    if (!arguments.has("replay") && !(arguments.has("gen") && has_oracle)) {
+        throw InputError(
+            "an argument is missing; usage: gavel stress PROBLEM SOLUTION, or gavel stress SOLUTION --gen PROGRAM "
+            "--ref PROGRAM");
+    }
+    if (arguments.has("add")) throw InputError("--add needs a PROBLEM to add the test to");
+    Problem problem;
+    problem.new_test_options = std::make_shared<const TestOptions>(TestOptions{{"case_sensitive"}});
+    return problem;
+}
+
+}  // namespace
+
+Flags stress_flags() {
+    return {
+        {"gen", "PROGRAM", "makes an input from the seed in argv[1]; 'gen.py 10 {seed}' gives it other arguments"},
+        {"ref", "PROGRAM", "a solution that you trust, however slow"},
+        {"validator", "PROGRAM", "reads an input, and exits with 0 or 42 if it is valid; lets failures shrink further"},
+        {"cases", "N", "stop after this many cases (default: 1000 or 60 s, whichever comes first)"},
+        {"duration", "TIME", "stop after this long"},
+        {"seed", "N", "the first case's seed, or the one that orders the boards (default: 1)"},
+        {"exhaustive", "", "try all 362,880 boards, going on from where the same search last stopped"},
+        {"restart", "", "with --exhaustive, start from the first board"},
+        {"keep-going", "", "go on past a failure, and count the failures in each class"},
+        {"worst", "time|memory", "find the input that costs a right solution most"},
+        {"save", "DIR", "where findings are kept (default: gavel-stress)"},
+        {"add", "", "also add the finding to the problem as a test"},
+        {"replay", "FILE", "try only this saved input, with the .ans file beside it"},
+        {"shrink-time", "TIME", "the most to spend on making a failure smaller (default: 30 s)"},
+        {"no-shrink", "", "report a failure as it was found"},
+        {"tool-time-limit", "TIME",
+         "for each run of the generator and the reference (default: 10 s, or 5 time limits)"}};
+}
+
+Problem stress_problem_from(const Arguments& arguments) {
+    const Overrides overrides = overrides_from(arguments);
+    Problem problem = arguments.operands.size() == 2
+                          ? load_problem(arguments.operands.front(), warn, {.require_tests = false})
+                          : problem_without_package(arguments);
+    apply_overrides(problem, overrides);
+    return problem;
+}
+
+StressOptions stress_options_from(const Arguments& arguments) {
+    StressOptions options{.cases = arguments.count("cases", 1),
+                          .duration = arguments.duration("duration"),
+                          .exhaustive = arguments.has("exhaustive"),
+                          .restart = arguments.has("restart"),
+                          .keep_going = arguments.has("keep-going"),
+                          .jobs = jobs_from(arguments)};
+    if (options.restart && !options.exhaustive) throw InputError("--restart goes with --exhaustive");
+    if (!options.cases && !options.duration && !options.exhaustive) {
+        options.cases = default_stress_cases;
+        options.duration = default_stress_duration;
+    }
+    if (const auto worst = arguments.text("worst")) options.worst = *worst == "time" ? Cost::time : Cost::memory;
+    const Duration shrink_time = arguments.duration("shrink-time").value_or(default_shrink_time);
+    if (!arguments.has("no-shrink")) options.shrink_time = shrink_time;
+    return options;
+}
+
+CaseSpec case_spec_from(const Arguments& arguments, const Problem& problem, const StressOptions& options) {
+    CaseSpec spec;
+    if (const auto generator = arguments.text("gen")) spec.generators = {generator_from(*generator)};
+    if (const auto reference = arguments.text("ref")) {
+        spec.reference = problem.submission_template;
+        spec.reference->path = *reference;
+    }
+    if (const auto validator = arguments.text("validator"))
+        spec.validator = {.path = *validator, .may_use_scripts = true};
+    spec.seed = arguments.count("seed", 0, INT64_MAX).value_or(spec.seed);
+    if (options.cases && !options.exhaustive) spec.most_cases = *options.cases;
+    const Duration generous =
+        scaled(std::max(spec.tool_time, 5 * problem.limits.cpu), std::max(problem.time_scale, 1.0));
+    spec.tool_time = arguments.duration("tool-time-limit").value_or(generous);
+    spec.fill_in_from(problem);
+    if (options.exhaustive && !spec.generators.empty()) {
+        throw InputError(
+            "--exhaustive needs a list of all inputs, which only swapgame and puzzle have, and no generator");
+    }
+    return spec;
+}
+
+std::string replay_command(const Arguments& arguments, const Path& input) {
+    const auto as_word = [](const std::string& path) {
+        return shell_quote(path.starts_with('-') ? "./" + path : path);
+    };
+    std::string command = "gavel stress";
+    for (const std::string& operand : arguments.operands) command += ' ' + as_word(operand);
+    command += " --replay " + as_word(input);
+    for (const Flag& flag : limit_flags() + checker_flags() + submission_flags()) {
+        const auto value = arguments.text(flag.name);
+        if (value)
+            command += fmt::format(" --{}{}", flag.name, flag.value.empty() ? "" : ' ' + shell_quote(trim(*value)));
+    }
+    return command;
+}
+
+}  // namespace gavel::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+
+#include "checker/grade/judge.h"
+
+// Keeps the cases that a stress test finds. Nothing here replaces a file.
+namespace gavel {
+
+// Writes <label>-<hash of the input>.in and .ans, unless the very same pair is there, and returns the input's path.
+Path save_case(const Path& folder, std::string_view label, const Case& test);
+
+// Throws InputError if the problem cannot take a new test.
+void check_can_add_test(const Problem& problem);
+// Adds the case beside the problem's last test, unless a test has its input. Returns the path of whichever has it.
+Path add_regression_test(const Problem& problem, const Case& test);
+
+}  // namespace gavel

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "testgen/stress/rig.h"
+
+// The unit of work in a stress test. It needs only a Rig, so it can run here or on another machine.
+namespace gavel {
+
+enum class Cost { time, memory };
+
+struct CaseRange {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+    bool keep_going = false;    // past a failure
+    std::optional<Cost> worst;  // also return the accepted cases that cost most of this
+};
+
+struct RangeResult {
+    std::uint64_t tried = 0;            // from the start of the range
+    std::vector<std::uint64_t> failed;  // the numbers of those that failed
+    std::optional<Trial> first_failure;
+    std::vector<Trial> costliest;  // a few, the worst first
+    Duration most_cpu{};
+    Bytes most_memory;
+    std::vector<std::string> inputs;   // fingerprints of the generated ones, to notice repeats
+    std::optional<std::string> fault;  // on our side, in the case after those tried
+};
+
+// False for a case whose result is no longer needed.
+using Wanted = std::function<bool(std::uint64_t number)>;
+
+// Tries the cases in order, until a fault, a failure that ends the range, or one that is not wanted.
+// Throws only Interrupted.
+RangeResult run_range(const Rig& rig, const CaseRange& range, const Wanted& wanted);
+
+// Adds the trial to a list such as RangeResult::costliest, if it belongs there.
+void keep_if_costly(std::vector<Trial>& costliest, const Trial& trial, Cost cost);
+
+// Where a search sends its ranges.
+class RangeRunner {
+public:
+    virtual ~RangeRunner() = default;
+
+    // How many threads call run() at once.
+    virtual unsigned lanes() const = 0;
+    // How many cases the next range should have. A search that is out of time still waits for the ranges it began.
+    virtual std::uint64_t range_size() = 0;
+    // As run_range(). It may throw JudgeError, and may return any result once `range.first` is not wanted.
+    virtual RangeResult run(const CaseRange& range, const Wanted& wanted) = 0;
+};
+
+class LocalRunner : public RangeRunner {
+public:
+    LocalRunner(const Rig& rig, unsigned jobs) : rig_(rig), jobs_(jobs) {}
+
+    unsigned lanes() const override { return jobs_; }
+    std::uint64_t range_size() override { return 1; }
+    RangeResult run(const CaseRange& range, const Wanted& wanted) override { return run_range(rig_, range, wanted); }
+
+private:
+    const Rig& rig_;
+    unsigned jobs_;
+};
+
+}  // namespace gavel
