@@ -21,7 +21,8 @@ Generator Generator::of(const Problem& problem, const GeneratorCall& call) {
 }
 
 bool Generator::varies() const {
-    return std::ranges::any_of(arguments, [](const std::string& word) { return contains(word, "{"); });
+    return std::ranges::any_of(
+        arguments, [](const std::string& word) { return contains(word, "{seed}") || contains(word, "{index}"); });
 }
 
 GeneratedCases::GeneratedCases(const CaseTools& tools, const std::vector<Generator>& generators,

@@ -179,6 +179,25 @@ TEST_F(StressBoards, ExhaustiveResumesAfterCtrlCAndAKill) {
     EXPECT_EQ(resumed({}), 0);
 }
 
+TEST_F(StressBoards, ExhaustiveEndsAtTheLastBoardAndIgnoresADamagedCheckpoint) {
+    use_own_cache();
+    const std::string right = solution("swapgame", "");
+    const Words briefly{"swapgame", right, "--exhaustive", "--cases", "1"};
+    ASSERT_EQ(stress(briefly).json()["exhausted"], false);
+    const Path checkpoint = list_folder(folder / "cache/gavel/stress").at(0);
+    folder.write(checkpoint, "{\"version\": 1, \"cases\": 7");
+    EXPECT_EQ(stress(briefly).json()["resumed"], 0);
+
+    auto nearly_done = nlohmann::json::parse(folder.read(checkpoint));
+    nearly_done["cases"] = nearly_done["classes"][0][0] = 362'870;
+    folder.write(checkpoint, nearly_done.dump());
+    const auto done = stress({"swapgame", right, "--exhaustive"}).json();
+    EXPECT_EQ(done["result"], "passed");
+    EXPECT_EQ(done["cases"], 362'880);
+    EXPECT_EQ(done["exhausted"], true);
+    EXPECT_FALSE(fs::exists(checkpoint));
+}
+
 TEST_F(StressBoards, ExhaustiveKeepsItsFailuresAcrossRuns) {
     use_own_cache();
     const Words arguments{
