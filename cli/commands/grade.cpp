@@ -90,7 +90,8 @@ Exit run_grade(const Arguments& arguments) {
     Engine engine(sandbox_from(arguments, hidden_from_submissions(problem, operands)), warn);
     if (const auto language = arguments.text("language")) engine.languages.named(*language);
     check_report_files(arguments, problem, engine.languages);
-    Discovery found = find_submissions(operands, submission_from(arguments, problem, {}), engine.languages);
+    Discovery found =
+        find_submissions(operands, submission_from(arguments, problem, {}), engine.languages, problem.root);
     cache_cap();  // a mistyped one should stop us now, and not after the work
 
     prepare_problem(engine, problem, jobs);
@@ -107,11 +108,7 @@ Exit run_grade(const Arguments& arguments) {
         print_terminal_report(batch, arguments.has("verbose"));
     }
     write_report_files(arguments, batch);
-    if (batch.submissions.size() > 1) {
-        trim_cache(warn);
-    } else {
-        trim_cache_if_due(warn);
-    }
+    if (batch.submissions.size() > 1) trim_cache(warn);
     return exit_status_of(batch);
 }
 

@@ -21,7 +21,8 @@ namespace {
 constexpr std::string_view feedback_signature = R"(<meta name="generator" content="Gavel feedback">)";
 
 std::string verdict_badge(Verdict verdict) {
-    return fmt::format(R"(<span class="badge {0}">{0}</span> {1})", to_string(verdict), in_words(verdict));
+    return fmt::format(R"(<span class="badge {0}">{0}</span> <span class="words">{1}</span>)", to_string(verdict),
+                       in_words(verdict));
 }
 
 std::string text_block(std::string_view title, std::string_view text) {

@@ -3,6 +3,7 @@
 
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
+#include "checker/support/interrupt.h"
 #include "cli/console.h"
 #include "cli/report/markup.h"
 #include "cli/report/reports.h"
@@ -17,24 +18,22 @@ namespace gavel::cli {
 namespace {
 
 // For inputs and outputs, shared evenly among the submissions. A browser is slow to open much more.
-constexpr Bytes evidence_budget = mebibytes(32);
+constexpr Bytes evidence_budget = mebibytes(16);
 
 // With no "<" in it, nothing can end the script element that holds it.
 std::string script_safe(const Json& value) {
     return replace_all(to_text(value), "<", "\\u003c");
 }
 
-// The bulky values, each written once, in an array that the page parses only when somebody asks for details.
+// The bulky values, each written once, in an array that ends the page and is parsed only when details are asked for.
 class Pool {
 public:
-    explicit Pool(AtomicFile& file) : file_(file) { file_.write("[null"); }
-
     // The value's place in the array.
     std::size_t add(const Json& value) {
         const std::string text = script_safe(value);
         const auto [entry, is_new] = places_.try_emplace(Hasher().add(text).hex().substr(0, 32), places_.size() + 1);
         if (is_new) {
-            file_.write(",\n" + text);
+            values_.append(",\n" + text);
             size_.count += text.size();
         }
         return entry->second;
@@ -42,10 +41,15 @@ public:
 
     std::size_t add_text(std::string_view text) { return text.empty() ? 0 : add(printable(text)); }
     Bytes size() const { return size_; }
-    void close() { file_.write("]"); }
+
+    void write_to(AtomicFile& file) const {
+        file.write("[null");
+        values_.write_to(file);
+        file.write("]");
+    }
 
 private:
-    AtomicFile& file_;
+    Blob values_ = Blob::scratch({UINT64_MAX});
     std::map<std::string, std::size_t> places_;
     Bytes size_;
 };
@@ -137,26 +141,26 @@ Json overview_of(const BatchResult& batch) {
 }  // namespace
 
 void write_html_report(const BatchResult& batch, const Path& path) {
-    AtomicFile file(path);
+    Pool pool;
     Words rows;
-    const auto write_pool = [&] {
-        Pool pool(file);
-        for (const SubmissionResult& each : batch.submissions) rows.push_back(script_safe(row_of(pool, batch, each)));
-        pool.close();
-    };
+    for (const SubmissionResult& each : batch.submissions) {
+        throw_if_interrupted();
+        rows.push_back(script_safe(row_of(pool, batch, each)));
+    }
+    AtomicFile file(path);
     const auto write_all_of = [&](std::initializer_list<std::string_view> parts) {
         for (const std::string_view part : parts) file.write(part);
     };
     using namespace embedded;
     fill_page(file, report_page,
               {{"problem", [&] { file.write(escape_markup_line(batch.problem->name)); }},
-               {"conditions", [&] { file.write(format_conditions(batch)); }},
+               {"conditions", [&] { file.write(escape_markup(format_conditions(batch))); }},
                {"version", [&] { file.write(version()); }},
                {"style",
                 [&] {
                     write_all_of({page_style, report_style});
                 }},
-               {"pool", write_pool},
+               {"pool", [&] { pool.write_to(file); }},
                {"rows",
                 [&] {
                     write_all_of({"[", join(rows, ",\n"), "]"});

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace gavel::cli {
 namespace {
 
@@ -33,9 +35,16 @@ std::string format_conditions(const BatchResult& batch) {
     const Limits limits = limits_for(problem, "");
     const bool inferred = problem.time_limit_inferred;
     const std::string_view time_source = problem.time_limit_stated ? "" : inferred ? " (inferred)" : " (default)";
-    return fmt::format("{}, time limit {}{}, memory limit {}{}, isolation {}", plural(problem.tests.size(), "test"),
+    std::set<std::string> allowances;
+    for (const SubmissionResult& each : batch.submissions) {
+        if (each.limits.cpu == limits.cpu && each.limits.memory == limits.memory) continue;
+        allowances.insert(fmt::format("; {} gets {} and {}", printable_line(each.language),
+                                      format_duration(each.limits.cpu), format_size(each.limits.memory)));
+    }
+    return fmt::format("{}, time limit {}{}, memory limit {}{}, isolation {}{}", plural(problem.tests.size(), "test"),
                        format_duration(limits.cpu), time_source, format_size(limits.memory),
-                       problem.memory_limit_stated ? "" : " (default)", to_string(batch.isolation));
+                       problem.memory_limit_stated ? "" : " (default)", to_string(batch.isolation),
+                       join({allowances.begin(), allowances.end()}, ""));
 }
 
 std::string summarise(const BatchResult& batch, const SubmissionResult& submission) {

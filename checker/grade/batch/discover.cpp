@@ -65,7 +65,8 @@ void collect(const Found& folder, std::vector<const Found*>& files) {
 
 class Finder {
 public:
-    Finder(const Source& model, const Languages& languages) : model_(model), languages_(languages) {}
+    Finder(const Source& model, const Languages& languages, const Path& problem_root)
+        : model_(model), languages_(languages), problem_root_(problem_root) {}
 
     void add_operand(const std::string& operand, bool alone) {
         Found found{.path = operand, .shown = operand};
@@ -139,12 +140,13 @@ private:
         }
     }
 
-    static void refuse_unwanted(const Path& path, const Nesting& nesting) {
+    void refuse_unwanted(const Path& path, const Nesting& nesting) const {
         const std::string name = path.filename();
         if (name.starts_with('.')) throw InputError("hidden");
         if (name == "__MACOSX" || name == "__pycache__") throw InputError("left by the system or a tool");
         if (nesting.folders > deepest_folder) throw InputError(fmt::format("over {} folders deep", deepest_folder));
         std::error_code error;
+        if (fs::equivalent(path, problem_root_, error)) throw InputError("the problem itself");
         if (!fs::is_symlink(path, error)) return;
         // A student's link could lead to the answers or the model solution.
         const Path target = fs::canonical(path, error);
@@ -249,6 +251,7 @@ private:
 
     const Source& model_;
     const Languages& languages_;
+    const Path& problem_root_;
     Discovery discovery_;
     std::set<std::string> seen_;
     unsigned zips_ = 0;
@@ -257,8 +260,9 @@ private:
 
 }  // namespace
 
-Discovery find_submissions(const Words& operands, const Source& model, const Languages& languages) {
-    Finder finder(model, languages);
+Discovery find_submissions(const Words& operands, const Source& model, const Languages& languages,
+                           const Path& problem_root) {
+    Finder finder(model, languages, problem_root);
     for (const std::string& operand : operands) finder.add_operand(operand, operands.size() == 1);
     return finder.finish(operands);
 }

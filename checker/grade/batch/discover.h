@@ -23,7 +23,9 @@ struct Discovery {
 };
 
 // Finds the programs among files, folders and zips. Each gets the settings of `model`, and its language if it has one.
+// The problem's folder is passed over if it lies among them.
 // Throws InputError for an operand that cannot be read, and when there is no program at all.
-Discovery find_submissions(const Words& operands, const Source& model, const Languages& languages);
+Discovery find_submissions(const Words& operands, const Source& model, const Languages& languages,
+                           const Path& problem_root = {});
 
 }  // namespace gavel

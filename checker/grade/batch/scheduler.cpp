@@ -6,6 +6,7 @@
 #include <list>
 #include <mutex>
 
+#include "checker/grade/batch/cache.h"
 #include "checker/support/interrupt.h"
 #include "checker/support/parallel.h"
 
@@ -67,6 +68,7 @@ private:
     // Null if the job needs no run.
     std::shared_ptr<RunningJob> prepare(std::size_t number) {
         throw_if_interrupted();
+        trim_cache_if_due(engine_.warn);  // or a large class could fill the disk with builds
         const std::optional<SourceFiles> source = ledger_.open(number);
         std::optional<Program> program = source ? compile(number, *source) : std::nullopt;
         if (!program) return nullptr;

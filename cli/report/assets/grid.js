@@ -1,7 +1,7 @@
 // The grid of submissions and tests, its filters, and the summaries around it.
 
 const TESTS_PER_RANGE = 200;
-const CELLS_PER_STEP = 5000; // more rows are added as the reader scrolls
+const CELLS_PER_STEP = 2400; // more rows are added as the reader scrolls
 
 const grid = byId("grid");
 const [head, body] = [grid.tHead, grid.tBodies[0]];
@@ -69,7 +69,8 @@ function drawRow(row) {
 
 function addRows() {
   const drawn = body.rows.length;
-  fill(body, {}, view.shown.slice(drawn, drawn + Math.min(300, Math.ceil(CELLS_PER_STEP / view.tests.length))).map(drawRow));
+  const step = Math.max(40, Math.ceil(CELLS_PER_STEP / (COLUMNS.length + view.tests.length)));
+  fill(body, {}, view.shown.slice(drawn, drawn + step).map(drawRow));
   byId("more-rows").hidden = body.rows.length === view.shown.length;
 }
 
@@ -117,9 +118,9 @@ function activate(cell) {
     view.sort = column;
     refresh();
   } else if (row.byTest[column.test]) {
-    showRun(row, row.byTest[column.test]);
+    whenPoolLoaded(() => showRun(row, row.byTest[column.test]));
   } else {
-    showSubmission(row);
+    whenPoolLoaded(() => showSubmission(row));
   }
 }
 

@@ -8,6 +8,7 @@ const GLYPHS = { AC: "✓", WA: "W", TLE: "T", MLE: "M", OLE: "O", RTE: "R", CE:
 const overview = readData("overview-data");
 const rows = readData("row-data").map(readRow);
 let pool = null;
+let awaitingPool = () => {};
 
 // Times are microseconds, and memory is KiB.
 function readCell([test, verdict, cpu, wall, memory, flags, details]) {
@@ -22,6 +23,17 @@ function readRow(row) {
   const failures = cells.filter((cell) => cell.verdict !== "AC");
   const passed = cells.length - failures.length;
   return { ...row, cells, byTest, failures, passed, cpu: most("cpu"), memory: most("memory") };
+}
+
+// The details come last in the file, so the grid may be in use before they have been read.
+function whenPoolLoaded(action) {
+  if (awaitingPool) awaitingPool = action;
+  else action();
+}
+
+function markPoolLoaded() {
+  awaitingPool();
+  awaitingPool = null;
 }
 
 function pooled(place) {

@@ -101,6 +101,17 @@ TEST_F(Grade, ProgramsOfSeveralFiles) {
     EXPECT_THAT(each(graded, "path"), ElementsAre("class/ann", "class/bob"));
 }
 
+TEST_F(Grade, AProblemAmongTheSubmissionsIsPassedOver) {
+    scratch.write("class/sum/1.in", "1 2\n");
+    scratch.write("class/sum/1.out", "3\n");
+    scratch.write("class/sum/generator.py", "");
+    add_script("ann", right);
+    const Finished graded = grade({"class/sum", "class", "--json"});
+    EXPECT_THAT(each(graded, "path"), ElementsAre("class/ann"));
+    EXPECT_EQ(graded.json()["skipped"],
+              nlohmann::json::parse(R"([{"path": "class/sum", "reason": "the problem itself"}])"));
+}
+
 TEST_F(Grade, AProblemsRulesOnLanguageAndSizeAreCompileErrors) {
     scratch.write("p/problem.yaml",
                   "problem_format_version: 2025-09\nname: P\nlanguages: [c]\n"
