@@ -1,4 +1,4 @@
-// A* on the Manhattan distance. It needs no parity check: an unsolvable board empties the heap.
+// A* on the Manhattan distance, after a parity check.
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::io::Read;
@@ -13,10 +13,17 @@ fn estimate(board: &Board) -> i32 {
     (0..9).filter(|&cell| board[cell] != 0).map(|cell| steps_between(cell, board[cell] as usize - 1)).sum()
 }
 
+fn is_solvable(board: &Board) -> bool {
+    let inversions_at = |cell: usize| board[cell..].iter().filter(|&&later| later != 0 && later < board[cell]).count();
+    (0..9).map(inversions_at).sum::<usize>() % 2 == 0
+}
+
 fn fewest_moves(start: Board) -> i32 {
     let mut done = HashSet::new();
     let mut open = BinaryHeap::new();
-    open.push((Reverse(estimate(&start)), 0, start));
+    if is_solvable(&start) {
+        open.push((Reverse(estimate(&start)), 0, start));
+    }
     while let Some((Reverse(bound), moves, board)) = open.pop() {
         if bound == moves {
             return moves;
