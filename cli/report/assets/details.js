@@ -11,7 +11,8 @@ const textFigure = (title, place) => place > 0 && figure(title, pooled(place));
 
 function excerptFigure(title, place) {
   const { before, token, after, size } = pooled(place);
-  return figure(`${title} · ${formatMemory(size / 1024)}`, before, token !== null && element("mark", {}, token), after);
+  const mark = token !== null && element("mark", {}, token);
+  return figure(`${title} · ${formatMemory(size / 1024)}`, before, mark, after);
 }
 
 function evidence(details) {
@@ -23,7 +24,8 @@ function evidence(details) {
   const outputs = () => [excerptFigure("Expected", details.expected), excerptFigure("Received", details.received)];
   return [
     excerptFigure("Input", details.input),
-    textFigure("Transcript (< judge, > submission)", details.transcript) || element("div", { class: "pair" }, outputs()),
+    textFigure("Transcript (< judge, > submission)", details.transcript) ||
+      element("div", { class: "pair" }, outputs()),
     textFigure("Standard error", details.errors),
   ];
 }
@@ -112,7 +114,8 @@ function showSubmission(row) {
   present(
     row.student,
     verdictLine(row.verdict, ` · ${row.passed} of ${overview.tests.length} passed${score}`),
-    facts(row.path, row.language, ran && usage(row, row), row.worker && `on ${row.worker}`, stored && `${stored} stored`),
+    facts(row.language, ran && usage(row, row), row.worker && `on ${row.worker}`, stored && `${stored} stored`),
+    facts(row.path),
     element("p", { class: "why" }, row.message),
     textFigure("Compile log", row.log),
     row.explanation && explanation(row.explanation),

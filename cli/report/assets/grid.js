@@ -7,15 +7,21 @@ const grid = byId("grid");
 const [head, body] = [grid.tHead, grid.tBodies[0]];
 const collator = new Intl.Collator(undefined, { numeric: true });
 const verdictRank = (verdict) => Object.keys(GLYPHS).indexOf(verdict);
-const ifRan = (row, text) => (row.cells.length > 0 ? text : "");
+const outOfAll = (count) => `${count}/${overview.tests.length}`;
+const usageColumn = (title, { used, format }) => ({
+  title,
+  class: "number wide",
+  key: (row) => row[used],
+  show: (row) => row.cells.length > 0 && format(row[used]),
+});
 
 const COLUMNS = [
   { title: "Submission", key: (row) => row.student, show: (row) => row.student },
   { title: "Verdict", key: (row) => verdictRank(row.verdict), show: (row) => badge(row.verdict) },
   overview.scored && { title: "Score", class: "number", key: (row) => row.score, show: (row) => row.scoreText },
-  { title: "Passed", class: "number", key: (row) => row.passed, show: (row) => `${row.passed}/${overview.tests.length}` },
-  { title: "Time", class: "number wide", key: (row) => row.cpu, show: (row) => ifRan(row, formatTime(row.cpu)) },
-  { title: "Memory", class: "number wide", key: (row) => row.memory, show: (row) => ifRan(row, formatMemory(row.memory)) },
+  { title: "Passed", class: "number", key: (row) => row.passed, show: (row) => outOfAll(row.passed) },
+  usageColumn("Time", MEASURES.time),
+  usageColumn("Memory", MEASURES.memory),
 ].filter(Boolean);
 
 const view = { verdicts: new Set(), failing: null, sort: COLUMNS[0], descending: false, tests: [], shown: [] };
@@ -43,8 +49,10 @@ function compareRows(a, b) {
 const columnAt = (index) => COLUMNS[index] ?? view.tests[index - COLUMNS.length];
 
 function drawHead() {
-  const heading = (column, kind, text) =>
-    element("th", { scope: "col", class: kind, title: `Sort by ${column.title}` }, element("span", { class: "clip" }, text));
+  const heading = (column, kind, text) => {
+    const label = element("span", { class: "clip" }, text);
+    return element("th", { scope: "col", class: kind, title: `Sort by ${column.title}` }, label);
+  };
   const shortName = (name) => name.replace(/^secret\//, "");
   const headings = [
     COLUMNS.map((column) => heading(column, column.class, column.title)),
@@ -166,7 +174,9 @@ function drawHardest() {
   const items = hardest.filter(({ verdicts }) => verdicts.length > 0).map(({ test, verdicts }) => {
     const counts = Object.keys(GLYPHS).map((verdict) => [verdict, verdicts.filter((each) => each === verdict).length]);
     const parts = counts.filter(([, count]) => count > 0);
-    const bars = parts.map(([verdict, count]) => element("span", { class: verdict, style: `width:${(100 * count) / rows.length}%` }));
+    const bars = parts.map(([verdict, count]) =>
+      element("span", { class: verdict, style: `width:${(100 * count) / rows.length}%` }),
+    );
     const title = `${overview.tests[test]}: ${parts.map(([verdict, count]) => `${count} ${verdict}`).join(", ")}`;
     const choice = button(
       { value: test, title, "aria-pressed": "false", onclick: () => filterByTest(test) },
