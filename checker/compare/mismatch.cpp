@@ -77,9 +77,10 @@ public:
     // Where a position() lies in the file. It reads the file again, so that only a failure pays for this.
     std::uint64_t offset_of(std::uint64_t position) {
         if (!squeezed_) return start_ + position;
+        char raw[compared_chunk];
         bool in_token = false;
         for (std::uint64_t offset = start_;;) {
-            const std::string_view piece = read_at(offset);
+            const std::string_view piece = read_at(offset, raw);
             if (piece.empty()) return offset;
             bool ends_in_token = in_token;
             if (const std::size_t size = squeeze_spaces(piece, &buffer_[0], ends_in_token); size <= position) {
@@ -97,9 +98,9 @@ public:
     }
 
 private:
-    std::string_view read_at(std::uint64_t offset) {
+    std::string_view read_at(std::uint64_t offset, char* into) const {
         throw_if_interrupted();
-        return {&raw_[0], file_.read_into(offset, &raw_[0], compared_chunk)};
+        return {into, file_.read_into(offset, into, compared_chunk)};
     }
 
     void fill() {
@@ -107,11 +108,10 @@ private:
         dropped_ += next_;
         end_ -= std::exchange(next_, 0);
         while (end_ < lookahead && !ended_) {
-            const std::string_view piece = read_at(read_to_);
+            const std::string_view piece = read_at(read_to_, &buffer_[end_]);
             read_to_ += piece.size();
             ended_ = piece.size() < compared_chunk;
-            end_ +=
-                squeezed_ ? squeeze_spaces(piece, &buffer_[end_], in_token_) : piece.copy(&buffer_[end_], piece.size());
+            end_ += squeezed_ ? squeeze_spaces(piece, &buffer_[end_], in_token_) : piece.size();
         }
         if (ended_ && in_token_) buffer_[end_++] = ' ';
         buffer_[end_] = 0;
@@ -126,9 +126,7 @@ private:
     std::uint64_t dropped_ = 0;
     std::size_t next_ = 0;
     std::size_t end_ = 0;
-    // Neither is cleared, as most files are a few bytes long.
-    char raw_[compared_chunk];
-    char buffer_[lookahead + compared_chunk + 2];
+    char buffer_[lookahead + compared_chunk + 2];  // not cleared, as most files are a few bytes long
 };
 
 class TokenWalk {

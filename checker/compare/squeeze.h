@@ -11,7 +11,8 @@ constexpr bool is_space(char c) {
 }
 
 // Copies `text` to `out`, turning whitespace that follows a token into one space and dropping the rest. `in_token`
-// carries over from one piece of a file to the next. `out` needs room for all of `text`. Returns the size written.
+// carries over from one piece of a file to the next. `out` needs room for all of `text`, and may be where `text` is.
+// Returns the size written.
 std::size_t squeeze_spaces(std::string_view text, char* out, bool& in_token);
 
 // The versions of it that this processor can run, from the plain one to the fastest.

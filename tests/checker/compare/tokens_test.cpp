@@ -178,7 +178,7 @@ TEST(Compare, VectorSqueezeAgreesWithThePortableOne) {
         const auto text = *rc::gen::scale(4, rc::gen::container<std::string>(byte));
         const auto squeezed_by = [&](Squeezer squeeze) {
             std::pair result(text, in_token);
-            result.first.resize(squeeze(text, result.first.data(), result.second));
+            result.first.resize(squeeze(result.first, result.first.data(), result.second));
             return result;
         };
         const std::vector<Squeezer> squeezers = available_squeezers();
