@@ -7,7 +7,7 @@
 namespace gavel::cli {
 namespace {
 
-struct Tally {
+struct CaseCounts {
     std::size_t tests = 0;
     std::size_t failures = 0;
     std::size_t errors = 0;
@@ -33,7 +33,7 @@ bool needs_own_case(const SubmissionResult& submission) {
     return submission.outcome.verdict != Verdict::AC && submission.count(submission.outcome.verdict) == 0;
 }
 
-void Tally::add(const SubmissionResult& submission) {
+void CaseCounts::add(const SubmissionResult& submission) {
     for (const TestRecord& record : submission.tests) add(record.verdict, record.cpu);
     if (needs_own_case(submission)) add(submission.outcome.verdict, {});
 }
@@ -61,10 +61,10 @@ std::string evidence_as_text(const Evidence& evidence) {
 
 void write_suite(AtomicFile& file, const BatchResult& batch, const SubmissionResult& submission) {
     constexpr std::size_t failures_in_full = 5;  // CI services refuse large reports
-    Tally tally;
-    tally.add(submission);
+    CaseCounts counts;
+    counts.add(submission);
     file.write(fmt::format("  <testsuite name=\"{}\" {}>\n    <properties>\n", escape_markup_line(submission.path),
-                           tally.attributes()));
+                           counts.attributes()));
     const auto property = [&](std::string_view name, std::string_view value) {
         if (value.empty()) return;
         file.write(fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, escape_markup_line(value)));
@@ -95,11 +95,11 @@ void write_suite(AtomicFile& file, const BatchResult& batch, const SubmissionRes
 }  // namespace
 
 void write_junit_report(const BatchResult& batch, const Path& path) {
-    Tally tally;
-    for (const SubmissionResult& submission : batch.submissions) tally.add(submission);
+    CaseCounts counts;
+    for (const SubmissionResult& submission : batch.submissions) counts.add(submission);
     AtomicFile file(path);
     file.write(fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n",
-                           escape_markup_line(batch.problem->name), tally.attributes()));
+                           escape_markup_line(batch.problem->name), counts.attributes()));
     for (const SubmissionResult& submission : batch.submissions) write_suite(file, batch, submission);
     file.write("</testsuites>\n");
     file.commit();
