@@ -161,6 +161,17 @@ private:
         for (const Node& tag : root_.child("tags").children("tag")) {
             metadata.keywords.emplace_back(tag.attribute("value").value());
         }
+        const std::string language = (english ? english : root_.child("names").child("name")).attribute("language").value();
+        if (language.find_first_of("./") == std::string::npos) read_statement(problem_.root / "statement-sections" / language);
+    }
+
+    void read_statement(const Path& folder) const {
+        for (const std::string section : {"Legend", "Input", "Output", "Interaction", "Scoring", "Notes"}) {
+            const Path file = folder / (lower_case(section) + ".tex");
+            if (!is_present(file)) continue;
+            if (section != "Legend") problem_.metadata.statement += fmt::format("\n\\section*{{{}}}\n", section);
+            problem_.metadata.statement += fmt::format("\n{}\n", trim(clean_text(read_file(file, largest_xml))));
+        }
     }
 
     Source source_of(const Node& owner) const {

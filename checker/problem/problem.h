@@ -76,6 +76,7 @@ struct Metadata {
     std::string rights_owner;
     Words keywords;
     Path statement_folder;
+    std::string statement;  // in LaTeX, where the format has no such folder
     Words remarks;  // departures from the format that do no harm to grading, for `verify`
 };
 

@@ -106,9 +106,12 @@ std::string markdown_to_latex(std::string_view markdown, const std::string& titl
 
 void add_statement(Draft& draft) {
     const Metadata& metadata = draft.problem.metadata;
-    if (metadata.statement_folder.empty())
-        return draft.warn("the export has no statement, as none is in Kattis's form");
     const std::string folder = draft.legacy ? "problem_statement/" : "statement/";
+    if (!metadata.statement.empty()) {
+        draft.add_text(folder + "problem.en.tex", markdown_to_latex("", metadata.title) + metadata.statement);
+        return draft.warn("the statement is exported as English, and without its pictures");
+    }
+    if (metadata.statement_folder.empty()) return draft.warn("the export has no statement, as none was found");
     draft.add_with_constants(folder.substr(0, folder.size() - 1), metadata.statement_folder);
     for (const Path& path : list_folder(metadata.statement_folder)) {
         const std::string name = folder + path.filename().string();

@@ -1,0 +1,331 @@
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "tests/checker/problem/packages.h"
+
+namespace gavel::test {
+namespace {
+
+using nlohmann::json;
+
+// "accepted/a.py AC 100, ..." in the order of the grid.
+std::string grid_of(const json& report) {
+    Words rows;
+    for (const json& row : report.at("submissions")) {
+        const std::string score = row["score"].is_null() ? "" : " " + std::to_string(row["score"].get<int>());
+        rows.push_back(Path(row["path"].get<std::string>()).stem().string() + " " + row["verdict"].get<std::string>() + score);
+    }
+    std::sort(rows.begin(), rows.end());
+    return join(rows, ", ");
+}
+
+// The status and the findings of one check, as text.
+std::string check_of(const Finished& finished, const std::string& name) {
+    const json report = finished.json();
+    for (const json& check : report.at("checks")) {
+        if (check["name"] != name) continue;
+        return check["status"].get<std::string>() + " " + check["errors"].dump() + check["warnings"].dump() +
+               check["skipped"].dump();
+    }
+    return "absent";
+}
+
+Finished verify(const Path& problem, Words flags = {}) {
+    flags.insert(flags.begin(), {"verify", problem, "--json"});
+    return run_gavel(flags);
+}
+
+// A busy machine may cost a margin, so that alone may warn.
+void expect_sound(const Finished& finished) {
+    ASSERT_EQ(finished.status, 0) << finished;
+    const json report = finished.json();
+    for (const json& check : report.at("checks")) {
+        EXPECT_TRUE(check["status"] == "passed" || check["name"] == "time margins") << check;
+    }
+}
+
+struct Sound {
+    std::string name;
+    std::string grid;
+    std::string export_format;
+};
+
+class SoundPackage : public ::testing::TestWithParam<Sound> {};
+
+TEST_P(SoundPackage, VerifiesAndDoesSoAgainFromItsExport) {
+    const Path path = source_folder() / "tests/packages" / GetParam().name;
+    const Finished finished = verify(path);
+    expect_sound(finished);
+    EXPECT_EQ(grid_of(finished.json()), GetParam().grid);
+
+    const Scratch scratch;
+    const Finished exported = run_gavel({"export", path, "--format", GetParam().export_format, "--out", scratch / "p.zip"});
+    ASSERT_EQ(exported.status, 0) << exported;
+    const Finished again = verify(scratch / "p.zip");
+    expect_sound(again);
+    EXPECT_EQ(grid_of(again.json()), GetParam().grid);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Verify, SoundPackage,
+    ::testing::Values(Sound{"floats", "hungry MLE, rounded WA, slow TLE, third AC", "2025-09"},
+                      Sound{"graded", "double AC 100, small WA 40, square WA 0", "2025-09"},
+                      Sound{"anysplit", "even WA, one AC, parts AC", "legacy"},
+                      Sound{"guess", "bisect_range AC, gives_up RTE, one_by_one WA", "legacy"},
+                      Sound{"relay", "cut_short WA, letters AC", "2025-09"},
+                      Sound{"subtasks", "close AC 75, double AC 100, not_one WA 50, up_to_500 WA 75", "2025-09"},
+                      Sound{"polygon", "even WA 75, main AC 100, not_eight RTE 50", "2025-09"}),
+    [](const auto& instance) { return instance.param.name; });
+
+TEST(Verify, ABrokenCheckerIsAFaultOfTheJudgeAndNoVerdict) {
+    const Package package("anysplit", {{"output_validator/run", "#!/bin/sh\nexit 0\n"}});
+    const Finished finished = verify(package.path());
+    EXPECT_EQ(finished.status, 3);
+    EXPECT_THAT(check_of(finished, "answers accepted"), HasSubstr("the checker exited"));
+    EXPECT_EQ(grid_of(finished.json()), "even JE, one JE, parts JE");
+}
+
+TEST(Verify, FindsACheckerThatAcceptsAnything) {
+    const Package package("anysplit", {{"output_validator/run", "#!/bin/sh\nexit 42\n"}});
+    const Finished finished = verify(package.path());
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(check_of(finished, "junk output rejected"), HasSubstr("sample/1: empty output is accepted"));
+    EXPECT_THAT(check_of(finished, "junk output rejected"), HasSubstr("invalid_output/zero: its output is accepted"));
+    EXPECT_THAT(check_of(finished, "verdicts as expected"), HasSubstr("even.py: must get WA on some test"));
+}
+
+TEST(Verify, NamesABrokenGenerator) {
+    const Package package("polygon", {{"files/gen.py", "raise SystemExit('out of ideas')"}});
+    const Finished finished = verify(package.path());
+    EXPECT_EQ(finished.status, 3);
+    EXPECT_THAT(check_of(finished, "tests generated"), HasSubstr("tests/03: the generator \\\"gen.py 10 10\\\" exited"));
+    EXPECT_EQ(run_gavel({"grade", package.path(), package.path() / "solutions/main.py"}).status, 3);
+}
+
+TEST(Verify, FindsAGeneratorThatIsNotRepeatable) {
+    const Package package("polygon", {{"files/gen.py", "import os\nprint(5, os.urandom(16).hex())"}});
+    package.write({{"solutions/main.py", "print(1, 4)"}});
+    EXPECT_THAT(check_of(verify(package.path()), "generators repeatable"), HasSubstr("gave another input"));
+}
+
+// Tests and shell scripts alone, so that it is quick.
+Files scripted(Files changes) {
+    changes.insert({{"problem.yaml", "limits: {time_limit: 2}"},
+                    {"problem_statement/problem.tex", ""},
+                    {"data/secret/1.in", "1\n"},
+                    {"data/secret/1.ans", "1\n"},
+                    {"data/secret/2.in", "2\n"},
+                    {"data/secret/2.ans", "2\n"},
+                    {"input_validators/v/run", "#!/bin/sh\ncase $(cat) in [0-9]) exit 42; esac\necho not a digit\nexit 43\n"},
+                    {"submissions/accepted/echo.sh", "#!/bin/sh\nread -r n\necho \"$n\"\n"}});
+    return changes;
+}
+
+TEST(Verify, EachCheckFindsItsFault) {
+    struct Row {
+        Files changes;
+        int status;
+        std::string check, finding;
+    };
+    const std::string validator = "input_validators/v/run";
+    const std::vector<Row> rows{
+        {{}, 0, "verdicts as expected", "passed"},
+        {{{"data/secret/2.in", "22\n"}, {"data/secret/2.ans", "22\n"}}, 1, "inputs valid", "secret/2: v: not a digit"},
+        {{{validator, "#!/bin/sh\nexit 0\n"}}, 1, "inputs valid", "42 means valid"},
+        {{{validator, "#!/bin/sh\nexit 42\n"}}, 1, "invalid inputs rejected", "random bytes are accepted"},
+        {{{"data/invalid_input/fine.in", "3\n"}}, 1, "invalid inputs rejected", "invalid_input/fine: is accepted"},
+        {{{"input_validators/broken.c", "int main( {"}}, 3, "validators build", "broken.c"},
+        {{{"input_validators/more.ctd", "EOF"}}, 0, "inputs valid", "skipped [][][\"more.ctd"},
+        {{{"data/secret/3.in", "2\n"}, {"data/secret/3.ans", "2\n"}}, 0, "tests distinct", "secret/3 is a duplicate of secret/2"},
+        {{{"data/secret/3.in", "2\n"}, {"data/secret/3.ans", "3\n"}}, 1, "tests distinct", "but another answer"},
+        {{{"data/secret/2.ans", "1\n"}}, 1, "answers vary", "all 2 answers are the same"},
+        {{{"data/secret/2.ans", "3\n"}}, 1, "verdicts as expected", "echo.sh: got WA on secret/2, where it must get AC"},
+        {{{"submissions/accepted/a.c", "int main( {"}}, 1, "verdicts as expected", "a.c: does not compile"},
+        {{{"submissions/accepted/a.hs", "main = interact id"}}, 0, "verdicts as expected", "skipped [][][\"accepted/a.hs"},
+        {{{"problem.yaml", "nmae: A"}}, 0, "package well formed", "did you mean name"}};
+    for (const Row& row : rows) {
+        const Finished finished = verify(Package(scripted(row.changes)).path());
+        EXPECT_EQ(finished.status, row.status) << finished;
+        EXPECT_THAT(check_of(finished, row.check), HasSubstr(row.finding));
+    }
+}
+
+TEST(Verify, StrictTurnsAWarningIntoAnError) {
+    EXPECT_EQ(verify(Package(scripted({})).path(), {"--strict"}).status, 0);
+    EXPECT_EQ(verify(Package(scripted({{"problem.yaml", "nmae: A"}})).path(), {"--strict"}).status, 1);
+}
+
+TEST(Verify, HoldsSubmissionsToScoresAndMessages) {
+    const Package package("subtasks", {{"submissions/submissions.yaml",
+                                        "accepted:\n  message: bravo\n  secret/3-large: {score: [0, 49]}\n"}});
+    package.remove("submissions/wrong_answer");
+    package.remove("submissions/partial");
+    const std::string findings = check_of(verify(package.path()), "verdicts as expected");
+    EXPECT_THAT(findings, HasSubstr("scored 50 on secret/3-large, where it must score 0 to 49"));
+    EXPECT_THAT(findings, HasSubstr("bravo"));
+}
+
+std::string burning(const std::string& seconds, const std::string& mebibytes = "0") {
+    return "#include <stdio.h>\n#include <time.h>\nvolatile char held[(" + mebibytes + " << 20) + 1];\n"
+           "int main(void) { for (unsigned i = 0; i < sizeof held; i += 4096) held[i] = 1;\n"
+           "while (clock() < " + seconds + " * CLOCKS_PER_SEC) {} putchar(getchar()); }\n";
+}
+
+TEST(Verify, WarnsOfThinMarginsAndStopsAfterTwoTimeOuts) {
+    const Package package(scripted({{"problem.yaml", "limits: {time_limit: 0.2, time_multiplier: 50, time_safety_margin: 10, memory: 64}"},
+                                    {"data/secret/3.in", "3\n"},
+                                    {"data/secret/3.ans", "3\n"},
+                                    {"submissions/accepted/slow.c", burning("0.02")},
+                                    {"submissions/time_limit_exceeded/near.c", burning("0.4")}}));
+    const Finished finished = verify(package.path());
+    EXPECT_THAT(check_of(finished, "time margins"), HasSubstr("accepted/slow.c takes"));
+    EXPECT_THAT(check_of(finished, "time margins"), HasSubstr("near.c is only just too slow"));
+    EXPECT_EQ(finished.json()["submissions"].back()["tests"].size(), 2);
+
+    const Package hungry(scripted({{"submissions/accepted/big.c", burning("0", "94")}}));
+    EXPECT_THAT(check_of(verify(hungry.path(), {"--memory-limit", "100"}), "memory margins"), HasSubstr("over 90%"));
+}
+
+TEST(Verify, ShowsTheGridAndWhatOnlyOneTestCatches) {
+    const Package package(scripted({{"submissions/wrong_answer/one.sh", "#!/bin/sh\necho 1\n"}}));
+    const Finished finished = run_gavel({"verify", package.path()});
+    EXPECT_THAT(finished.out, ::testing::ContainsRegex("wrong_answer/one.sh +WA .* \\.W\n"));
+    EXPECT_THAT(finished.out, HasSubstr("Caught by only one test:\n  wrong_answer/one.sh  secret/2\n"));
+}
+
+TEST(TimeLimit, IsInferredFromTheSolutionsAndThenStays) {
+    const Package package(scripted({{"problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 0.001}"},
+                                    {"submissions/accepted/slow.c", burning("0.1")}}));
+    const json limit = verify(package.path()).json()["time_limit_ms"];
+    EXPECT_GE(limit, 200);
+    EXPECT_LT(limit, 1500);
+    EXPECT_EQ(verify(package.path()).json()["time_limit_ms"], limit);
+}
+
+TEST(Grade, APolygonInteractorTalksAndItsCheckerDecides) {
+    Package package("polygon", {{"files/talk.py", "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\n"
+                                                  "open(sys.argv[2], 'w').write(sys.stdin.readline())\n"}});
+    package.replace("problem.xml", "<validators>", "<interactor><source path=\"files/talk.py\"/></interactor><validators>");
+    const Finished finished = run_gavel({"grade", package.path(), package.path() / "solutions/even.py", "--json"});
+    EXPECT_EQ(grid_of(finished.json()), "even WA 75") << finished;
+}
+
+TEST(Grade, PartOfTheMarksIsNoPassWhereThereAreNoScores) {
+    const Package package(Files{{"1.in", ""}, {"1.ans", ""}});
+    const std::string solution = package.scratch.write("a.sh", "#!/bin/sh\n");
+    for (const std::string ending : {"'partially correct (50)' >&2; exit 50", "'points 0' >&2; exit 7"}) {
+        const std::string checker = package.scratch.write("check.sh", "#!/bin/sh\necho " + ending + "\n");
+        EXPECT_EQ(grid_of(run_gavel({"grade", package.path(), solution, "--checker", checker, "--json"}).json()), "a WA");
+    }
+}
+
+TEST(Grade, IncludedFilesAndATestsOwnFilesAndArgumentsReachTheSubmission) {
+    const Package package(scripted({{"include/python3/__main__.py", "import sys, mine\nprint(mine.add(sys.argv[1], open('n').read()))"},
+                                    {"data/secret/1.yaml", "args: ['-4']"},
+                                    {"data/secret/1.files/n", "5"}}));
+    package.remove("data/secret/2.in");
+    package.remove("data/secret/2.ans");
+    const std::string solution = package.scratch.write("mine.py", "def add(a, b): return int(a) + int(b)");
+    EXPECT_EQ(run_gavel({"grade", package.path(), solution}).status, 0);
+}
+
+TEST(Grade, FilesSavedOnWindowsGiveTheSameResult) {
+    const Package package(Files{{"1.in", "\xEF\xBB\xBF" "7\r\n"}, {"1.out", "\xEF\xBB\xBF" "7!\r\n"},
+                                {"2.in", std::string("\xFF\xFE" "8\0\r\0\n\0", 8)}, {"2.out", std::string("\xFF\xFE" "8\0!\0", 6)}});
+    const std::string solution = package.scratch.write("a.sh", "#!/bin/sh\nread -r n\necho \"$n!\"\n");
+    EXPECT_EQ(run_gavel({"grade", package.path(), solution}).status, 0);
+    EXPECT_EQ(run_gavel({"grade", package.path(), solution, "--raw-input"}).status, 1);
+}
+
+const char* const copier = "#include <unistd.h>\nchar b[65536];\n"
+                           "int main(void) { for (long n; (n = read(0, b, sizeof b)) > 0;) if (write(1, b, n) != n) return 1; }\n";
+
+TEST(Scale, TenThousandTests) {
+    const Package package(scripted({{"submissions/accepted/copy.c", copier}}));
+    package.remove("input_validators");
+    package.remove("submissions/accepted/echo.sh");
+    for (int number = 3; number <= 10'000; ++number) {
+        const std::string base = package.path() / "data/secret" / std::to_string(number);
+        std::ofstream(base + ".in") << number;
+        fs::create_hard_link(base + ".in", base + ".ans");
+    }
+    const Finished finished = verify(package.path());
+    ASSERT_EQ(finished.status, 0) << finished.err;
+    EXPECT_EQ(finished.json()["submissions"][0]["tests"].size(), 10'000);
+}
+
+TEST(Scale, MemoryDoesNotGrowWithATestOf200MB) {
+    const Package package(scripted({{"problem.yaml", "limits: {time_limit: 20}"}, {"submissions/accepted/copy.c", copier}}));
+    package.remove("input_validators");
+    package.remove("submissions/accepted/echo.sh");
+    ASSERT_EQ(verify(package.path()).status, 0);  // fills the build cache, so that no compiler is measured
+    const Bytes small = verify(package.path()).peak_memory;
+    const Path base = package.path() / "data/secret/large";
+    const std::string megabyte = replace_all(std::string(125'000, 'x'), "x", "1234567\n");
+    std::ofstream input(base.string() + ".in");
+    for (int count = 0; count < 200; ++count) input << megabyte;
+    input.close();
+    fs::create_hard_link(base.string() + ".in", base.string() + ".ans");
+    const Finished finished = verify(package.path());
+    ASSERT_EQ(finished.status, 0) << finished;
+    EXPECT_LT(finished.peak_memory.mib(), small.mib() + 40);
+}
+
+TEST(New, MakesAPackageThatVerifiesAndOverwritesNothing) {
+    const Scratch scratch;
+    ASSERT_EQ(run_gavel({"new", scratch / "sums", "--title", "A: \"B\" #1"}).status, 0);
+    expect_sound(verify(scratch / "sums"));
+    EXPECT_EQ(run_gavel({"gen", scratch / "sums", "--check"}).status, 0);
+    EXPECT_EQ(load_problem(scratch / "sums", {}).metadata.title, "A: \"B\" #1");
+    scratch.write("sums/problem.yaml", "mine");
+    EXPECT_EQ(run_gavel({"new", scratch / "sums"}).status, 2);
+    EXPECT_EQ(scratch.read("sums/problem.yaml"), "mine");
+}
+
+TEST(Export, RefusesByNameWhatWouldChangeAResultAndWritesNothing) {
+    const Scratch scratch;
+    for (const Words& row : {Words{"relay", "a multi-pass problem"}, Words{"subtasks", "depends on another"}}) {
+        const Finished finished = run_gavel({"export", source_folder() / "tests/packages" / row[0], "--out", scratch / "p.zip"});
+        EXPECT_EQ(finished.status, 2);
+        EXPECT_THAT(finished.err, HasSubstr(row[1]));
+    }
+    EXPECT_THAT(list_folder(scratch.path()), ::testing::IsEmpty());
+    EXPECT_EQ(run_gavel({"export", "puzzle", "--out", scratch.write("notes.txt", "mine")}).status, 2);
+    EXPECT_EQ(scratch.read("notes.txt"), "mine");
+}
+
+TEST(Export, APlainFolderKeepsItsOrderAndItsComparison) {
+    Package package;
+    for (int number = 1; number <= 10; ++number) {
+        package.write({{"t " + std::to_string(number) + ".in", std::to_string(number) + "\r\n"}, {"t " + std::to_string(number) + ".out", ""}});
+    }
+    for (const std::string name : {"p.zip", "q.zip"}) {
+        ASSERT_EQ(run_gavel({"export", package.path(), "--time-limit", "1.5", "--out", package.scratch / name}).status, 0);
+    }
+    EXPECT_EQ(package.scratch.read("p.zip"), package.scratch.read("q.zip"));
+    const Problem problem = load_problem(package.scratch / "p.zip", {});
+    EXPECT_EQ(Blob::open(problem.tests.at(1).input).text(), "2\n");
+    EXPECT_EQ(problem.tests.at(9).options->checker_arguments, Words{"case_sensitive"});
+    EXPECT_EQ(problem.limits.cpu, std::chrono::milliseconds(1500));
+}
+
+class BundledProblem : public ::testing::TestWithParam<std::pair<std::string, std::string>> {};
+
+// An export holds every test and program of the problem, so this verifies the problem too.
+TEST_P(BundledProblem, VerifiesFromItsExport) {
+    const auto& [name, format] = GetParam();
+    const Scratch scratch;
+    ASSERT_EQ(run_gavel({"export", name, "--format", format, "--out", scratch / "p.zip"}).status, 0);
+    const Finished finished = verify(scratch / "p.zip", {"--time-scale", "2"});
+    ASSERT_EQ(finished.status, 0) << finished;
+    for (const std::string check : {"package well formed", "inputs valid", "answers match reference", "generators repeatable", "tests distinct"}) {
+        EXPECT_THAT(check_of(finished, check), ::testing::StartsWith("passed"));
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Export, BundledProblem,
+                         ::testing::Values(std::pair("puzzle", "2025-09"), std::pair("swapgame", "legacy")),
+                         [](const auto& instance) { return instance.param.first; });
+
+}  // namespace
+}  // namespace gavel::test
