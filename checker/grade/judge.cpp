@@ -56,6 +56,14 @@ Verdict verdict_of(Ending ending) {
     }
 }
 
+// testlib's part marks are no pass where there are no scores to give.
+Ruling ruling_in(const Problem& problem, Protocol protocol, const RunResult& run, std::string_view role) {
+    Ruling ruling = read_ruling(protocol, run, problem.checker_limits, role);
+    const bool falls_short = ruling.multiplier.value_or(1) < 1 || ruling.score.value_or(1) <= 0;
+    if (protocol == Protocol::testlib && !problem.scored && falls_short) ruling.kind = Ruling::Kind::rejected;
+    return ruling;
+}
+
 TestResult judge_fault(std::string message) {
     return {.verdict = Verdict::JE, .message = std::move(message)};
 }
@@ -171,7 +179,7 @@ void Judge::check_output(Pass& pass, const Case& test, const Blob& output) const
     for (const BuiltTool& checker : checkers_) {
         const Limits& limits = problem_.checker_limits;
         const RunResult run = engine_.sandbox.run(checker_request(checker.program, checker.protocol, limits, call));
-        pass.take(read_ruling(checker.protocol, run, limits, "checker"));
+        pass.take(ruling_in(problem_, checker.protocol, run, "checker"));
         if (pass.result.verdict != Verdict::AC) return;
     }
 }
@@ -204,7 +212,7 @@ Judge::Pass Judge::run_interactive_pass(const Program& program, const Limits& li
               .transcript = dialogue.transcript};
 
     // A broken interactor comes first, then one that rejected by itself, then the submission's own failure.
-    const Ruling ruling = read_ruling(protocol, dialogue.interactor, own_limits, "interactor");
+    const Ruling ruling = ruling_in(problem_, protocol, dialogue.interactor, "interactor");
     const bool overrides = ruling.kind == Ruling::Kind::fault || dialogue.interactor_gave_up();
     if (!overrides && pass.result.verdict != Verdict::AC) return pass;
     pass.take(ruling);
