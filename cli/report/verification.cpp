@@ -48,7 +48,7 @@ std::string check_lines(const CheckResult& check) {
 }
 
 // The mark for tests [first, end): that of the first failure among them.
-std::string grid_mark(const Trial& trial, std::size_t first, std::size_t end) {
+std::string grid_mark(const ExampleRun& trial, std::size_t first, std::size_t end) {
     bool all_ran = true;
     for (std::size_t test = first; test < end; ++test) {
         const auto& cell = trial.cells[test];
@@ -58,7 +58,7 @@ std::string grid_mark(const Trial& trial, std::size_t first, std::size_t end) {
     return all_ran ? styled(".", Style::good) : styled("-", Style::dim);
 }
 
-std::string grid_row(const Problem& problem, const Trial& trial, std::size_t tests_per_mark) {
+std::string grid_row(const Problem& problem, const ExampleRun& trial, std::size_t tests_per_mark) {
     std::string row;
     for (std::size_t first = 0; first < trial.cells.size(); first += tests_per_mark) {
         if (first > 0 && tests_per_mark == 1) {
@@ -71,12 +71,12 @@ std::string grid_row(const Problem& problem, const Trial& trial, std::size_t tes
     return row;
 }
 
-std::string grid_text(const Problem& problem, const std::vector<Trial>& trials) {
+std::string grid_text(const Problem& problem, const std::vector<ExampleRun>& trials) {
     if (trials.empty()) return "";
     const std::size_t tests_per_mark = (problem.tests.size() + widest_grid - 1) / widest_grid;
     std::vector<Words> rows{{"submission", "verdict", "time", "memory", "tests"}};
     if (problem.scored) rows.back().insert(rows.back().begin() + 2, "score");
-    for (const Trial& trial : trials) {
+    for (const ExampleRun& trial : trials) {
         Words& row = rows.emplace_back(Words{printable_line(trial.example->name)});
         row.push_back(trial.skipped.empty() ? styled(trial.outcome.verdict) : styled("skipped", Style::caution));
         if (!trial.surprises.empty()) row.back() += styled(" (!)", Style::bad);
@@ -90,9 +90,9 @@ std::string grid_text(const Problem& problem, const std::vector<Trial>& trials) 
     return "\n" + format_table(rows, problem.scored ? "llrrrl" : "llrrl", "  ") + styled(legend, Style::dim) + "\n";
 }
 
-std::string lone_catch_text(const Problem& problem, const std::vector<Trial>& trials) {
+std::string lone_catch_text(const Problem& problem, const std::vector<ExampleRun>& trials) {
     std::vector<Words> rows;
-    for (const Trial& trial : trials) {
+    for (const ExampleRun& trial : trials) {
         const auto test = trial.only_failure();
         if (!test || trial.example->is_solution()) continue;
         rows.push_back({printable_line(trial.example->name), printable_line(problem.tests[*test].name)});
@@ -121,7 +121,7 @@ std::string verification_summary(const Verification& verification) {
                        join(parts, ", "));
 }
 
-Json trial_json(const Problem& problem, const Trial& trial) {
+Json trial_json(const Problem& problem, const ExampleRun& trial) {
     Json tests = Json::array();
     for (std::size_t test = 0; test < trial.cells.size(); ++test) {
         const auto& cell = trial.cells[test];
@@ -166,7 +166,7 @@ Json verification_json(const Problem& problem, const Verification& verification,
                           {"skipped", check.skipped}});
     }
     Json submissions = Json::array();
-    for (const Trial& trial : verification.trials) submissions.push_back(trial_json(problem, trial));
+    for (const ExampleRun& trial : verification.trials) submissions.push_back(trial_json(problem, trial));
     const Limits limits = limits_for(problem, "");
     return {{"schema", 1},
             {"problem", problem.name},

@@ -15,7 +15,7 @@ struct Subject {
     const VerifyOptions& options;
     std::unique_ptr<InputValidators> validators;
     std::unique_ptr<Judge> judge;
-    std::vector<Trial> trials;
+    std::vector<ExampleRun> trials;
 
     // Calls `work` for 0 to count - 1 in parallel, and shows the progress.
     void for_each(std::string_view step, std::size_t count, const std::function<void(std::size_t)>& work) const;
@@ -36,7 +36,7 @@ void answers_vary(const Subject& subject, CheckResult& result);
 void answers_accepted(const Subject& subject, CheckResult& result);
 void junk_rejected(const Subject& subject, CheckResult& result);
 
-std::vector<Trial> run_trials(const Subject& subject);
+std::vector<ExampleRun> run_trials(const Subject& subject);
 void verdicts_expected(const Subject& subject, CheckResult& result);
 void time_margins(const Subject& subject, CheckResult& result);
 void memory_margins(const Subject& subject, CheckResult& result);

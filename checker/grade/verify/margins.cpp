@@ -11,7 +11,7 @@ namespace {
 constexpr double most_memory_share = 0.9;
 
 // The slowest run that must be well inside the limit; zero if there is none.
-Duration slowest_bounded_run(const Problem& problem, const Trial& trial) {
+Duration slowest_bounded_run(const Problem& problem, const ExampleRun& trial) {
     Duration slowest{};
     for (const Expectation& expectation : trial.example->expectations) {
         for (std::size_t test = 0; expectation.lower_bound && test < trial.cells.size(); ++test) {
@@ -23,8 +23,8 @@ Duration slowest_bounded_run(const Problem& problem, const Trial& trial) {
 }
 
 // The slowest run under a raised limit, or nothing once a run breaks that too.
-std::optional<Duration> time_when_allowed(const Subject& subject, const Trial& trial, const Expectation& expectation,
-                                          const Limits& raised) {
+std::optional<Duration> time_when_allowed(const Subject& subject, const ExampleRun& trial,
+                                          const Expectation& expectation, const Limits& raised) {
     Duration slowest{};
     for (std::size_t index = 0; index < trial.cells.size(); ++index) {
         const Test& test = subject.problem.tests[index];
@@ -37,7 +37,7 @@ std::optional<Duration> time_when_allowed(const Subject& subject, const Trial& t
     return slowest;
 }
 
-void check_overrun(const Subject& subject, const Trial& trial, CheckResult& result) {
+void check_overrun(const Subject& subject, const ExampleRun& trial, CheckResult& result) {
     const double overrun = subject.problem.time_rule.overrun;
     Limits raised = trial.limits;
     raised.cpu = scaled(raised.cpu, overrun);
@@ -60,7 +60,7 @@ double share_of(Duration part, Duration whole) {
 void time_margins(const Subject& subject, CheckResult& result) {
     const double headroom = subject.problem.time_rule.headroom;
     double closest = -1;
-    for (const Trial& trial : subject.trials) {
+    for (const ExampleRun& trial : subject.trials) {
         if (!trial.program || !trial.surprises.empty() || trial.outcome.verdict == Verdict::JE) continue;
         check_overrun(subject, trial, result);
         if (std::ranges::none_of(trial.example->expectations, &Expectation::lower_bound)) continue;
@@ -80,7 +80,7 @@ void time_margins(const Subject& subject, CheckResult& result) {
 
 void memory_margins(const Subject& subject, CheckResult& result) {
     double closest = -1;
-    for (const Trial& trial : subject.trials) {
+    for (const ExampleRun& trial : subject.trials) {
         if (!trial.program || trial.outcome.verdict != Verdict::AC || !trial.example->is_solution()) continue;
         const double share =
             static_cast<double>(trial.largest().count) / static_cast<double>(trial.limits.memory.count);

@@ -29,7 +29,7 @@ struct Watch {
     std::size_t required_at = never;
     std::size_t message_at = never;
 
-    void see(std::size_t test, const Trial::Cell& cell) {
+    void see(std::size_t test, const ExampleRun::Cell& cell) {
         if (!expectation.permitted.empty() && !expectation.permitted.contains(cell.verdict)) {
             broken_at = std::min(broken_at, test);
         }
@@ -45,9 +45,9 @@ struct Watch {
     }
 };
 
-class TrialRun {
+class ExampleRunner {
 public:
-    TrialRun(const checks::Subject& subject, Trial& trial)
+    ExampleRunner(const checks::Subject& subject, ExampleRun& trial)
         : subject_(subject), problem_(subject.problem), trial_(trial), scoreboard_(problem_) {
         for (const Expectation& expectation : trial.example->expectations) watches_.push_back({expectation});
     }
@@ -96,7 +96,7 @@ private:
         const Expectation& expectation = watch.expectation;
         const std::string scope = expectation.tests.empty() ? "some test" : "some test of " + expectation.tests;
         if (watch.broken_at != never && trial_.cells[watch.broken_at]) {
-            const Trial::Cell& cell = *trial_.cells[watch.broken_at];
+            const ExampleRun::Cell& cell = *trial_.cells[watch.broken_at];
             trial_.surprises.push_back(fmt::format(
                 "got {} on {}, where it must get {}{}{}", to_string(cell.verdict), problem_.tests[watch.broken_at].name,
                 verdict_choices(expectation.permitted), cell.message.empty() ? "" : ": ", cell.message));
@@ -138,7 +138,7 @@ private:
 
     const checks::Subject& subject_;
     const Problem& problem_;
-    Trial& trial_;
+    ExampleRun& trial_;
     std::mutex mutex_;
     Scoreboard scoreboard_;
     std::vector<Watch> watches_;
@@ -153,7 +153,7 @@ std::string first_error_in(std::string_view log) {
     return std::string((error != lines.end() ? *error : trim(log)).substr(0, 300));
 }
 
-void build_trial(const checks::Subject& subject, Trial& trial) {
+void build_trial(const checks::Subject& subject, ExampleRun& trial) {
     Build build;
     try {
         build = subject.engine.build(trial.example->source, subject.problem.compile_limits);
@@ -174,7 +174,7 @@ void build_trial(const checks::Subject& subject, Trial& trial) {
     }
 }
 
-std::string fault_of(const Problem& problem, const Trial& trial) {
+std::string fault_of(const Problem& problem, const ExampleRun& trial) {
     for (std::size_t test = 0; test < trial.cells.size(); ++test) {
         const auto& cell = trial.cells[test];
         if (cell && cell->verdict == Verdict::JE) return problem.tests[test].name + ": " + cell->message;
@@ -184,19 +184,19 @@ std::string fault_of(const Problem& problem, const Trial& trial) {
 
 }  // namespace
 
-Duration Trial::slowest() const {
+Duration ExampleRun::slowest() const {
     Duration most{};
     for (const auto& cell : cells) most = std::max(most, cell ? cell->cpu : Duration{});
     return most;
 }
 
-Bytes Trial::largest() const {
+Bytes ExampleRun::largest() const {
     Bytes most;
     for (const auto& cell : cells) most = std::max(most, cell ? cell->memory : Bytes{});
     return most;
 }
 
-std::optional<std::size_t> Trial::only_failure() const {
+std::optional<std::size_t> ExampleRun::only_failure() const {
     const auto not_passed = [](const auto& cell) { return !cell || cell->verdict != Verdict::AC; };
     if (cells.size() < 2 || outcome.verdict == Verdict::JE || std::ranges::count_if(cells, not_passed) != 1) {
         return std::nullopt;
@@ -204,19 +204,19 @@ std::optional<std::size_t> Trial::only_failure() const {
     return static_cast<std::size_t>(std::ranges::find_if(cells, not_passed) - cells.begin());
 }
 
-std::vector<Trial> checks::run_trials(const Subject& subject) {
-    std::vector<Trial> trials;
+std::vector<ExampleRun> checks::run_trials(const Subject& subject) {
+    std::vector<ExampleRun> trials;
     for (const Example& example : subject.problem.examples) trials.push_back({.example = &example});
     subject.for_each("building", trials.size(), [&](std::size_t index) { build_trial(subject, trials[index]); });
-    for (Trial& trial : trials) {
-        if (trial.program) TrialRun(subject, trial).run();
+    for (ExampleRun& trial : trials) {
+        if (trial.program) ExampleRunner(subject, trial).run();
     }
     return trials;
 }
 
 void checks::verdicts_expected(const Subject& subject, CheckResult& result) {
     if (subject.trials.empty()) result.skipped.emplace_back("there are no example submissions");
-    for (const Trial& trial : subject.trials) {
+    for (const ExampleRun& trial : subject.trials) {
         const std::string& name = trial.example->name;
         const bool fault_expected = std::ranges::any_of(
             trial.example->expectations, [](const Expectation& one) { return one.required.contains(Verdict::JE); });

@@ -30,7 +30,7 @@ struct CheckResult {
 std::string_view to_string(CheckResult::Status status);
 
 // One example submission on the tests: a row of the grid.
-struct Trial {
+struct ExampleRun {
     struct Cell {
         Verdict verdict = Verdict::AC;
         Duration cpu{};
@@ -70,7 +70,7 @@ struct VerifyOptions {
 
 struct Verification {
     std::vector<CheckResult> checks;
-    std::vector<Trial> trials;  // these point into the problem
+    std::vector<ExampleRun> trials;  // these point into the problem
 
     std::size_t count(CheckResult::Status status) const;
     bool judge_fault() const;
