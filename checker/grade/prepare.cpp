@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "checker/compare/protocols.h"
 #include "checker/grade/judge.h"
 #include "checker/grade/time_limit.h"
 #include "checker/support/parallel.h"
@@ -32,16 +33,15 @@ void make_inputs(Engine& engine, Problem& problem, const Path& folder, unsigned 
 }
 
 // The answer of an interactive test is what the interactor writes for the checker.
-Blob converse_for_answer(Engine& engine, const Program& interactor, RunRequest solution, const Blob& input) {
-    RunRequest request = request_for(interactor, solution.limits, {"input", "output"});
-    request.attachments = {{"input", input}};
-    request.output_file = "output";
+Blob converse_for_answer(Engine& engine, const Program& interactor, const RunRequest& solution, const Blob& input) {
+    const RunRequest request =
+        checker_request(interactor, Protocol::testlib, tool_limits, {input, {}, std::nullopt, {}, {}});
     const Dialogue dialogue = engine.sandbox.run_dialogue(solution, request);
+    const Ruling ruling = read_ruling(Protocol::testlib, dialogue.interactor, request.limits, "interactor");
+    if (ruling.kind == Ruling::Kind::fault) throw JudgeError(ruling.message);
     if (!dialogue.submission.succeeded()) throw JudgeError(describe_with_errors(dialogue.submission, solution.limits));
-    if (!dialogue.interactor.succeeded()) {
-        throw JudgeError("the interactor " + describe_with_errors(dialogue.interactor, request.limits));
-    }
-    return dialogue.interactor.output;
+    if (ruling.kind == Ruling::Kind::rejected) throw JudgeError("is rejected by the interactor: " + ruling.message);
+    return ruling.output;
 }
 
 void make_answers(Engine& engine, Problem& problem, const Path& folder, unsigned jobs) {

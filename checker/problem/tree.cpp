@@ -70,7 +70,12 @@ std::vector<Tree::Entry> Tree::list(const std::string& folder) {
     if (!stream) throw InputError(with_errno(folder + ": cannot list"));
     std::vector<Entry> entries;
     while (const dirent* const found = ::readdir(stream.get())) {
-        if (is_litter(found->d_name)) continue;
+        if (is_litter(found->d_name)) {
+            // A program's folder is read whole, but for its hidden files.
+            const bool may_be_read = found->d_name[0] != '.' && links_ == Links::stay_inside;
+            if (may_be_read && found->d_type == DT_LNK) leads_to_folder(Path(folder) / found->d_name);
+            continue;
+        }
         if (++entries_ > most_tree_entries) {
             throw InputError(fmt::format("{}: has more than {}", root_.string(), plural(most_tree_entries, "file")));
         }

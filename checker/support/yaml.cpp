@@ -172,12 +172,18 @@ Yaml Yaml::load(const Path& file) {
 Yaml Yaml::parse(std::string_view text, const std::string& file_name) {
     Reader reader(file_name);
     if (text.size() > largest_yaml.count) reader.fail(1, "is larger than the limit of " + format_size(largest_yaml));
-    const std::string clean = clean_text(text);
+    const std::string clean = replace_all(clean_text(text), "\r", "\n");
     int last_line = 0;
     for (const std::string_view line : split(clean, '\n')) {
         ++last_line;
         if (valid_utf8(line) != line || line.find('\0') != std::string_view::npos) {
             reader.fail(last_line, "this is not UTF-8 text; save the file as UTF-8");
+        }
+        if (line.starts_with("```")) reader.fail(last_line, "a Markdown fence is not YAML; remove the ``` lines");
+        const std::size_t colon = line.find(':');
+        if (!trim(line).starts_with('#') && colon != std::string_view::npos &&
+            line.substr(colon + 1, 2) == "\xC2\xA0") {
+            reader.fail(last_line, "a no-break space follows the colon; type a plain space");
         }
         if (line.starts_with('\t') && !trim(line).empty() && !trim(line).starts_with('#')) {
             reader.fail(last_line, "a tab cannot indent YAML; use spaces");

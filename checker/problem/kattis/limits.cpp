@@ -44,7 +44,7 @@ std::string read_small_file(const Package& package, const Path& file) {
     if (!is_inside(fs::canonical(file), package.problem.root)) {
         throw InputError(file.string() + ": is a link that leads outside the package; copy the file in");
     }
-    return clean_text(read_file(file, kibibytes(64)));
+    return replace_all(replace_all(clean_text(read_file(file, kibibytes(64))), "\r", "\n"), "\xC2\xA0", " ");
 }
 
 void read_timelimit_file(Package& package) {

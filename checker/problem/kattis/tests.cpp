@@ -229,6 +229,18 @@ private:
         return folder;
     }
 
+    // The submission gets hidden files too, which a Tree does not list.
+    void check_every_link(const Path& folder) {
+        package_.tree.check_links(folder);
+        std::error_code error;
+        for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+             entry.increment(error)) {
+            if (entry->is_symlink() && !is_inside(fs::weakly_canonical(entry->path(), error), problem_.root)) {
+                throw InputError(entry->path().string() + ": is a link that leads outside the package");
+            }
+        }
+    }
+
     void read_case_settings(const std::string& base, const CaseFiles& files, Inherited& inherited) {
         if (files.has(Kind::settings)) {
             const Yaml settings = load_settings_file(base + ".yaml");
@@ -241,7 +253,7 @@ private:
         if (files.has(Kind::files)) {
             TestOptions options = *inherited.options;
             options.files = base + ".files";
-            package_.tree.check_links(options.files);
+            check_every_link(options.files);
             inherited.options = std::make_shared<const TestOptions>(std::move(options));
         }
     }

@@ -18,25 +18,25 @@ Files one_test(Files more) {
 const std::string modern = "problem_format_version: 2025-09\n";
 
 TEST(PlainFolder, PairsEveryCommonLayout) {
-    const std::vector<std::pair<std::string, std::string>> layouts{
-        {"1.in", "1.out"},
-        {"1.in", "1.ans"},
-        {"sample-1.in", "sample-1.out"},
-        {"input1.txt", "output1.txt"},
-        {"in1.txt", "ans1.txt"},
-        {"input/input00.txt", "output/output00.txt"},
-        {"sol_input0.txt", "sol_output0.txt"},
-        {"01", "01.a"},
-        {"1.IN", "1.OUT"},
-        {"Input1.TXT", "Output1.TXT"},
-        {"in/1.txt", "out/1.txt"},
-        {"input/1.in", "output/1.out"},
-        {"task.in.1a", "task.out.1a"},
-        {"1.in.txt", "1.out.txt"},
-        {"zoom-out.in", "zoom-out.ans"},
-        {"tests/예제 1.in", "tests/예제 1.out"}};
+    const std::vector<std::pair<std::string, std::string>> layouts{{"1.in", "1.out"},
+                                                                   {"1.in", "1.ans"},
+                                                                   {"sample-1.in", "sample-1.out"},
+                                                                   {"input1.txt", "output1.txt"},
+                                                                   {"in1.txt", "ans1.txt"},
+                                                                   {"input/input00.txt", "output/output00.txt"},
+                                                                   {"sol_input0.txt", "sol_output0.txt"},
+                                                                   {"01", "01.a"},
+                                                                   {"1.IN", "1.OUT"},
+                                                                   {"Input1.TXT", "Output1.TXT"},
+                                                                   {"in/1.txt", "out/1.txt"},
+                                                                   {"input/1.in", "output/1.out"},
+                                                                   {"task.in.1a", "task.out.1a"},
+                                                                   {"1.in.txt", "1.out.txt"},
+                                                                   {"zoom-out.in", "zoom-out.ans"},
+                                                                   {"tests/예제 1.in", "tests/예제 1.out"}};
     for (const auto& [input, answer] : layouts) {
-        Package package(Files{{input, "in"}, {answer, "out"}, {"README.md", ""}, {"a.out", ""}, {"a", ""}, {"in1.cpp", ""}});
+        Package package(
+            Files{{input, "in"}, {answer, "out"}, {"README.md", ""}, {"a.out", ""}, {"a", ""}, {"in1.cpp", ""}});
         const Problem problem = package.load();
         ASSERT_EQ(problem.tests.size(), 1) << input;
         EXPECT_EQ(problem.tests[0].input, problem.root / input);
@@ -82,7 +82,8 @@ TEST(Overrides, AToleranceKeepsAPlainFolderCaseSensitive) {
     Problem problem = Package(Files{{"1.in", ""}, {"1.ans", ""}}).load();
     apply_overrides(problem, {.compare = Words{"float_tolerance", "1e-6"}});
     EXPECT_THAT(problem.tests[0].options->checker_arguments, ElementsAre("float_tolerance", "1e-6", "case_sensitive"));
-    EXPECT_THAT(error_of([&] { apply_overrides(problem, {.compare = Words{"float_tolerance"}}); }), HasSubstr("--compare"));
+    EXPECT_THAT(error_of([&] { apply_overrides(problem, {.compare = Words{"float_tolerance"}}); }),
+                HasSubstr("--compare"));
 }
 
 TEST(Overrides, ALimitByFlagRemovesOnlyItsOwnAllowance) {
@@ -101,7 +102,8 @@ TEST(Problems, ABundledNameOpensAndAMistypedOneGetsASuggestion) {
 
 TEST(Kattis, OrdersTestsAndFoldersByTheirBytes) {
     Package package(one_test({}));
-    for (const std::string name : {"secret/10", "secret/2", "secret/1-b", "secret/15/x", "sample/z", "secret/not valid"}) {
+    for (const std::string name :
+         {"secret/10", "secret/2", "secret/1-b", "secret/15/x", "sample/z", "secret/not valid"}) {
         package.write({{"data/" + name + ".in", ""}, {"data/" + name + ".ans", ""}});
     }
     EXPECT_THAT(test_names(package.load()),
@@ -113,14 +115,17 @@ TEST(Kattis, ReadsTheTimeLimitWhereverItIsStated) {
     const auto limit = [](const Files& files) { return Package(one_test(files)).load().limits.cpu; };
     EXPECT_EQ(limit({{".timelimit", "1.5\r\n"}}), milliseconds(1500));
     EXPECT_EQ(limit({{"domjudge-problem.ini", "; note\nname = 'A; B'\ntimelimit='3'\n"}}), milliseconds(3000));
+    EXPECT_EQ(limit({{"problem.yaml", "# old Mac\rlimits:\r  time_limit: 7\r"}}), milliseconds(7000));
+    EXPECT_EQ(limit({{"domjudge-problem.ini", "name = A\rtimelimit =\u00A06\r"}}), milliseconds(6000));
     Package both(one_test({{"problem.yaml", modern + "limits: {time_limit: 4}"}, {".timelimit", "5"}}));
     EXPECT_EQ(both.load().limits.cpu, milliseconds(4000));
     EXPECT_THAT(both.warnings, HasSubstr(".timelimit: the time limit of 5 s conflicts"));
 }
 
 TEST(Kattis, TestsInheritArgumentsKeyByKeyAcrossVersions) {
-    Package package(one_test({{"problem.yaml", "problem_format_version: 2023-07-draft\nconstants: {eps: 1e-3}\n"
-                                               "validator_flags: case_sensitive"},
+    Package package(one_test({{"problem.yaml",
+                               "problem_format_version: 2023-07-draft\nconstants: {eps: 1e-3}\n"
+                               "validator_flags: case_sensitive"},
                               {"data/testdata.yaml", "output_validator_flags: float_tolerance {{eps}}\nargs: [a]"},
                               {"data/secret/1.yaml", "args: [b, 'c d']"},
                               {"data/secret/1.files/extra.txt", ""}}));
@@ -153,6 +158,8 @@ TEST(Kattis, RefusesBadValuesAndWhatItDoesNotSupportByName) {
         {{{"problem.yaml", "name: a\nname: b"}}, "problem.yaml:2: duplicate key"},
         {{{"problem.yaml", "limits:\n  memory: 32 megs"}}, "problem.yaml:2: limits.memory: \"32 megs\" is not a size"},
         {{{"problem.yaml", "problem_format_version: 2031-01"}}, "\"2031-01\" is not one of"},
+        {{{"problem.yaml", "```yaml\nname: a\n```"}}, "problem.yaml:1: a Markdown fence"},
+        {{{"problem.yaml", "name: a\ntype:\u00A0scoring"}}, "problem.yaml:2: a no-break space"},
         {{{"problem.yaml", "type: interactve"}}, "did you mean interactive"},
         {{{"problem.yaml", "validator_flags: float_tolerence 1"}}, "problem.yaml:1: validator_flags"},
         {{{"problem.yaml", "validation: custom"}}, "needs a program in output_validators/"},
@@ -168,7 +175,10 @@ TEST(Kattis, RefusesBadValuesAndWhatItDoesNotSupportByName) {
         {{{group, "max_score: 10"}}, "only a scoring problem"},
         {{{"problem.yaml", scoring}, {group, "require_pass: secret/later"}}, "is not sample or an earlier group"},
         {{{"problem.yaml", scoring}, {group, "max_score: 1\naccept_score: 1"}}, "cannot be mixed"},
-        {{{"problem.yaml", scoring}, {"data/secret/a/test_group.yaml", ""}, {"data/secret/a/1.in", ""}, {"data/secret/a/1.ans", ""}},
+        {{{"problem.yaml", scoring},
+          {"data/secret/a/test_group.yaml", ""},
+          {"data/secret/a/1.in", ""},
+          {"data/secret/a/1.ans", ""}},
          "needs a max_score"},
         {{{rules, "'**/a.py': {permitted: [AC]}"}, {"submissions/accepted/a.py", ""}}, "no ** or"},
         {{{rules, "accepted: {permitted: [OK]}"}, {"submissions/accepted/a.py", ""}}, "\"OK\" is not one of"}};
@@ -176,8 +186,9 @@ TEST(Kattis, RefusesBadValuesAndWhatItDoesNotSupportByName) {
 }
 
 TEST(Kattis, RefusesALinkOutOfThePackage) {
-    for (const std::string name : {"data/secret/1.ans", "submissions/accepted/a.py", "problem.yaml", ".timelimit", "data"}) {
-        Package package(one_test({{"submissions/accepted/a.py", ""}}));
+    for (const std::string name : {"data/secret/1.ans", "submissions/accepted/a.py", "problem.yaml", ".timelimit",
+                                   "data", "data/secret/1.files/.hidden", "submissions/accepted/b~"}) {
+        Package package(one_test({{"submissions/accepted/a.py", ""}, {"data/secret/1.files/a", ""}}));
         const Path outside = package.scratch.write("outside/secret", "1");
         package.remove(name);
         fs::create_symlink(name == "data" ? outside.parent_path() : outside, package.path() / name);
@@ -203,14 +214,16 @@ TEST(Globs, MatchWithinOneNameAndThroughParents) {
     EXPECT_FALSE(matches_glob("*.py", "accepted/a.py"));
     EXPECT_FALSE(matches_glob("secret/1", "secret/10"));
     EXPECT_THAT(error_of([] { matches_glob("{a", "a"); }), HasSubstr("no partner"));
-    EXPECT_THAT(error_of([] { matches_glob(replace_all(std::string(40, 'x'), "x", "{a,b}"), "a"); }), HasSubstr("choices"));
+    EXPECT_THAT(error_of([] { matches_glob(replace_all(std::string(40, 'x'), "x", "{a,b}"), "a"); }),
+                HasSubstr("choices"));
 }
 
 TEST(Polygon, RefusesBadValuesAndWhatItDoesNotSupportByName) {
     const std::vector<Words> cases{
         {">1500<", ">1.5s<", "problem.xml:8: <time-limit>: \"1.5s\" is not a whole number"},
         {"</names>", "", "not valid XML"},
-        {"<names>", "<names>" + replace_all(std::string(50, 'x'), "x", "<a>") + replace_all(std::string(50, 'x'), "x", "</a>"),
+        {"<names>",
+         "<names>" + replace_all(std::string(50, 'x'), "x", "<a>") + replace_all(std::string(50, 'x'), "x", "</a>"),
          "nested more than 32"},
         {"<names>", "<names>" + std::string(17U << 20U, ' '), "larger than the limit of 16 MiB"},
         {">tests/%02d<", ">../%02d<", "is not a path inside the package"},
@@ -262,7 +275,8 @@ TEST(Zip, RefusesWhatLeadsOutsideOrUnpacksTooFar) {
         const Scratch scratch;
         const Path zip = craft_zip(scratch, body);
         EXPECT_THAT(error_of([&] { unpack_zip(zip, scratch / "out", {.size = mebibytes(1), .entries = 10}); }),
-                    HasSubstr(message)) << body;
+                    HasSubstr(message))
+            << body;
         fs::remove_all(scratch / "out");
         EXPECT_THAT(list_folder(scratch.path()), ElementsAre(zip)) << body;
     }
