@@ -44,19 +44,13 @@ std::optional<Words> check_answers_against_reference(const Problem& problem) {
 std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs) {
     if (problem.settings.plan.empty()) return std::nullopt;
     const Path folder = problem.new_test_folder.empty() ? problem.root / "data" / "secret" : problem.new_test_folder;
-    try {
-        const Plan plan(engine, problem, {});
-        const Drift drift = check_tests(plan, {folder, jobs, [](const std::string&) {}});
-        Words faults = drift.describe();
-        for (std::string& fault : faults) fault += "; run gavel gen";
-        if (drift.different.empty()) return faults;
-        const auto unrepeatable = find_unrepeatable(plan, drift.different.front());
-        return unrepeatable ? Words{*unrepeatable} : faults;
-    } catch (const MissingToolchain&) {
-        throw;
-    } catch (const JudgeError& error) {
-        return Words{error.what()};
-    }
+    const Plan plan(engine, problem, {});
+    const Drift drift = check_tests(plan, {folder, jobs, [](const std::string&) {}});
+    Words faults = drift.describe();
+    for (std::string& fault : faults) fault += "; run gavel gen";
+    if (drift.different.empty()) return faults;
+    const auto unrepeatable = find_unrepeatable(plan, drift.different.front());
+    return unrepeatable ? Words{*unrepeatable} : faults;
 }
 
 }  // namespace gavel

@@ -62,7 +62,7 @@ Path locate_problem(const std::string& name_or_path) {
     if (is_folder(path) || is_zip(path)) return path;
     const Words bundled = folder_names(data_folder() / "problems");
     if (std::ranges::find(bundled, name_or_path) != bundled.end()) return data_folder() / "problems" / path;
-    const Path parent = path.has_parent_path() ? path.parent_path() : ".";
+    Path parent = path.has_parent_path() ? path.parent_path() : ".";
     if (is_present(path)) {
         if (path.filename() == "problem.yaml" || path.filename() == "problem.xml") return parent;
         open_file(path);

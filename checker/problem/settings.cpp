@@ -31,7 +31,7 @@ Allowance read_allowance(const Yaml& entry, const Warn& warn) {
 
 // Whether it exists is left to those who run it: an exported package may leave its generators behind.
 Path read_program_path(const Yaml& value, const std::string& text, const Path& root) {
-    const Path relative = Path(text).lexically_normal();
+    Path relative = Path(text).lexically_normal();
     std::error_code ignored;
     const Path real_root = fs::weakly_canonical(fs::absolute(root), ignored);
     const Path real = fs::weakly_canonical(real_root / relative, ignored);

@@ -225,7 +225,8 @@ void checks::verdicts_expected(const Subject& subject, CheckResult& result) {
         } else if (trial.outcome.verdict == Verdict::JE && !fault_expected) {
             result.add_fault(name + ": JE: " + fault_of(subject.problem, trial));
         } else {
-            for (const std::string& surprise : trial.surprises) result.errors.push_back(name + ": " + surprise);
+            for (const std::string& surprise : trial.surprises)
+                result.errors.push_back(fmt::format("{}: {}", name, surprise));
         }
     }
     if (!subject.trials.empty()) result.summary = plural(subject.trials.size() - result.skipped.size(), "submission");

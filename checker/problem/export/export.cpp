@@ -176,7 +176,7 @@ void Draft::add_with_constants(const std::string& name, const Path& origin) {
         std::string text = read_file(file, mebibytes(64));
         for (const auto& [constant, value] : problem.submission_template.constants) {
             if (text.find('\0') == std::string::npos)
-                text = replace_all(std::move(text), "{{" + constant + "}}", value);
+                text = replace_all(std::move(text), fmt::format("{{{{{}}}}}", constant), value);
         }
         add_text(inner, std::move(text));
     });

@@ -13,7 +13,8 @@ std::string grid_of(const json& report) {
     Words rows;
     for (const json& row : report.at("submissions")) {
         const std::string score = row["score"].is_null() ? "" : " " + std::to_string(row["score"].get<int>());
-        rows.push_back(Path(row["path"].get<std::string>()).stem().string() + " " + row["verdict"].get<std::string>() + score);
+        rows.push_back(Path(row["path"].get<std::string>()).stem().string() + " " + row["verdict"].get<std::string>() +
+                       score);
     }
     std::sort(rows.begin(), rows.end());
     return join(rows, ", ");
@@ -59,7 +60,8 @@ TEST_P(SoundPackage, VerifiesAndDoesSoAgainFromItsExport) {
     EXPECT_EQ(grid_of(finished.json()), GetParam().grid);
 
     const Scratch scratch;
-    const Finished exported = run_gavel({"export", path, "--format", GetParam().export_format, "--out", scratch / "p.zip"});
+    const Finished exported =
+        run_gavel({"export", path, "--format", GetParam().export_format, "--out", scratch / "p.zip"});
     ASSERT_EQ(exported.status, 0) << exported;
     const Finished again = verify(scratch / "p.zip");
     expect_sound(again);
@@ -98,7 +100,8 @@ TEST(Verify, NamesABrokenGenerator) {
     const Package package("polygon", {{"files/gen.py", "raise SystemExit('out of ideas')"}});
     const Finished finished = verify(package.path());
     EXPECT_EQ(finished.status, 3);
-    EXPECT_THAT(check_of(finished, "tests generated"), HasSubstr("tests/03: the generator \\\"gen.py 10 10\\\" exited"));
+    EXPECT_THAT(check_of(finished, "tests generated"),
+                HasSubstr("tests/03: the generator \\\"gen.py 10 10\\\" exited"));
     EXPECT_EQ(run_gavel({"grade", package.path(), package.path() / "solutions/main.py"}).status, 3);
 }
 
@@ -110,14 +113,15 @@ TEST(Verify, FindsAGeneratorThatIsNotRepeatable) {
 
 // Tests and shell scripts alone, so that it is quick.
 Files scripted(Files changes) {
-    changes.insert({{"problem.yaml", "limits: {time_limit: 2}"},
-                    {"problem_statement/problem.tex", ""},
-                    {"data/secret/1.in", "1\n"},
-                    {"data/secret/1.ans", "1\n"},
-                    {"data/secret/2.in", "2\n"},
-                    {"data/secret/2.ans", "2\n"},
-                    {"input_validators/v/run", "#!/bin/sh\ncase $(cat) in [0-9]) exit 42; esac\necho not a digit\nexit 43\n"},
-                    {"submissions/accepted/echo.sh", "#!/bin/sh\nread -r n\necho \"$n\"\n"}});
+    changes.insert(
+        {{"problem.yaml", "limits: {time_limit: 2}"},
+         {"problem_statement/problem.tex", ""},
+         {"data/secret/1.in", "1\n"},
+         {"data/secret/1.ans", "1\n"},
+         {"data/secret/2.in", "2\n"},
+         {"data/secret/2.ans", "2\n"},
+         {"input_validators/v/run", "#!/bin/sh\ncase $(cat) in [0-9]) exit 42; esac\necho not a digit\nexit 43\n"},
+         {"submissions/accepted/echo.sh", "#!/bin/sh\nread -r n\necho \"$n\"\n"}});
     return changes;
 }
 
@@ -136,12 +140,21 @@ TEST(Verify, EachCheckFindsItsFault) {
         {{{"data/invalid_input/fine.in", "3\n"}}, 1, "invalid inputs rejected", "invalid_input/fine: is accepted"},
         {{{"input_validators/broken.c", "int main( {"}}, 3, "validators build", "broken.c"},
         {{{"input_validators/more.ctd", "EOF"}}, 0, "inputs valid", "skipped [][][\"more.ctd"},
-        {{{"data/secret/3.in", "2\n"}, {"data/secret/3.ans", "2\n"}}, 0, "tests distinct", "secret/3 is a duplicate of secret/2"},
+        {{{"data/secret/3.in", "2\n"}, {"data/secret/3.ans", "2\n"}},
+         0,
+         "tests distinct",
+         "secret/3 is a duplicate of secret/2"},
         {{{"data/secret/3.in", "2\n"}, {"data/secret/3.ans", "3\n"}}, 1, "tests distinct", "but another answer"},
         {{{"data/secret/2.ans", "1\n"}}, 1, "answers vary", "all 2 answers are the same"},
-        {{{"data/secret/2.ans", "3\n"}}, 1, "verdicts as expected", "echo.sh: got WA on secret/2, where it must get AC"},
+        {{{"data/secret/2.ans", "3\n"}},
+         1,
+         "verdicts as expected",
+         "echo.sh: got WA on secret/2, where it must get AC"},
         {{{"submissions/accepted/a.c", "int main( {"}}, 1, "verdicts as expected", "a.c: does not compile"},
-        {{{"submissions/accepted/a.hs", "main = interact id"}}, 0, "verdicts as expected", "skipped [][][\"accepted/a.hs"},
+        {{{"submissions/accepted/a.hs", "main = interact id"}},
+         0,
+         "verdicts as expected",
+         "skipped [][][\"accepted/a.hs"},
         {{{"problem.yaml", "nmae: A"}}, 0, "package well formed", "did you mean name"}};
     for (const Row& row : rows) {
         const Finished finished = verify(Package(scripted(row.changes)).path());
@@ -166,17 +179,20 @@ TEST(Verify, HoldsSubmissionsToScoresAndMessages) {
 }
 
 std::string burning(const std::string& seconds, const std::string& mebibytes = "0") {
-    return "#include <stdio.h>\n#include <time.h>\nvolatile char held[(" + mebibytes + " << 20) + 1];\n"
+    return "#include <stdio.h>\n#include <time.h>\nvolatile char held[(" + mebibytes +
+           " << 20) + 1];\n"
            "int main(void) { for (unsigned i = 0; i < sizeof held; i += 4096) held[i] = 1;\n"
-           "while (clock() < " + seconds + " * CLOCKS_PER_SEC) {} putchar(getchar()); }\n";
+           "while (clock() < " +
+           seconds + " * CLOCKS_PER_SEC) {} putchar(getchar()); }\n";
 }
 
 TEST(Verify, WarnsOfThinMarginsAndStopsAfterTwoTimeOuts) {
-    const Package package(scripted({{"problem.yaml", "limits: {time_limit: 0.2, time_multiplier: 50, time_safety_margin: 10, memory: 64}"},
-                                    {"data/secret/3.in", "3\n"},
-                                    {"data/secret/3.ans", "3\n"},
-                                    {"submissions/accepted/slow.c", burning("0.02")},
-                                    {"submissions/time_limit_exceeded/near.c", burning("0.4")}}));
+    const Package package(scripted(
+        {{"problem.yaml", "limits: {time_limit: 0.2, time_multiplier: 50, time_safety_margin: 10, memory: 64}"},
+         {"data/secret/3.in", "3\n"},
+         {"data/secret/3.ans", "3\n"},
+         {"submissions/accepted/slow.c", burning("0.02")},
+         {"submissions/time_limit_exceeded/near.c", burning("0.4")}}));
     const Finished finished = verify(package.path());
     EXPECT_THAT(check_of(finished, "time margins"), HasSubstr("accepted/slow.c takes"));
     EXPECT_THAT(check_of(finished, "time margins"), HasSubstr("near.c is only just too slow"));
@@ -194,8 +210,9 @@ TEST(Verify, ShowsTheGridAndWhatOnlyOneTestCatches) {
 }
 
 TEST(TimeLimit, IsInferredFromTheSolutionsAndThenStays) {
-    const Package package(scripted({{"problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 0.001}"},
-                                    {"submissions/accepted/slow.c", burning("0.1")}}));
+    const Package package(
+        scripted({{"problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 0.001}"},
+                  {"submissions/accepted/slow.c", burning("0.1")}}));
     const json limit = verify(package.path()).json()["time_limit_ms"];
     EXPECT_GE(limit, 200);
     EXPECT_LT(limit, 1500);
@@ -203,9 +220,11 @@ TEST(TimeLimit, IsInferredFromTheSolutionsAndThenStays) {
 }
 
 TEST(Grade, APolygonInteractorTalksAndItsCheckerDecides) {
-    Package package("polygon", {{"files/talk.py", "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\n"
-                                                  "open(sys.argv[2], 'w').write(sys.stdin.readline())\n"}});
-    package.replace("problem.xml", "<validators>", "<interactor><source path=\"files/talk.py\"/></interactor><validators>");
+    Package package("polygon", {{"files/talk.py",
+                                 "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\n"
+                                 "open(sys.argv[2], 'w').write(sys.stdin.readline())\n"}});
+    package.replace("problem.xml", "<validators>",
+                    "<interactor><source path=\"files/talk.py\"/></interactor><validators>");
     const Finished finished = run_gavel({"grade", package.path(), package.path() / "solutions/even.py", "--json"});
     EXPECT_EQ(grid_of(finished.json()), "even WA 75") << finished;
 }
@@ -215,14 +234,16 @@ TEST(Grade, PartOfTheMarksIsNoPassWhereThereAreNoScores) {
     const std::string solution = package.scratch.write("a.sh", "#!/bin/sh\n");
     for (const std::string ending : {"'partially correct (50)' >&2; exit 50", "'points 0' >&2; exit 7"}) {
         const std::string checker = package.scratch.write("check.sh", "#!/bin/sh\necho " + ending + "\n");
-        EXPECT_EQ(grid_of(run_gavel({"grade", package.path(), solution, "--checker", checker, "--json"}).json()), "a WA");
+        EXPECT_EQ(grid_of(run_gavel({"grade", package.path(), solution, "--checker", checker, "--json"}).json()),
+                  "a WA");
     }
 }
 
 TEST(Grade, IncludedFilesAndATestsOwnFilesAndArgumentsReachTheSubmission) {
-    const Package package(scripted({{"include/python3/__main__.py", "import sys, mine\nprint(mine.add(sys.argv[1], open('n').read()))"},
-                                    {"data/secret/1.yaml", "args: ['-4']"},
-                                    {"data/secret/1.files/n", "5"}}));
+    const Package package(
+        scripted({{"include/python3/__main__.py", "import sys, mine\nprint(mine.add(sys.argv[1], open('n').read()))"},
+                  {"data/secret/1.yaml", "args: ['-4']"},
+                  {"data/secret/1.files/n", "5"}}));
     package.remove("data/secret/2.in");
     package.remove("data/secret/2.ans");
     const std::string solution = package.scratch.write("mine.py", "def add(a, b): return int(a) + int(b)");
@@ -230,15 +251,26 @@ TEST(Grade, IncludedFilesAndATestsOwnFilesAndArgumentsReachTheSubmission) {
 }
 
 TEST(Grade, FilesSavedOnWindowsGiveTheSameResult) {
-    const Package package(Files{{"1.in", "\xEF\xBB\xBF" "7\r\n"}, {"1.out", "\xEF\xBB\xBF" "7!\r\n"},
-                                {"2.in", std::string("\xFF\xFE" "8\0\r\0\n\0", 8)}, {"2.out", std::string("\xFF\xFE" "8\0!\0", 6)}});
+    const Package package(Files{{"1.in",
+                                 "\xEF\xBB\xBF"
+                                 "7\r\n"},
+                                {"1.out",
+                                 "\xEF\xBB\xBF"
+                                 "7!\r\n"},
+                                {"2.in", std::string("\xFF\xFE"
+                                                     "8\0\r\0\n\0",
+                                                     8)},
+                                {"2.out", std::string("\xFF\xFE"
+                                                      "8\0!\0",
+                                                      6)}});
     const std::string solution = package.scratch.write("a.sh", "#!/bin/sh\nread -r n\necho \"$n!\"\n");
     EXPECT_EQ(run_gavel({"grade", package.path(), solution}).status, 0);
     EXPECT_EQ(run_gavel({"grade", package.path(), solution, "--raw-input"}).status, 1);
 }
 
-const char* const copier = "#include <unistd.h>\nchar b[65536];\n"
-                           "int main(void) { for (long n; (n = read(0, b, sizeof b)) > 0;) if (write(1, b, n) != n) return 1; }\n";
+const char* const copier =
+    "#include <unistd.h>\nchar b[65536];\n"
+    "int main(void) { for (long n; (n = read(0, b, sizeof b)) > 0;) if (write(1, b, n) != n) return 1; }\n";
 
 TEST(Scale, TenThousandTests) {
     const Package package(scripted({{"submissions/accepted/copy.c", copier}}));
@@ -255,7 +287,8 @@ TEST(Scale, TenThousandTests) {
 }
 
 TEST(Scale, MemoryDoesNotGrowWithATestOf200MB) {
-    const Package package(scripted({{"problem.yaml", "limits: {time_limit: 20}"}, {"submissions/accepted/copy.c", copier}}));
+    const Package package(
+        scripted({{"problem.yaml", "limits: {time_limit: 20}"}, {"submissions/accepted/copy.c", copier}}));
     package.remove("input_validators");
     package.remove("submissions/accepted/echo.sh");
     ASSERT_EQ(verify(package.path()).status, 0);  // fills the build cache, so that no compiler is measured
@@ -277,6 +310,8 @@ TEST(New, MakesAPackageThatVerifiesAndOverwritesNothing) {
     expect_sound(verify(scratch / "sums"));
     EXPECT_EQ(run_gavel({"gen", scratch / "sums", "--check"}).status, 0);
     EXPECT_EQ(load_problem(scratch / "sums", {}).metadata.title, "A: \"B\" #1");
+    scratch.write("sums/generators/random_list.py", "raise SystemExit(1)");
+    EXPECT_EQ(verify(scratch / "sums").status, 3);
     scratch.write("sums/problem.yaml", "mine");
     EXPECT_EQ(run_gavel({"new", scratch / "sums"}).status, 2);
     EXPECT_EQ(scratch.read("sums/problem.yaml"), "mine");
@@ -285,7 +320,8 @@ TEST(New, MakesAPackageThatVerifiesAndOverwritesNothing) {
 TEST(Export, RefusesByNameWhatWouldChangeAResultAndWritesNothing) {
     const Scratch scratch;
     for (const Words& row : {Words{"relay", "a multi-pass problem"}, Words{"subtasks", "depends on another"}}) {
-        const Finished finished = run_gavel({"export", source_folder() / "tests/packages" / row[0], "--out", scratch / "p.zip"});
+        const Finished finished =
+            run_gavel({"export", source_folder() / "tests/packages" / row[0], "--out", scratch / "p.zip"});
         EXPECT_EQ(finished.status, 2);
         EXPECT_THAT(finished.err, HasSubstr(row[1]));
     }
@@ -297,10 +333,12 @@ TEST(Export, RefusesByNameWhatWouldChangeAResultAndWritesNothing) {
 TEST(Export, APlainFolderKeepsItsOrderAndItsComparison) {
     Package package;
     for (int number = 1; number <= 10; ++number) {
-        package.write({{"t " + std::to_string(number) + ".in", std::to_string(number) + "\r\n"}, {"t " + std::to_string(number) + ".out", ""}});
+        package.write({{"t " + std::to_string(number) + ".in", std::to_string(number) + "\r\n"},
+                       {"t " + std::to_string(number) + ".out", ""}});
     }
     for (const std::string name : {"p.zip", "q.zip"}) {
-        ASSERT_EQ(run_gavel({"export", package.path(), "--time-limit", "1.5", "--out", package.scratch / name}).status, 0);
+        ASSERT_EQ(run_gavel({"export", package.path(), "--time-limit", "1.5", "--out", package.scratch / name}).status,
+                  0);
     }
     EXPECT_EQ(package.scratch.read("p.zip"), package.scratch.read("q.zip"));
     const Problem problem = load_problem(package.scratch / "p.zip", {});
@@ -318,7 +356,8 @@ TEST_P(BundledProblem, VerifiesFromItsExport) {
     ASSERT_EQ(run_gavel({"export", name, "--format", format, "--out", scratch / "p.zip"}).status, 0);
     const Finished finished = verify(scratch / "p.zip", {"--time-scale", "2"});
     ASSERT_EQ(finished.status, 0) << finished;
-    for (const std::string check : {"package well formed", "inputs valid", "answers match reference", "generators repeatable", "tests distinct"}) {
+    for (const std::string check : {"package well formed", "inputs valid", "answers match reference",
+                                    "generators repeatable", "tests distinct"}) {
         EXPECT_THAT(check_of(finished, check), ::testing::StartsWith("passed"));
     }
 }
