@@ -92,6 +92,7 @@ languages:
     compile: [go, build, -p=2, "{flags}", -o, "{binary}", "{sources}"]
     run: ["{program}/{binary}"]
     environment: ["GOCACHE={work}/.go-cache", GO111MODULE=auto, CGO_ENABLED=0, GOMAXPROCS=2, GOTOOLCHAIN=local]
+    entries: [main.go]
     probe: "package main\nfunc main() {}"
 
   kotlin:

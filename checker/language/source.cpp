@@ -131,7 +131,11 @@ private:
             extension = source_.path.extension();
             if (!known.empty() && std::ranges::find(known, extension) == known.end()) extension = known.front();
         }
-        const std::string name = plain_file_name(source_.path) + extension;
+        // An interpreter would import heapq.py in place of its own heapq, and Go passes over a_test.go.
+        const bool is_named_by_table =
+            language_ != nullptr && !language_->entries.empty() && source_.include_root.empty();
+        const std::string name =
+            is_named_by_table ? language_->entries.back() : plain_file_name(source_.path) + extension;
         add(source_.path, name);
         if (language_ == nullptr) result_.entry = name;
     }
@@ -217,8 +221,9 @@ private:
         const Words sources =
             folder ? source_names(result_, *language_, languages_) : Words{result_.files.front().name};
         if (sources.empty()) fail("holds no " + language_->title + " source");
-        if (sources.size() > 1 && !language_->entries.empty()) {
-            fail(fmt::format("cannot tell which file to start; name it {}", language_->entries.back()));
+        if (sources.size() > 1 && contains(join(language_->compile, " ") + join(language_->run, " "), "{entry}")) {
+            fail("cannot tell which file to start" +
+                 (language_->entries.empty() ? "" : "; name it " + language_->entries.back()));
         }
         result_.entry = sources.front();
     }

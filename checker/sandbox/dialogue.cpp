@@ -20,8 +20,6 @@ using namespace std::chrono_literals;
 constexpr Duration last_word = 300ms;
 // A generous cost for waking the other side, which is not the submission's time.
 constexpr Duration cost_of_a_turn = 200us;
-// How long an interactor that has been given the end of its input may stay silent and idle.
-constexpr Duration interactor_wind_down = 5s;
 constexpr Bytes most_unread = mebibytes(16);
 
 // The start and the end of the conversation.
@@ -115,7 +113,8 @@ public:
     Relay(Speaker submission, Speaker interactor, Duration grace)
         : limits_(submission.request.limits),
           wall_(limits_.wall() + grace),
-          interactor_(interactor, {longest() + interactor.request.limits.wall()}, '<'),
+          interactor_wall_(interactor.request.limits.wall()),
+          interactor_(interactor, {longest() + interactor_wall_}, '<'),
           submission_(submission, {longest()}, '>') {}
 
     Dialogue run() {
@@ -175,10 +174,8 @@ private:
         if (rejected || submission_.said > limits_.output || since(start_) > wall_ + turns_ * cost_of_a_turn) {
             submission_.stop();
         }
-        if (submission_.result && !submission_.result->succeeded() && !interactor_.result) {
-            if (!failed_at_) failed_at_ = Clock::now();
-            if (since(*failed_at_) > std::max(wall_, interactor_wind_down)) interactor_.stop();
-        }
+        if (!submission_.result) submission_last_seen_ = Clock::now();
+        if (since(submission_last_seen_) > interactor_wall_) interactor_.stop();
     }
 
     // A side that closes its output and lives on is heard to have ended too, after a pause.
@@ -197,11 +194,12 @@ private:
 
     Limits limits_;
     Duration wall_;
+    Duration interactor_wall_;  // counted from the end of the submission
     Side interactor_;
     Side submission_;
     Transcript transcript_;
     Clock::time_point start_ = Clock::now();
-    std::optional<Clock::time_point> failed_at_;
+    Clock::time_point submission_last_seen_ = start_;
     std::int64_t turns_ = 0;
     char last_speaker_ = 0;
     bool told_interactor_ = false;

@@ -17,6 +17,13 @@ namespace gavel::test {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
+// Sanitizers add memory of their own, so tests of ours cannot measure it.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool sanitized = true;
+#else
+constexpr bool sanitized = false;
+#endif
+
 Path source_folder();  // the repository
 Path build_folder();
 Path gavel_executable();
