@@ -132,8 +132,7 @@ private:
             if (!known.empty() && std::ranges::find(known, extension) == known.end()) extension = known.front();
         }
         // An interpreter would import heapq.py in place of its own heapq, and Go passes over a_test.go.
-        const bool is_named_by_table =
-            language_ != nullptr && !language_->entries.empty() && source_.include_root.empty();
+        const bool is_named_by_table = language_ != nullptr && !language_->entries.empty() && !has_included_files();
         const std::string name =
             is_named_by_table ? language_->entries.back() : plain_file_name(source_.path) + extension;
         add(source_.path, name);
@@ -157,8 +156,10 @@ private:
         language_ = &languages_.named(*found.begin());
     }
 
+    bool has_included_files() const { return !source_.include_root.empty() && fs::is_directory(source_.include_root); }
+
     void add_included_files() {
-        if (source_.include_root.empty() || !fs::is_directory(source_.include_root)) return;
+        if (!has_included_files()) return;
         Words names{language_->name};
         names.insert(names.end(), language_->aliases.begin(), language_->aliases.end());
         if (language_->name == "pypy3") names.emplace_back("python3");

@@ -114,7 +114,7 @@ public:
         : limits_(submission.request.limits),
           wall_(limits_.wall() + grace),
           interactor_wall_(interactor.request.limits.wall()),
-          interactor_(interactor, {longest() + interactor_wall_}, '<'),
+          interactor_(interactor, {longest() + interactor_wall_, wall_ + tool_limits.idle}, '<'),
           submission_(submission, {longest()}, '>') {}
 
     Dialogue run() {

@@ -93,6 +93,7 @@ void HelperLink::start(const RunRequest& request, Deadline deadline, int input, 
     const Limits& limits = request.limits;
     const protocol::Order head{.cpu = limits.cpu,
                                .wall = deadline.wall,
+                               .idle = deadline.idle,
                                .memory = limits.memory,
                                .output = limits.output,
                                .storage = storage_for(request),

@@ -30,6 +30,7 @@ Profile profile_of(const RunRequest& request);
 // How one run's wall limit is kept.
 struct Deadline {
     Duration wall{};
+    Duration idle{};
     bool patient = false;
 };
 

@@ -71,6 +71,7 @@ struct Setup {
 struct Order {
     Duration cpu{};
     Duration wall{};
+    Duration idle{};
     Bytes memory;
     Bytes output;
     Bytes storage;

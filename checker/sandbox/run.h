@@ -20,12 +20,13 @@ struct Limits {
     Bytes memory = mebibytes(256);
     Bytes output = mebibytes(8);
     unsigned processes = 1;
+    Duration idle{};  // if set, a run that uses no CPU time for this long has hit the wall limit
 
     Duration wall() const { return 2 * cpu + std::chrono::seconds(1); }
 };
 
 // For generators, validators, checkers and references.
-constexpr Limits tool_limits{std::chrono::seconds(60), mebibytes(2048), mebibytes(8), 64};
+constexpr Limits tool_limits{std::chrono::seconds(60), mebibytes(2048), mebibytes(8), 64, std::chrono::seconds(10)};
 
 // The folder that holds the folder of each built program.
 Path programs_folder();

@@ -102,14 +102,14 @@ public:
     }
 
     RunResult run(const RunRequest& request, bool alone) {
-        const Deadline deadline{request.limits.wall(), alone};
+        const Deadline deadline{request.limits.wall(), request.limits.idle, alone};
         RunResult result = attempt(alone, [&] {
             auto helper = take(request);
             RunResult finished = helper->run(request, deadline);
             give_back(std::move(helper));
             return finished;
         });
-        if (alone && result.ending == Ending::wall_limit && result.wall - result.waited < deadline.wall * 9 / 10) {
+        if (result.ending == Ending::wall_limit && alone && result.wall >= protocol::patience_factor * deadline.wall) {
             throw JudgeError("the machine is too busy: the program got almost no processor time");
         }
         return result;

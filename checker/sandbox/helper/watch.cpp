@@ -31,7 +31,8 @@ Watch::Watch(const protocol::Order& order, Subject subject, const Enclosure& enc
     : order_(order),
       subject_(std::move(subject)),
       enclosure_(enclosure),
-      next_sample_(subject_.start + sample_interval) {}
+      next_sample_(subject_.start + sample_interval),
+      last_progress_(subject_.start) {}
 
 Watch::~Watch() {
     end_all_processes();
@@ -140,7 +141,10 @@ std::optional<Ending> Watch::broken_limit() {
     if (usage.processes > 1 && usage.resident > order_.memory) usage.resident = proportional_memory(pids);
     // For one process the kernel's own high-water mark is the figure, unless some of it was swapped out.
     if (usage.processes > 1 || usage.resident > order_.memory) reply_.memory = std::max(reply_.memory, usage.resident);
-    sampled_cpu_ = std::max(sampled_cpu_, reply_.cpu + usage.cpu);
+    if (const Duration cpu = reply_.cpu + usage.cpu; cpu > sampled_cpu_) {
+        sampled_cpu_ = cpu;
+        last_progress_ = Clock::now();
+    }
 
     const Bytes most_page_tables = mebibytes(16) + Bytes{order_.memory.count / 16};
     if (reply_.memory > order_.memory || usage.page_tables > most_page_tables) return Ending::memory_limit;
@@ -151,11 +155,14 @@ std::optional<Ending> Watch::broken_limit() {
         return Ending::process_limit;
     }
     if (enclosure_.is_overfull()) return Ending::storage_limit;
+    return is_overdue() ? std::optional(Ending::wall_limit) : std::nullopt;
+}
+
+bool Watch::is_overdue() const {
     const Duration elapsed = since(subject_.start);
-    if (elapsed <= order_.wall) return std::nullopt;
-    const bool excused =
-        order_.patient && elapsed < protocol::patience_factor * order_.wall && elapsed - waited() <= order_.wall;
-    return excused ? std::nullopt : std::optional(Ending::wall_limit);
+    if (order_.idle > 0s && since(last_progress_) > order_.idle && elapsed - waited() > order_.idle) return true;
+    if (elapsed <= order_.wall) return false;
+    return !order_.patient || elapsed >= protocol::patience_factor * order_.wall || elapsed - waited() > order_.wall;
 }
 
 Ending Watch::ending() const {

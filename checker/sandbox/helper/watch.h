@@ -33,6 +33,7 @@ private:
     void end_all_processes();
     bool read_errors();
     std::optional<Ending> broken_limit();
+    bool is_overdue() const;
     bool output_is_over() const;
     std::vector<int> processes() const;
     Duration waited() const;
@@ -46,6 +47,7 @@ private:
     std::optional<Ending> stopped_for_;
     bool all_reaped_ = false;
     Clock::time_point next_sample_;
+    Clock::time_point last_progress_;
     Duration sampled_cpu_{};
     Duration overslept_{};
     std::string errors_;

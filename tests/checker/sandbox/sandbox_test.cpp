@@ -78,6 +78,14 @@ TEST_P(Runs, DataUnderASystemFolderStaysHidden) {
     EXPECT_TRUE(engine.sandbox.run(request(control, "read_file", {"/usr/include/stdio.h"})).succeeded());
 }
 
+TEST_P(Runs, AToolThatOnlySleepsIsStoppedLongBeforeItsWallLimit) {
+    Engine engine = start();
+    RunRequest sleeping = request(engine, "sleep", {"20000"});
+    sleeping.limits = tool_limits;
+    sleeping.limits.idle = std::chrono::milliseconds(200);
+    EXPECT_EQ(engine.sandbox.run(sleeping).ending, Ending::wall_limit);
+}
+
 TEST_P(Runs, AProgramThatCannotStartIsOurFault) {
     Engine engine = start();
     EXPECT_THAT(error_of([&] { engine.sandbox.run({.argv = {"/usr/bin/no-such-program"}}); }),
