@@ -1,0 +1,96 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "checker/language/diagnosis.h"
+#include "checker/support/installation.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/shared_flags.h"
+
+namespace gavel::cli {
+namespace {
+
+constexpr double noticeable_noise = 0.15;
+
+Words advice_for(const Engine& engine, const Diagnosis& diagnosis) {
+    Words advice;
+    if (!engine.sandbox.shortfall().empty()) advice.push_back(engine.sandbox.shortfall());
+    if (diagnosis.timing_noise > noticeable_noise) {
+        advice.emplace_back(
+            "Timing is noisy, so a solution near the limit can fall on either side. Close busy programs, stay on mains "
+            "power, and grade with -j1 or a --time-scale above 1.");
+    }
+    if (diagnosis.stack_ceiling) {
+        advice.push_back(
+            fmt::format("This shell caps the stack at {}, so deep recursion crashes before the memory limit. Start "
+                        "Gavel from a shell "
+                        "where \"ulimit -Hs\" prints unlimited.",
+                        format_size(*diagnosis.stack_ceiling)));
+    }
+    return advice;
+}
+
+void print_diagnosis_json(const Engine& engine, const Diagnosis& diagnosis) {
+    Json languages = Json::array();
+    for (const LanguageStatus& status : diagnosis.languages) {
+        languages.push_back({{"name", status.language->name},
+                             {"available", status.trouble.empty()},
+                             {"tool", status.tool.empty() ? Json() : Json(status.tool.string())},
+                             {"message", status.trouble}});
+    }
+    print_json({{"schema", 1},
+                {"version", version()},
+                {"isolation", to_string(engine.sandbox.isolation())},
+                {"languages", languages},
+                {"timing_noise", diagnosis.timing_noise},
+                {"cache", cache_folder().string()},
+                {"advice", advice_for(engine, diagnosis)}});
+}
+
+void print_diagnosis(const Engine& engine, const Diagnosis& diagnosis) {
+    const Isolation level = engine.sandbox.isolation();
+    const bool noisy = diagnosis.timing_noise > noticeable_noise;
+    print(format_table(
+        {{"Version", std::string(version())},
+         {"Isolation", styled(to_string(level), level == Isolation::full ? Style::good : Style::caution)},
+         {"Timing noise",
+          styled(fmt::format("{:.1f}%", 100 * diagnosis.timing_noise), noisy ? Style::caution : Style::good) +
+              " (spread of the CPU time of one fixed task)"},
+         {"Cache", printable_line(cache_folder().native())}},
+        "ll"));
+    std::vector<Words> rows;
+    for (const LanguageStatus& status : diagnosis.languages) {
+        const bool works = status.trouble.empty();
+        rows.push_back({printable_line(status.language->name), printable_line(join(status.language->extensions, " ")),
+                        works ? styled("works", Style::good) : styled("no", Style::caution),
+                        printable_line(works ? status.tool.string() : status.trouble)});
+    }
+    print("\nLanguages\n" + format_table(rows, "llll", "  "));
+    for (const std::string& line : advice_for(engine, diagnosis)) print('\n' + printable(line) + '\n');
+}
+
+Exit run_doctor(const Arguments& arguments) {
+    Engine engine(sandbox_from(arguments), warn);
+    Progress progress("Trying each language");
+    const Diagnosis diagnosis = diagnose(
+        engine, jobs_from(arguments), [&](std::size_t done) { progress.update(done, engine.languages.all().size()); });
+    arguments.has("json") ? print_diagnosis_json(engine, diagnosis) : print_diagnosis(engine, diagnosis);
+    return Exit::passed;
+}
+
+}  // namespace
+
+Command doctor_command() {
+    return {.name = "doctor",
+            .usages = {""},
+            .summary = "show what this host offers, and how to get what it lacks",
+            .details =
+                "Probes the isolation level, builds and runs an empty program in each language, and measures how "
+                "much CPU times vary.",
+            .examples = {"gavel doctor"},
+            .flags = engine_flags(),
+            .run = run_doctor};
+}
+
+}  // namespace gavel::cli
