@@ -1,0 +1,274 @@
+#!/usr/bin/env python3
+"""Times Gavel beside its baselines. The commands of one group take turns, and each figure is a median."""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+SOURCE = Path(__file__).resolve().parents[2]
+SHELL_LOOP = 'for i in "$1"/*.in; do timeout 2 "$2" <"$i" >out && diff -qb out "${i%in}ans" || exit 1; done'
+BUBBLEWRAP = (
+    "--unshare-all --die-with-parent --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 "
+    "--ro-bind /etc/ld.so.cache /etc/ld.so.cache --proc /proc --tmpfs /tmp"
+).split()
+
+
+@dataclass
+class Bench:
+    build: Path
+    work: Path
+    rounds: int
+
+    @property
+    def gavel(self) -> Path:
+        return self.build / "bin/gavel"
+
+    def tool(self, name: str) -> Path:
+        return self.build / "bench" / name
+
+    def seconds(self, command: Command) -> float:
+        start = time.perf_counter()
+        subprocess.run(command, cwd=self.work, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - start
+
+    def medians(self, *commands: Command) -> list[float]:
+        """The first round fills the caches and is not counted."""
+        rounds = [[self.seconds(command) for command in commands] for _ in range(self.rounds + 1)]
+        return [statistics.median(times) for times in zip(*rounds[1:])]
+
+    def bare(self, inputs: Sequence[Path], *command: str | Path) -> Command:
+        with tempfile.NamedTemporaryFile("w", dir=self.work, delete=False) as listing:
+            listing.writelines(f"{path}\n" for path in inputs)
+        return [self.tool("bare_spawn"), listing.name, *command]
+
+    def grade(self, tests: Path, program: Path, jobs: int = 1) -> Command:
+        return [self.gavel, "grade", tests, program, f"-j{jobs}", "--isolation", "full"]
+
+    def sums(self, count: int) -> tuple[Path, list[Path]]:
+        folder = self.work / f"sums{count}"
+        if not folder.exists():
+            folder.mkdir()
+            for test in range(count):
+                (folder / f"{test}.in").write_text(f"{test} 1\n")
+                (folder / f"{test}.ans").write_text(f"{test + 1}\n")
+        return folder, [folder / f"{test}.in" for test in range(count)]
+
+    def compiled(self, source: Path) -> Path:
+        """Linked as Gavel links it."""
+        program = self.work / "-".join(source.with_suffix("").parts[-4:])
+        subprocess.run(["g++", "-std=gnu++20", "-O2", "-static", "-pthread", "-o", program, source], check=True)
+        return program
+
+
+def shown(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def at_most(work: str, ours: float, baseline: str, theirs: float, target: float) -> None:
+    ratio = ours / theirs
+    outcome = "met" if ratio <= target else "MISSED"
+    print(f"| {work} | {shown(ours)} | {baseline} | {shown(theirs)} | {ratio:.2f}× | at most {target}×: {outcome} |")
+
+
+def faster(work: str, ours: float, baseline: str, theirs: float, target: float) -> None:
+    ratio = theirs / ours
+    outcome = "met" if ratio >= target else "MISSED"
+    print(f"| {work} | {shown(ours)} | {baseline} | {shown(theirs)} | {ratio:.2f}× faster | {target}×: {outcome} |")
+
+
+def grading(bench: Bench) -> None:
+    tests, inputs = bench.sums(2000)
+    program = bench.tool("trivial")
+    bare, one, two, static = bench.medians(
+        bench.bare(inputs, program),
+        bench.grade(tests, program),
+        bench.grade(tests, program, 2),
+        bench.grade(tests, SOURCE / "tests/bench/trivial.cpp"),
+    )
+    at_most("`grade -j1`, 2,000 tests, dynamic executable", one, "bare spawn", bare, 1.4)
+    at_most("the same from source, static, build cached", static, "bare spawn, dynamic", bare, 0.8)
+    faster("the same with `-j2`", two, "`-j1`", one, 1.7)
+
+
+def peers(bench: Bench) -> None:
+    tests, inputs = bench.sums(2000)
+    program = bench.tool("trivial")
+    ours, wrapped, loop = bench.medians(
+        bench.grade(tests, program),
+        bench.bare(inputs, shutil.which("bwrap") or "bwrap", *BUBBLEWRAP, "--ro-bind", program, "/a", "/a"),
+        ["sh", "-c", SHELL_LOOP, "sh", tests, program],
+    )
+    faster("`grade -j1`, 2,000 tests, dynamic executable", ours, "bubblewrap per test", wrapped, 2.5)
+    faster("the same", ours, "`timeout` + `diff` loop", loop, 1.8)
+
+
+def startup(bench: Bench) -> None:
+    tests, inputs = bench.sums(1)
+    program = bench.tool("trivial")
+    repeats = inputs * 100
+    bare, ours = bench.medians(bench.bare(repeats, program), bench.bare(repeats, *bench.grade(tests, program)))
+    at_most("`grade`, one executable on one test", ours / 100, "one bare spawn", bare / 100, 25)
+
+
+def stress(bench: Bench) -> None:
+    source = SOURCE / "problems/puzzle/submissions/accepted/fast.cpp"
+    command: Command = [bench.gavel, "stress", "puzzle", source, "--cases", "3000", "--seed", "1", "-j1"]
+    # To learn which boards it draws, a first run is given a solution that also notes each one down.
+    noted, recorder = bench.work / "noted", bench.work / "recorder"
+    program = bench.compiled(source)
+    recorder.write_text(f'#!/bin/sh\ntee -a "{noted}" | "{program}"\n')
+    recorder.chmod(0o755)
+    bench.seconds([*command[:3], recorder, *command[4:], "--isolation", "none"])
+    lines = noted.read_text().splitlines(keepends=True)
+    boards = [bench.work / f"board{at}" for at in range(len(lines) // 3)]
+    for at, board in enumerate(boards):
+        board.write_text("".join(lines[3 * at : 3 * at + 3]))
+    bare, ours = bench.medians(bench.bare(boards, program), [*command, "--isolation", "full"])
+    at_most(f"`stress puzzle -j1`, {len(boards):,} boards", ours, "bare spawn, same boards", bare, 1.4)
+
+
+def compare(bench: Bench) -> None:
+    draw = random.Random(1)
+    lines = "".join(f"{draw.randrange(10**9)}\n" for _ in range(100_000))
+    floats = [draw.uniform(-1000, 1000) for _ in range(100_000)]
+    files = {
+        "lf": lines * 101,
+        "copy": lines * 101,
+        "crlf": lines.replace("\n", "\r\n") * 101,
+        "fine": "".join(f"{value:.9f}\n" for value in floats) * 100,
+        "coarse": "".join(f"{value:.7f}\n" for value in floats) * 100,
+    }
+    for name, text in files.items():
+        (bench.work / name).write_bytes(text.encode())
+    os.sync()
+    ours, loop = [bench.gavel, "compare"], bench.tool("token_loop")
+    theirs, same = bench.medians(["cmp", "copy", "lf"], [*ours, "copy", "lf"])
+    faster("`compare`, 100 MB identical", same, "`cmp`", theirs, 1)
+    theirs, crlf = bench.medians([loop, "crlf", "lf"], [*ours, "crlf", "lf"])
+    faster("`compare`, 100 MB CRLF against LF", crlf, "iostream token loop", theirs, 15)
+    theirs, near = bench.medians([loop, "coarse", "fine", "floats"], [*ours, "coarse", "fine", "float_tolerance", "1e-6"])
+    faster("`compare`, 10 M floats with a tolerance", near, "iostream token loop", theirs, 10)
+
+
+def slowest_board(bench: Bench, program: Path, boards: Sequence[Path]) -> Path:
+    def cost(board: Path, repeats: int) -> float:
+        return bench.seconds(bench.bare([board] * repeats, program))
+
+    suspects = sorted(boards, key=lambda board: cost(board, 2))[-20:]
+    return max(suspects, key=lambda board: cost(board, 50))
+
+
+def solvers(bench: Bench) -> None:
+    textbook_boards = {"swapgame": "9 8 7\n6 5 4\n3 2 1\n", "puzzle": "1 2 3\n4 5 6\n8 7 0\n"}
+    for problem, worst in textbook_boards.items():
+        folder = SOURCE / "problems" / problem
+        fast = bench.compiled(folder / "submissions/accepted/fast.cpp")
+        textbook = bench.compiled(next(folder.glob("submissions/*/textbook.cpp")))
+        (bench.work / "worst").write_text(worst)
+        bench.seconds([bench.gavel, "gen", problem, "--count", "2000", "--out", problem])
+        board = slowest_board(bench, fast, [*folder.glob("data/secret/*.in"), *(bench.work / problem).glob("*.in")])
+        theirs, ours, table = bench.medians(
+            bench.bare([bench.work / "worst"], textbook),
+            bench.bare([board] * 100, fast),
+            bench.bare([board] * 10, bench.tool("table_time")),
+        )
+        faster(f"`{problem}`: fast solution, slowest of 2,050 boards", ours / 100, "textbook, worst board", theirs, 50)
+        if problem == "swapgame":
+            faster("the whole Swap Game table, one thread", table / 10, "textbook, worst board", theirs, 40)
+
+
+def scaling(bench: Bench) -> None:
+    source = SOURCE / "tests/bench/trivial.cpp"
+    small, large = bench.grade(bench.sums(1000)[0], source), bench.grade(bench.sums(100_000)[0], source)
+    os.sync()
+    around = [bench.seconds(small) for _ in range(6)][1:]
+    ours = bench.seconds(large)
+    around += [bench.seconds(small) for _ in range(5)]
+    at_most("cost per test of 100,000 (one run)", ours / 100_000, "of 1,000", statistics.median(around) / 1000, 1.2)
+
+
+def stability(bench: Bench) -> None:
+    """A fixed amount of work, and not of CPU time, so that a busy machine can slow it down."""
+    tests, inputs = bench.sums(1)
+    source, limit = bench.work / "work.c", 0.3
+
+    def write_work(steps: int) -> None:
+        source.write_text(
+            "#include <stdio.h>\nunsigned table[1 << 16];\nint main(void) { unsigned x = 1;\n"
+            f"for (long i = 0; i < {steps}L; ++i) x = x * 1664525u + ++table[x >> 16];\n"
+            "puts(x || table[0] + 1 ? \"1\" : \"0\"); }\n"
+        )
+
+    def graded(time_limit: float) -> tuple[str, float]:
+        command = [*bench.grade(tests, source), "--json", "--time-limit", str(time_limit)]
+        result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)["submissions"][0]
+        return result["verdict"], result["cpu_ms"] / 1000
+
+    write_work(50_000_000)
+    steps_per_second = 50_000_000 / statistics.median(graded(30)[1] for _ in range(9))
+    spin = ["timeout", "600", "sh", "-c", "while :; do :; done"]
+    spinners = [subprocess.Popen(spin, start_new_session=True) for _ in os.sched_getaffinity(0)]
+    try:
+        for share, wanted in ((0.7, "AC"), (1.5, "TLE")):
+            write_work(round(share * limit * steps_per_second))
+            verdicts = Counter(graded(limit)[0] for _ in range(100))
+            flips = 100 - verdicts[wanted]
+            outcome = "met" if flips == 0 else "MISSED"
+            print(f"| {share:.0%} of a {limit} s limit, every core busy | {verdicts[wanted]} of 100 {wanted} | | "
+                  f"| {flips} flips | none: {outcome} |")
+    finally:
+        for spinner in spinners:
+            spinner.terminate()
+            spinner.wait()
+
+
+def header(bench: Bench) -> None:
+    source = bench.work / "contest.cpp"
+    body = (SOURCE / "problems/puzzle/submissions/accepted/textbook.cpp").read_text()
+
+    def build_time(include: str) -> float:
+        source.write_text(f"{include}\n{body}// {time.time_ns()}\n")
+        return bench.seconds(bench.bare([SOURCE / "problems/puzzle/data/sample/1.in"], bench.gavel, "run", source))
+
+    # A macro that the header uses makes the compiler pass over the precompiled one.
+    includes = ("#include <bits/stdc++.h>", "#define NDEBUG\n#include <bits/stdc++.h>")
+    rounds = [[build_time(include) for include in includes] for _ in range(bench.rounds + 1)]
+    ours, theirs = (statistics.median(times) for times in zip(*rounds[1:]))
+    faster("building a contest source, precompiled header", ours, "plain header", theirs, 2)
+
+
+GROUPS: dict[str, Callable[[Bench], None]] = {
+    group.__name__: group for group in (grading, peers, startup, stress, compare, solvers, header, scaling, stability)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("groups", nargs="*", help=f"some of: {' '.join(GROUPS)}")
+    parser.add_argument("--rounds", type=int, default=5)
+    arguments = parser.parse_intermixed_args()
+    if unknown := set(arguments.groups) - set(GROUPS):
+        parser.error(f"no such group: {' '.join(unknown)}")
+    print("| Work | Time | Baseline | Time | Ratio | Target |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory(prefix="gavel-bench-") as work:
+        os.environ["XDG_CACHE_HOME"] = f"{work}/cache"
+        for name in arguments.groups or GROUPS:
+            GROUPS[name](Bench(arguments.build.resolve(), Path(work), arguments.rounds))
+            sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()
