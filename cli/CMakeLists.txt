@@ -1,4 +1,4 @@
-gavel_library(gavel_cli EXCLUDE "^main\\.cpp$")
+gavel_library(gavel_cli EXCLUDE "^manual/|^main\\.cpp$")
 target_link_libraries(gavel_cli PUBLIC gavel_checker $<TARGET_NAME_IF_EXISTS:gavel_testgen> PRIVATE Boost::program_options)
 include(report/assets.cmake OPTIONAL)
 

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gavel-helper ${sources} ../bundle_format.cpp)
 target_include_directories(gavel-helper PRIVATE $<TARGET_PROPERTY:gavel_checker,BINARY_DIR>/include)
-set_target_properties(gavel-helper PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/gavel)
+set_target_properties(gavel-helper PROPERTIES UNITY_BUILD_BATCH_SIZE 0 RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/gavel)
 gavel_warnings(gavel-helper)
 
 include(CheckLinkerFlag)
