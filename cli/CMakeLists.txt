@@ -1,4 +1,10 @@
-gavel_library(gavel_cli EXCLUDE "^manual/|^main\\.cpp$")
+if(TARGET gavel_cluster)
+  set(left_out without_nats)
+else()
+  set(left_out with_nats)
+endif()
+gavel_library(gavel_cli EXCLUDE "^manual/|^(main|queue/${left_out})\\.cpp$")
+target_link_libraries(gavel_cli PUBLIC $<TARGET_NAME_IF_EXISTS:gavel_cluster>)
 target_link_libraries(gavel_cli PUBLIC gavel_checker $<TARGET_NAME_IF_EXISTS:gavel_testgen> PRIVATE Boost::program_options)
 include(report/assets.cmake OPTIONAL)
 

@@ -12,8 +12,6 @@
 namespace gavel {
 namespace {
 
-constexpr std::size_t most_source_files = 1000;
-constexpr Bytes most_source_bytes = mebibytes(64);
 constexpr int deepest_source_folder = 16;
 
 bool is_binary(std::string_view content) {
@@ -239,7 +237,7 @@ private:
 }  // namespace
 
 SourceFiles read_source(const Source& source, const Languages& languages) {
-    return SourceReader(source, languages).read();
+    return source.contents ? *source.contents : SourceReader(source, languages).read();
 }
 
 Words source_names(const SourceFiles& source, const Language& language, const Languages& languages) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,10 @@ namespace gavel {
 
 struct Language;
 class Languages;
+struct SourceFiles;
+
+constexpr std::size_t most_source_files = 1000;
+constexpr Bytes most_source_bytes = mebibytes(64);
 
 // Languages that are in no table.
 constexpr std::string_view executable_language = "executable";  // an ELF file, or a script that starts with #!
@@ -27,6 +32,7 @@ struct Source {
     std::vector<Path> header_folders;  // searched for #include "..." and <...> after the program's own folder
     Path include_root;  // Kattis include/: the files of <language>/, or else default/, overwrite the program's
     std::map<std::string, std::string> constants;  // {{name}} is replaced in every text file
+    std::shared_ptr<const SourceFiles> contents;   // read on another machine; `path` is then only its name
 };
 
 // A program read into memory. It needs nothing else from the disk, so it can be hashed, exported or sent away.

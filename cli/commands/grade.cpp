@@ -11,6 +11,7 @@
 #include "checker/problem/load.h"
 #include "checker/support/parallel.h"
 #include "cli/console.h"
+#include "cli/queue/queue.h"
 #include "cli/report/report_files.h"
 #include "cli/report/reports.h"
 #include "cli/shared_flags.h"
@@ -24,7 +25,8 @@ struct Grading {
     const Problem& problem;
     const std::vector<Submission>& submissions;
     Engine& engine;
-    const Judge& judge;
+    const std::optional<Judge>& judge;  // none if only workers run programs
+    Queue* queue;
 };
 
 // No submission may read the tests, or another submission.
@@ -39,17 +41,36 @@ BatchResult run_batch(const Grading& grading) {
     std::optional<Store> store;
     if (count > 1) store.emplace(warn);  // a submission on its own is always run afresh
     Progress progress("Grading");
+    BatchProgress shown;
+    std::size_t on_workers = 0;  // tests that have run, and whose results are still to come
     const auto show = [&](const BatchProgress& state) {
-        progress.update(state.tests_done, state.tests,
+        shown = state;
+        progress.update(std::min(state.tests_done + on_workers, state.tests), state.tests,
                         count > 1 ? fmt::format("{} of {} submissions", state.submissions_done, count) : "");
     };
+    const bool all_tests = grading.arguments.has("all") || wants_report_files(grading.arguments);
     Batch batch(grading.problem, grading.engine.languages, grading.submissions,
-                {.all_tests = grading.arguments.has("all") || wants_report_files(grading.arguments),
+                {.all_tests = all_tests,
                  .store = store ? &*store : nullptr,
                  .reuse = !grading.arguments.has("no-cache"),
                  .progress = show});
-    run_jobs(grading.engine, grading.problem, grading.judge, batch, jobs_from(grading.arguments));
+    if (grading.queue != nullptr) {
+        grading.queue->grade(grading.problem, grading.engine.languages, batch, all_tests, [&](std::size_t tests) {
+            on_workers = tests;
+            show(shown);
+        });
+    } else {
+        run_jobs(grading.engine, grading.problem, *grading.judge, batch, jobs_from(grading.arguments));
+    }
     return batch.take_result();
+}
+
+Isolation weakest_isolation(const BatchResult& batch, Isolation local) {
+    std::optional<Isolation> weakest;
+    for (const SubmissionResult& submission : batch.submissions) {
+        if (submission.isolation) weakest = std::min(weakest.value_or(Isolation::full), *submission.isolation);
+    }
+    return weakest.value_or(local);
 }
 
 void explain_failures(const Grading& grading, BatchResult& batch) {
@@ -63,7 +84,7 @@ void explain_failures(const Grading& grading, BatchResult& batch) {
         progress.update(done, failed.size());
         SubmissionResult& result = batch.submissions[failed[at]];
         result.explanation =
-            explain_failure(grading.engine, grading.problem, grading.judge, grading.submissions[failed[at]].source,
+            explain_failure(grading.engine, grading.problem, *grading.judge, grading.submissions[failed[at]].source,
                             result, *explainable_failure(result));
         ++done;
     });
@@ -87,6 +108,8 @@ Exit run_grade(const Arguments& arguments) {
     const Words operands(arguments.operands.begin() + 1, arguments.operands.end());
     Problem problem = load_problem(arguments.operands.front(), warn);
     apply_overrides(problem, overrides_from(arguments));
+    const std::unique_ptr<Queue> queue = queue_from(arguments);
+    std::ranges::copy(credential_files(arguments), std::back_inserter(problem.secrets));
     Engine engine(sandbox_from(arguments, hidden_from_submissions(problem, operands)), warn);
     if (const auto language = arguments.text("language")) engine.languages.named(*language);
     check_report_files(arguments, problem, engine.languages);
@@ -95,10 +118,11 @@ Exit run_grade(const Arguments& arguments) {
     cache_cap();  // a mistyped one should stop us now, and not after the work
 
     prepare_problem(engine, problem, jobs);
-    const Judge judge(engine, problem);
-    const Grading grading{arguments, problem, found.submissions, engine, judge};
+    std::optional<Judge> judge;
+    if (!queue || arguments.has("explain")) judge.emplace(engine, problem);
+    const Grading grading{arguments, problem, found.submissions, engine, judge, queue.get()};
     BatchResult batch = run_batch(grading);
-    batch.isolation = engine.sandbox.isolation();
+    batch.isolation = weakest_isolation(batch, engine.sandbox.isolation());
     batch.skipped = std::move(found.skipped);
     if (arguments.has("explain")) explain_failures(grading, batch);
 
@@ -130,7 +154,8 @@ Command grade_command() {
             "was, and a regrade runs only what has changed. The report flags imply --all.",
         .examples = {"gavel grade puzzle solution.cpp", "gavel grade tests/ solution.py --time-limit 1s --all",
                      "gavel grade puzzle class.zip --csv marks.csv --html report.html --feedback pages"},
-        .flags = own + report_file_flags() + limit_flags() + checker_flags() + submission_flags() + engine_flags(),
+        .flags = own + report_file_flags() + limit_flags() + checker_flags() + submission_flags() + engine_flags() +
+                 queue_flags(),
         .least_operands = 2,
         .most_operands = any_number,
         .run = run_grade};

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "checker/grade/prepare.h"
+#include "cli/queue/queue.h"
 #include "cli/report/stress_report.h"
 #include "cli/shared_flags.h"
 #include "cli/stress_flags.h"
@@ -19,7 +20,7 @@ Path findings_folder(const Arguments& arguments) {
     return folder;
 }
 
-StressResult search_with_progress(const Rig& rig, StressOptions options) {
+StressResult search_with_progress(const Rig& rig, RangeRunner& runner, StressOptions options) {
     Progress searching("Searching");
     Progress shrinking("Shrinking");
     options.warn = warn;
@@ -27,7 +28,6 @@ StressResult search_with_progress(const Rig& rig, StressOptions options) {
         (phase == StressPhase::searching ? searching : shrinking)
             .update(done, total, failures > 0 ? plural(failures, "failure") : "");
     };
-    LocalRunner runner(rig, options.jobs);
     return stress(rig, runner, options);
 }
 
@@ -67,10 +67,13 @@ void keep_case(const Arguments& arguments, const Problem& problem, const Trial& 
     }
 }
 
-void search_and_keep(const Arguments& arguments, const Problem& problem, const Rig& rig, const StressOptions& options,
-                     StressReport& report) {
-    report.result = search_with_progress(rig, options);
+void search_and_keep(const Arguments& arguments, const Problem& problem, const Rig& rig, RangeRunner& runner,
+                     const StressOptions& options, StressReport& report) {
+    report.result = search_with_progress(rig, runner, options);
     const StressResult& result = report.result;
+    if (const auto remote = result.tally.weakest_isolation) {
+        report.isolation = to_string(std::min(*remote, parse_isolation(report.isolation)));
+    }
     if (!result.finding && !result.worst) return;
     const Trial& shown = result.finding ? result.finding->shrunk.smallest : *result.worst;
     const Trial& original = result.finding ? result.finding->original : shown;
@@ -103,6 +106,9 @@ void stress_solution(const Arguments& arguments, StressReport& report) {
     report.seed = spec.seed;
     report.worst = options.worst;
 
+    if (replayed && arguments.has("queue")) throw InputError("--replay runs one case here, so it takes no --queue");
+    const std::unique_ptr<Queue> queue = queue_from(arguments);
+    for (const Path& file : credential_files(arguments)) problem.secrets.push_back(file);
     Engine engine(sandbox_from(arguments, problem.secrets), warn);
     report.isolation = to_string(engine.sandbox.isolation());
     const SourceFiles source = read_source(submission_from(arguments, problem, report.solution), engine.languages);
@@ -118,7 +124,10 @@ void stress_solution(const Arguments& arguments, StressReport& report) {
     } else if (replayed) {
         replay_case(Judge(engine, problem), problem, *build.program, *replayed, report);
     } else {
-        search_and_keep(arguments, problem, Rig(engine, problem, spec, *build.program), options, report);
+        const Rig rig(engine, problem, spec, *build.program);
+        const std::unique_ptr<RangeRunner> runner = queue ? queue->runner(problem, engine.languages, spec, source)
+                                                          : std::make_unique<LocalRunner>(rig, options.jobs);
+        search_and_keep(arguments, problem, rig, *runner, options, report);
     }
 }
 
@@ -139,21 +148,22 @@ Exit run_stress(const Arguments& arguments) {
 }  // namespace
 
 Command stress_command() {
-    return {.name = "stress",
-            .usages = {"PROBLEM SOLUTION", "SOLUTION --gen PROGRAM --ref PROGRAM"},
-            .summary = "search for an input that a solution fails on, and shrink it",
-            .details =
-                "For swapgame and puzzle the boards are drawn from each distance in turn, so rare ones come early. "
-                "For any other problem a generator makes the inputs and a trusted solution the answers; give them by "
-                "flag, or name them in the package's gavel.yaml.\n\n"
-                "The search stops at the first wrong answer, crash or broken limit. That case is made as small as "
-                "it can be, and saved with the command that replays it.",
-            .examples = {"gavel stress puzzle solution.cpp", "gavel stress swapgame solution.cpp --exhaustive",
-                         "gavel stress solution.cpp --gen gen.py --ref brute.cpp --validator validate.py"},
-            .flags = stress_flags() + limit_flags() + checker_flags() + submission_flags() + engine_flags(),
-            .least_operands = 1,
-            .most_operands = 2,
-            .run = run_stress};
+    return {
+        .name = "stress",
+        .usages = {"PROBLEM SOLUTION", "SOLUTION --gen PROGRAM --ref PROGRAM"},
+        .summary = "search for an input that a solution fails on, and shrink it",
+        .details =
+            "For swapgame and puzzle the boards are drawn from each distance in turn, so rare ones come early. "
+            "For any other problem a generator makes the inputs and a trusted solution the answers; give them by "
+            "flag, or name them in the package's gavel.yaml.\n\n"
+            "The search stops at the first wrong answer, crash or broken limit. That case is made as small as "
+            "it can be, and saved with the command that replays it.",
+        .examples = {"gavel stress puzzle solution.cpp", "gavel stress swapgame solution.cpp --exhaustive",
+                     "gavel stress solution.cpp --gen gen.py --ref brute.cpp --validator validate.py"},
+        .flags = stress_flags() + limit_flags() + checker_flags() + submission_flags() + engine_flags() + queue_flags(),
+        .least_operands = 1,
+        .most_operands = 2,
+        .run = run_stress};
 }
 
 }  // namespace gavel::cli

@@ -81,6 +81,7 @@ Json submission_json(const BatchResult& batch, const SubmissionResult& submissio
             {"memory_kib", submission.most_memory().kib()},
             {"limits", limits_json(submission.limits)},
             {"worker", submission.worker.empty() ? Json() : Json(submission.worker)},
+            {"isolation", to_string(submission.isolation.value_or(batch.isolation))},
             {"compile_log", batch.compile_log(submission)},
             {"groups", groups_json(submission.outcome)},
             {"failure", failure_json(batch, submission)},

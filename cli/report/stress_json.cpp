@@ -44,6 +44,7 @@ Json stress_failure_json(const StressReport& report) {
     if (finding.original.test.input.size() > longest_quoted_file) failure["truncated"] = true;
     failure["original_saved"] = text_or_null(report.notes.saved_original);
     failure["shrink_tries"] = finding.shrunk.tries;
+    failure["worker"] = text_or_null(report.result.tally.failure_worker);
     failure["solution"] = report.notes.solution;
     return failure;
 }
@@ -78,6 +79,7 @@ Json stress_report_to_json(const StressReport& report) {
             {"path", report.solution},
             {"language", text_or_null(report.language)},
             {"isolation", text_or_null(report.isolation)},
+            {"workers", result.tally.workers},
             {"seed", report.seed},
             {"time_limit_ms", in_milliseconds(report.limits.cpu)},
             {"memory_limit_kib", report.limits.memory.kib()},

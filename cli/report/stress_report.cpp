@@ -93,7 +93,7 @@ std::string describe_finding(const StressReport& report, const Finding& finding)
     text += format_evidence(result);
     if (!result.evidence) text += format_head("input", finding.shrunk.smallest.test.input.head(kibibytes(1)), 8);
     if (notes.solution.size() > 1) text += "\nA shortest solution:\n" + draw_board_path(notes.solution) + '\n';
-    text += case_files(notes);
+    text += stress_note("found on", report.result.tally.failure_worker) + case_files(notes);
     const Tally& tally = report.result.tally;
     return tally.failures() > 0 && tally.cases > finding.original.number + 1 ? text + failures_by_class(tally) : text;
 }
@@ -121,6 +121,7 @@ std::string describe_search(const StressReport& report) {
     const std::string now = result.resumed > 0 ? ", the last " + format_count(tally.cases - result.resumed) : "";
     return fmt::format("{}  passed {}{} in {}\n", styled(Verdict::AC), cases, now, format_duration(result.elapsed)) +
            stress_note("covered", covered_classes(tally)) +
+           stress_note("workers", join({tally.workers.begin(), tally.workers.end()}, ", ")) +
            stress_note("at most",
                        fmt::format("{} and {}", format_duration(tally.most_cpu), format_size(tally.most_memory)));
 }

@@ -116,6 +116,7 @@ std::string format_conclusion(const BatchResult& batch, const SubmissionResult& 
         facts.push_back(format_duration(submission.most_cpu()) + " of " + format_duration(submission.limits.cpu));
         facts.push_back(format_size(submission.most_memory()) + " of " + format_size(submission.limits.memory));
     }
+    if (!submission.worker.empty()) facts.push_back("on " + printable_line(submission.worker));
     return fmt::format("{}  {}: {}\n", styled(outcome.verdict), printable_line(submission.path), join(facts, ", "));
 }
 
@@ -153,6 +154,7 @@ Words submission_row(const BatchResult& batch, const SubmissionResult& submissio
     if (const std::size_t stored = submission.stored(); stored > 0) {
         notes.push_back(styled(stored == submission.tests.size() ? "stored" : "partly stored", Style::dim));
     }
+    if (!submission.worker.empty()) notes.push_back(styled("on " + printable_line(submission.worker), Style::dim));
     row.push_back(join(notes, "; "));
     return row;
 }

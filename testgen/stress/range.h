@@ -26,8 +26,10 @@ struct RangeResult {
     std::vector<Trial> costliest;  // a few, the worst first
     Duration most_cpu{};
     Bytes most_memory;
-    std::vector<std::string> inputs;   // fingerprints of the generated ones, to notice repeats
-    std::optional<std::string> fault;  // on our side, in the case after those tried
+    std::vector<std::string> inputs;     // fingerprints of the generated ones, to notice repeats
+    std::optional<std::string> fault;    // on our side, in the case after those tried
+    std::string worker;                  // empty for this host
+    std::optional<Isolation> isolation;  // of that worker
 };
 
 // False for a case whose result is no longer needed.
@@ -51,6 +53,8 @@ public:
     virtual std::uint64_t range_size() = 0;
     // As run_range(). It may throw JudgeError, and may return any result once `range.first` is not wanted.
     virtual RangeResult run(const CaseRange& range, const Wanted& wanted) = 0;
+    // The search has ended, so any range that is still running can be dropped.
+    virtual void close() {}
 };
 
 class LocalRunner : public RangeRunner {

@@ -69,6 +69,7 @@ public:
                 throw;
             }
         });
+        runner_.close();
         repeats_.report();
         if (fault_) throw JudgeError(*fault_);
     }
@@ -76,7 +77,7 @@ public:
 private:
     std::optional<CaseRange> take_range() {
         // Results hold open files while they wait for a slow one before them.
-        constexpr std::size_t most_waiting = 200;
+        const std::size_t most_waiting = 200 + 2 * std::size_t{runner_.lanes()};
         std::unique_lock lock(mutex_);
         room_.wait(lock, [&] { return waiting_.size() < most_waiting || next_ >= end_; });
         const bool late = options_.duration && next_ > first_ && since(started_) >= *options_.duration;
@@ -115,6 +116,7 @@ private:
         for (std::uint64_t done = 0; done < result.tried; ++done)
             ++tally_.classes[source_.class_of(tally_.cases++)].tried;
         for (const std::uint64_t number : result.failed) ++tally_.classes[source_.class_of(number)].failed;
+        if (result.isolation) count_worker(result);
         if (!tally_.first_failure) tally_.first_failure = result.first_failure;
         for (const Trial& trial : result.costliest)
             keep_if_costly(tally_.costliest, trial, options_.worst.value_or(Cost::time));
@@ -122,6 +124,12 @@ private:
         tally_.most_memory = std::max(tally_.most_memory, result.most_memory);
         for (const std::string& input : result.inputs) repeats_.add(input);
         fault_ = result.fault;
+    }
+
+    void count_worker(const RangeResult& result) {
+        tally_.workers.insert(result.worker);
+        tally_.weakest_isolation = std::min(tally_.weakest_isolation.value_or(Isolation::full), *result.isolation);
+        if (result.first_failure && !tally_.first_failure) tally_.failure_worker = result.worker;
     }
 
     RangeRunner& runner_;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 #include "testgen/stress/range.h"
 
@@ -21,6 +22,10 @@ struct Tally {
     std::vector<Trial> costliest;
     Duration most_cpu{};
     Bytes most_memory;
+    // If other machines tried the cases:
+    std::set<std::string> workers;
+    std::string failure_worker;
+    std::optional<Isolation> weakest_isolation;
 
     static Tally empty_for(const CaseSource& source);
     std::uint64_t failures() const;

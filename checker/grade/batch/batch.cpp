@@ -118,6 +118,7 @@ void Batch::built(std::size_t job, const Compilation& compilation) {
     if (!open_[job]) return;
     result_.submissions[job].compile_log = result_.spool->put(compilation.log);
     result_.submissions[job].worker = compilation.worker;
+    result_.submissions[job].isolation = compilation.isolation;
 }
 
 std::vector<std::size_t> Batch::start(std::size_t job, const std::string& key) {

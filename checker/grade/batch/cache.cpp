@@ -84,6 +84,8 @@ CacheUsage cache_usage(const Warn& warn) {
 void clear_cache() {
     Store::erase();
     for (const Path& folder : list_folder(cache_folder("builds"))) evict(folder);
+    std::error_code ignored;  // a worker holds its own links to the files that it is using
+    for (const Path& file : list_folder(cache_folder("received"))) fs::remove(file, ignored);
 }
 
 void trim_cache(const Warn& warn) {

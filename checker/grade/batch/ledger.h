@@ -7,6 +7,7 @@
 
 #include "checker/grade/verdict.h"
 #include "checker/language/source.h"
+#include "checker/sandbox/run.h"
 
 namespace gavel {
 
@@ -17,7 +18,8 @@ class Ledger {
 public:
     struct Compilation {
         std::string log;
-        std::string worker;  // empty for this host
+        std::string worker;                  // empty for this host
+        std::optional<Isolation> isolation;  // of that worker
     };
 
     virtual ~Ledger() = default;

@@ -39,7 +39,8 @@ struct SubmissionResult {
     std::string path;  // as the user knows it: "class.zip/ann/main.cpp"
     std::string student;
     std::string language;
-    std::string worker;  // empty for this host
+    std::string worker;                  // empty for this host
+    std::optional<Isolation> isolation;  // of that worker
     Limits limits;
     Outcome outcome{.verdict = Verdict::JE};  // its message also says why there are no tests, if there are none
     Spool::Entry compile_log;
@@ -64,7 +65,7 @@ struct Skipped {
 // What every report is a view of. The problem must outlive it.
 struct BatchResult {
     const Problem* problem = nullptr;
-    Isolation isolation = Isolation::none;
+    Isolation isolation = Isolation::none;  // the weakest that any submission ran under
     std::vector<SubmissionResult> submissions;
     std::vector<Skipped> skipped;
     std::shared_ptr<Spool> spool = std::make_shared<Spool>();

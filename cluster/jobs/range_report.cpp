@@ -1,0 +1,93 @@
+#include "cluster/jobs/range_report.h"
+
+#include "checker/grade/batch/result_json.h"
+#include "cluster/jobs/parcel.h"
+
+namespace gavel::cluster {
+namespace {
+
+// The case itself is sent, as a generator that ignores its seed would not make it again.
+void send_trial(const Trial& trial, Attempt& attempt) {
+    attempt.add_record({{"number", trial.number}, {"result", result_to_json(trial.result)}});
+    for (const Blob& file : {trial.test.input, trial.test.answer, trial.output}) {
+        attempt.add_record({{"size", file.size().count}});
+        file.for_each_chunk([&](std::string_view bytes) { attempt.add_record({{"bytes", bytes_to_json(bytes)}}); });
+    }
+}
+
+json required_record(Delivery& delivery) {
+    std::optional<json> record = delivery.next_record();
+    if (!record) throw BadMessage("a report is cut short");
+    return std::move(*record);
+}
+
+Blob read_blob(Delivery& delivery) {
+    const Bytes size = size_at(required_record(delivery), "size");
+    Blob blob = Blob::scratch(size);
+    while (blob.size() < size) blob.append(text_at(required_record(delivery), "bytes"));
+    return blob;
+}
+
+Trial read_trial(Delivery& delivery, std::uint64_t first, std::uint64_t last,
+                 const std::shared_ptr<const TestOptions>& options) {
+    const json record = required_record(delivery);
+    return {count_at(record, "number", first, last),
+            {read_blob(delivery), read_blob(delivery), options},
+            unpack_result(field(record, "result")),
+            read_blob(delivery)};
+}
+
+}  // namespace
+
+json pack_range(const CaseRange& range) {
+    json value{{"first", range.first}, {"count", range.count}, {"keep_going", range.keep_going}};
+    if (range.worst) value["worst"] = *range.worst;
+    return value;
+}
+
+CaseRange unpack_range(const json& value) {
+    CaseRange range{count_at(value, "first", 0, INT64_MAX), count_at(value, "count", 1, largest_range),
+                    flag_at(value, "keep_going")};
+    if (value.contains("worst")) range.worst = enum_at(value, "worst", Cost::memory);
+    return range;
+}
+
+void send_range_report(const RangeReport& report, Attempt& attempt) {
+    const RangeResult& result = report.result;
+    json summary{{"tried", result.tried},
+                 {"failed", result.failed},
+                 {"costliest", result.costliest.size()},
+                 {"cpu", result.most_cpu.count()},
+                 {"memory", result.most_memory.count},
+                 {"inputs", words_to_json(result.inputs)},
+                 {"elapsed", report.elapsed.count()}};
+    if (result.fault) summary["fault"] = bytes_to_json(*result.fault);
+    attempt.add_record(std::move(summary));
+    if (result.first_failure) send_trial(*result.first_failure, attempt);
+    for (const Trial& trial : result.costliest) send_trial(trial, attempt);
+}
+
+RangeReport read_range_report(Delivery& delivery, const CaseRange& range,
+                              const std::shared_ptr<const TestOptions>& options) {
+    const json summary = required_record(delivery);
+    RangeResult result{.tried = count_at(summary, "tried", 0, range.count),
+                       .most_cpu = Duration(count_at(summary, "cpu", 0, INT64_MAX)),
+                       .most_memory = size_at(summary, "memory"),
+                       .inputs = words_at(summary, "inputs"),
+                       .worker = delivery.heading().worker,
+                       .isolation = delivery.heading().isolation};
+    if (summary.contains("fault")) result.fault = text_at(summary, "fault");
+    const std::uint64_t last = range.first + result.tried - 1;
+    for (const json& number : list_at(summary, "failed", result.tried)) {
+        result.failed.push_back(as_count(number, "a failed case", range.first, last));
+    }
+    const bool may_be_short = result.fault || (!result.failed.empty() && !range.keep_going);
+    if (result.tried < range.count && !may_be_short) throw BadMessage("some cases of a range were not tried");
+    if (!result.failed.empty()) result.first_failure = read_trial(delivery, range.first, last, options);
+    for (std::uint64_t left = count_at(summary, "costliest", 0, result.tried); left > 0; --left) {
+        result.costliest.push_back(read_trial(delivery, range.first, last, options));
+    }
+    return {std::move(result), Duration(count_at(summary, "elapsed", 0, INT64_MAX))};
+}
+
+}  // namespace gavel::cluster

@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <thread>
+
+#include "checker/grade/batch/result_json.h"
+#include "cluster/client/campaign.h"
+#include "cluster/jobs/parcel.h"
+#include "cluster/jobs/range_report.h"
+#include "cluster/jobs/stressing.h"
+
+namespace gavel::cluster {
+namespace {
+
+// Long enough for a job's messages to cost little, and short enough for a failure to be heard of soon.
+constexpr Duration range_time = std::chrono::milliseconds(300);
+
+// The search's threads each hand in a range and wait, while a thread of our own runs the client. A job's number is
+// that of its first case.
+class StressCampaign final : public Campaign, public RangeRunner {
+public:
+    StressCampaign(Client& client, const Problem& problem, const Languages& languages, const CaseSpec& spec,
+                   const SourceFiles& solution)
+        : problem_(problem),
+          languages_(languages),
+          spec_(spec),
+          solution_(solution),
+          // A second range waits behind each one that runs, and there is some room for workers that come later.
+          lanes_(static_cast<unsigned>(std::clamp<std::size_t>(2 * client.count_slots(), 16, 4096))),
+          thread_([this, &client] { drive(client); }) {}
+
+    ~StressCampaign() override { stop(); }
+
+    unsigned lanes() const override { return lanes_; }
+    std::uint64_t range_size() override { return range_size_; }
+    void close() override { stop(); }
+
+    RangeResult run(const CaseRange& range, const Wanted& wanted) override {
+        std::unique_lock lock(mutex_);
+        Ticket& ticket = tickets_.try_emplace(range.first, range).first->second;
+        unsent_.push_back(range.first);
+        while (!ticket.result && !error_ && wanted(range.first)) {
+            ticket.settled.wait_for(lock, std::chrono::milliseconds(100));
+        }
+        std::optional<RangeResult> result = std::move(ticket.result);
+        tickets_.erase(range.first);
+        if (!result && error_) std::rethrow_exception(error_);
+        return result ? std::move(*result) : RangeResult();
+    }
+
+    Plan plan(Outbox& outbox) override {
+        Packer packer(outbox, languages_);
+        json plan{{"kind", "stress"},
+                  {"rules", packer.pack_rules(problem_)},
+                  {"options", packer.pack(*problem_.new_test_options)},
+                  {"built_in", bytes_to_json(problem_.settings.reference)},
+                  {"solution", packer.pack(solution_)},
+                  {"seed", spec_.seed},
+                  {"most_cases", spec_.most_cases},
+                  {"tool_time", spec_.tool_time.count()},
+                  {"generators", json::array()},
+                  {"validators", pack_validators(packer)}};
+        for (const Generator& generator : spec_.generators) {
+            plan["generators"].push_back(
+                {{"source", packer.pack(generator.source)}, {"arguments", words_to_json(generator.arguments)}});
+        }
+        if (spec_.reference) plan["reference"] = packer.pack(*spec_.reference);
+        if (spec_.validator) plan["validator"] = packer.pack(*spec_.validator);
+        return {std::move(plan), packer.languages()};
+    }
+
+    std::optional<Job> next_job(Outbox&, std::size_t, std::size_t) override {
+        const std::lock_guard lock(mutex_);
+        while (!unsent_.empty()) {
+            const auto ticket = tickets_.find(unsent_.front());
+            unsent_.pop_front();
+            if (ticket != tickets_.end())
+                return Job{ticket->first, solution_.language, pack_range(ticket->second.range)};
+        }
+        return std::nullopt;
+    }
+
+    bool is_over() const override { return stopped_; }
+    json answer(std::uint64_t, const json&) override { throw BadMessage("a stress job has nothing to ask"); }
+    void show_progress(std::uint64_t) override {}
+
+    void finish(std::uint64_t job, Delivery& delivery) override {
+        std::unique_lock lock(mutex_);
+        if (!tickets_.contains(job)) return;
+        const CaseRange range = tickets_.at(job).range;
+        lock.unlock();
+        RangeReport report = read_range_report(delivery, range, problem_.new_test_options);
+        const auto took = static_cast<std::uint64_t>(report.elapsed.count()) + 1;
+        const std::uint64_t fitting = report.result.tried * static_cast<std::uint64_t>(range_time.count()) / took;
+        range_size_ = std::clamp<std::uint64_t>(fitting, 1, std::min(largest_range, 8 * range_size_));
+        settle(job, std::move(report.result));
+    }
+
+    void fail(std::uint64_t job, const std::string& worker, const std::string& reason) override {
+        settle(job, {.fault = worker.empty() ? reason : "on the worker " + worker + ": " + reason});
+    }
+
+private:
+    struct Ticket {
+        explicit Ticket(const CaseRange& asked) : range(asked) {}
+
+        CaseRange range;
+        std::optional<RangeResult> result;
+        std::condition_variable settled;
+    };
+
+    // One that cannot be read is skipped in a local run too.
+    json pack_validators(Packer& packer) const {
+        json list = json::array();
+        if (spec_.generators.empty() || spec_.validator) return list;
+        for (const Tool& validator : problem_.validators) {
+            try {
+                list.push_back(packer.pack(validator));
+            } catch (const InputError&) {
+            }
+        }
+        return list;
+    }
+
+    void drive(Client& client) {
+        try {
+            client.run(*this, languages_);
+        } catch (...) {
+            const std::lock_guard lock(mutex_);
+            error_ = std::current_exception();
+        }
+    }
+
+    void settle(std::uint64_t job, RangeResult result) {
+        const std::lock_guard lock(mutex_);
+        const auto ticket = tickets_.find(job);
+        if (ticket == tickets_.end()) return;
+        ticket->second.result = std::move(result);
+        ticket->second.settled.notify_one();
+    }
+
+    void stop() {
+        stopped_ = true;
+        if (thread_.joinable()) thread_.join();
+    }
+
+    const Problem& problem_;
+    const Languages& languages_;
+    const CaseSpec& spec_;
+    const SourceFiles& solution_;
+    const unsigned lanes_;
+    std::atomic<std::uint64_t> range_size_{1};
+    std::atomic<bool> stopped_{false};
+
+    std::mutex mutex_;
+    std::map<std::uint64_t, Ticket> tickets_;
+    std::deque<std::uint64_t> unsent_;
+    std::exception_ptr error_;
+    std::thread thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<RangeRunner> make_remote_runner(Client& client, const Problem& problem, const Languages& languages,
+                                                const CaseSpec& spec, const SourceFiles& solution) {
+    return std::make_unique<StressCampaign>(client, problem, languages, spec, solution);
+}
+
+}  // namespace gavel::cluster
