@@ -81,13 +81,13 @@ OwnedOptions options_for(const Access& access, const std::string& name) {
     if (status == NATS_CONNECTION_AUTH_FAILED || contains(lower_case(cause), "authorization violation")) {
         throw InputError(url + " refused us: the password, token or credentials are wrong or missing");
     }
-    if (status == NATS_SSL_ERROR || status == NATS_SECURE_CONNECTION_WANTED ||
-        status == NATS_SECURE_CONNECTION_REQUIRED) {
-        throw InputError(
-            fmt::format("TLS with {} failed ({}); check --queue-ca, --queue-cert and the host's name", url, cause));
-    }
     if (status == NATS_NO_SERVER || status == NATS_TIMEOUT) {
         throw JudgeError(fmt::format("no NATS server answers at {}; start one with nats-server -js", url));
+    }
+    // A server that dislikes our certificate just hangs up, which the library reports in several ways.
+    if (access.wants_tls() || status == NATS_SSL_ERROR || status == NATS_SECURE_CONNECTION_REQUIRED) {
+        throw InputError(
+            fmt::format("TLS with {} failed ({}); check --queue-ca, --queue-cert and the host's name", url, cause));
     }
     throw JudgeError(fmt::format("cannot connect to {}: {}", url, cause));
 }

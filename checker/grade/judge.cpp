@@ -141,6 +141,7 @@ Judge::Judge(Engine& engine, const Problem& problem) : engine_(engine), problem_
     if (problem.interactor) {
         interactor_ = {engine.build_tool(problem.interactor->source, "interactor"), problem.interactor->protocol};
     }
+    // Each field of the problem that a verdict rests on belongs in the key, and in what cluster/jobs/parcel.cpp sends.
     Hasher hasher;
     hasher.add(version()).add(to_string(engine.sandbox.isolation())).add(checkers_.size());
     for (const BuiltTool& tool : checkers_) hasher.add(tool.program.key).add(static_cast<std::uint64_t>(tool.protocol));
@@ -149,6 +150,7 @@ Judge::Judge(Engine& engine, const Problem& problem) : engine_(engine), problem_
     key_ =
         hasher.add(problem.input_file)
             .add(problem.output_file)
+            .add(problem.scored ? 1U : 0U)
             .add(fmt::format("{} {} {} {} {} {} {}", problem.passes, problem.clean_test_files, problem.raw_input,
                              problem.output_limit_final, limits.cpu.count(), limits.memory.count, limits.output.count))
             .hex();

@@ -122,7 +122,8 @@ private:
     void open_lane(const std::string& lane, const std::string& language) {
         const ConsumerPlan plan{.name = lane, .filter = offer_.run.jobs(lane) + '*', .lease = client_.options.lease};
         insist([&] { client_.connection.add_consumer(offer_.run.stream(), plan); });
-        lanes_[lane] = {language, client_.first_answer + client_.options.wait};
+        lanes_[lane] = {language,
+                        std::max(client_.first_answer + client_.options.wait, Clock::now() + std::chrono::seconds(1))};
         offer_.lanes.push_back(lane);
         client_.roll.offer(offer_);
     }
@@ -141,6 +142,8 @@ private:
                 }
             } catch (const BadMessage& error) {
                 client_.warn(fmt::format("a worker sent a {}", error.what()));
+                const bool is_question = message->subject != offer_.run.reports();  // it would be asked for ever
+                if (is_question) client_.connection.send(message->reply, encode(json::object()));
             }
         }
     }

@@ -21,10 +21,9 @@ public:
 
     Plan plan(Outbox& outbox) override {
         Packer packer(outbox, languages_);
-        json plan{{"kind", "grade"},         {"rules", packer.pack_rules(problem_)},
-                  {"all_tests", all_tests_}, {"scored", problem_.scored},
-                  {"groups", json::array()}, {"options", json::array()},
-                  {"tests", json::array()}};
+        json plan{{"kind", "grade"},          {"rules", packer.pack_rules(problem_)},
+                  {"all_tests", all_tests_},  {"groups", json::array()},
+                  {"options", json::array()}, {"tests", json::array()}};
         for (const Group& group : problem_.groups) plan["groups"].push_back(pack_group(group));
         std::map<const TestOptions*, std::size_t> options;
         for (const Test& test : problem_.tests) {

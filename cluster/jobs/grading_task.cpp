@@ -32,7 +32,6 @@ std::vector<Group> unpack_groups(const json& list) {
 struct RemoteProblem {
     RemoteProblem(const json& plan, ReceivedFiles& received)
         : files(received), problem(unpack_rules(field(plan, "rules"), files)), all_tests(flag_at(plan, "all_tests")) {
-        problem.scored = flag_at(plan, "scored");
         problem.groups = unpack_groups(list_at(plan, "groups", most_groups));
         std::vector<std::shared_ptr<const TestOptions>> options;
         for (const json& value : list_at(plan, "options", most_tests)) options.push_back(unpack_options(value, files));

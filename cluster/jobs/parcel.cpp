@@ -116,6 +116,7 @@ json Packer::pack_rules(const Problem& problem) {
                {"compile_limits", pack_limits(problem.compile_limits)},
                {"checkers", json::array()},
                {"passes", problem.passes},
+               {"scored", problem.scored},
                {"clean_test_files", problem.clean_test_files},
                {"raw_input", problem.raw_input},
                {"input_file", bytes_to_json(problem.input_file)},
@@ -136,6 +137,7 @@ Problem unpack_rules(const json& value, ReceivedFiles& files) {
     problem.checker_limits = unpack_limits(field(value, "checker_limits"));
     problem.compile_limits = unpack_limits(field(value, "compile_limits"));
     problem.passes = static_cast<unsigned>(count_at(value, "passes", 1, UINT32_MAX));
+    problem.scored = flag_at(value, "scored");
     problem.clean_test_files = flag_at(value, "clean_test_files");
     problem.raw_input = flag_at(value, "raw_input");
     problem.input_file = file_name_at(value, "input_file");

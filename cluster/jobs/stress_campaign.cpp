@@ -16,6 +16,7 @@ namespace {
 
 // Long enough for a job's messages to cost little, and short enough for a failure to be heard of soon.
 constexpr Duration range_time = std::chrono::milliseconds(300);
+constexpr std::size_t spare_lanes = 128;  // for workers that join during the search
 
 // The search's threads each hand in a range and wait, while a thread of our own runs the client. A job's number is
 // that of its first case.
@@ -27,13 +28,15 @@ public:
           languages_(languages),
           spec_(spec),
           solution_(solution),
-          // A second range waits behind each one that runs, and there is some room for workers that come later.
-          lanes_(static_cast<unsigned>(std::clamp<std::size_t>(2 * client.count_slots(), 16, 4096))),
+          slots_(client.count_slots()),
+          lanes_(static_cast<unsigned>(std::min<std::size_t>(2 * slots_ + spare_lanes, 4096))),
           thread_([this, &client] { drive(client); }) {}
 
     ~StressCampaign() override { stop(); }
 
     unsigned lanes() const override { return lanes_; }
+    // A second range waits behind each one that runs.
+    unsigned capacity() const override { return static_cast<unsigned>(std::clamp<std::size_t>(2 * slots_, 2, lanes_)); }
     std::uint64_t range_size() override { return range_size_; }
     void close() override { stop(); }
 
@@ -71,7 +74,8 @@ public:
         return {std::move(plan), packer.languages()};
     }
 
-    std::optional<Job> next_job(Outbox&, std::size_t, std::size_t) override {
+    std::optional<Job> next_job(Outbox&, std::size_t, std::size_t slots) override {
+        slots_ = slots;
         const std::lock_guard lock(mutex_);
         while (!unsent_.empty()) {
             const auto ticket = tickets_.find(unsent_.front());
@@ -150,6 +154,7 @@ private:
     const Languages& languages_;
     const CaseSpec& spec_;
     const SourceFiles& solution_;
+    std::atomic<std::size_t> slots_;
     const unsigned lanes_;
     std::atomic<std::uint64_t> range_size_{1};
     std::atomic<bool> stopped_{false};

@@ -38,6 +38,8 @@ std::string JoinedRun::perform(Engine& engine, const Presence& worker, std::uint
         return "";
     } catch (const std::runtime_error& error) {
         fault = error.what();
+    } catch (const json::exception& error) {
+        fault = BadMessage(error.what()).what();
     } catch (const std::logic_error& error) {  // a number in a message was out of some range
         fault = BadMessage(error.what()).what();
     }

@@ -233,6 +233,7 @@ private:
     std::optional<Held> pull(const RunLink& link, const std::string& lane) {
         const std::string reply = delivery_prefix_ + std::to_string(++pulls_);
         std::optional<Message> message = deliveries_.next({});
+        while (message && message->deliveries == 0) message = deliveries_.next({});
         if (!message) connection_.pull(link.names().stream(), lane, reply);
         for (const auto start = Clock::now(); !message || message->deliveries == 0;) {
             if (message && (message->subject == reply || message->subject.empty())) return std::nullopt;

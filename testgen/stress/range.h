@@ -49,6 +49,8 @@ public:
 
     // How many threads call run() at once.
     virtual unsigned lanes() const = 0;
+    // How many ranges may be under way just now, if that is fewer.
+    virtual unsigned capacity() const { return lanes(); }
     // How many cases the next range should have. A search that is out of time still waits for the ranges it began.
     virtual std::uint64_t range_size() = 0;
     // As run_range(). It may throw JudgeError, and may return any result once `range.first` is not wanted.

@@ -79,17 +79,22 @@ private:
         // Results hold open files while they wait for a slow one before them.
         const std::size_t most_waiting = 200 + 2 * std::size_t{runner_.lanes()};
         std::unique_lock lock(mutex_);
-        room_.wait(lock, [&] { return waiting_.size() < most_waiting || next_ >= end_; });
+        room_.wait(lock,
+                   [&] { return (waiting_.size() < most_waiting && running_ < runner_.capacity()) || next_ >= end_; });
+        room_.notify_one();  // there may be room for the next thread too
         const bool late = options_.duration && next_ > first_ && since(started_) >= *options_.duration;
         if (late || next_ >= end_) return std::nullopt;
         const CaseRange range{next_, std::clamp<std::uint64_t>(runner_.range_size(), 1, end_ - next_),
                               options_.keep_going, options_.worst};
         next_ += range.count;
+        ++running_;
         return range;
     }
 
     void finish(std::uint64_t first, RangeResult result) {
         const std::lock_guard lock(mutex_);
+        --running_;
+        room_.notify_one();
         if (first >= end_) return;
         if (ends_search(result)) end_ = std::min<std::uint64_t>(end_, first + result.tried + (result.fault ? 1 : 0));
         waiting_.emplace(first, std::move(result));
@@ -98,7 +103,6 @@ private:
             count(due);
             if (ends_search(due)) close();
         }
-        room_.notify_all();
         options_.on_progress(tally_);
     }
 
@@ -142,6 +146,7 @@ private:
     std::mutex mutex_;
     std::condition_variable room_;
     std::uint64_t next_;
+    unsigned running_ = 0;
     std::atomic<std::uint64_t> end_;  // read without the lock by those who run a range
     std::map<std::uint64_t, RangeResult> waiting_;
     RepeatWatch repeats_;

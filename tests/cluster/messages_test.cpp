@@ -65,7 +65,7 @@ public:
                    {{"kind", "grade"},
                     {"rules", packer.pack_rules(Problem())},
                     {"all_tests", true},
-                    {"scored", false},
+
                     {"groups", json::array({group})},
                     {"options", json::array({packer.pack(TestOptions())})},
                     {"tests", json::array({test})}}},
