@@ -26,15 +26,18 @@ void unpack_allowances(const json& list, Settings& settings) {
 }  // namespace
 
 json pack_limits(const Limits& limits) {
-    return {{"cpu", limits.cpu.count()},
-            {"memory", limits.memory.count},
-            {"output", limits.output.count},
-            {"processes", limits.processes}};
+    const auto& [cpu, memory, output, processes, idle] = limits;  // so that a new limit cannot be forgotten here
+    return {{"cpu", cpu.count()},
+            {"memory", memory.count},
+            {"output", output.count},
+            {"processes", processes},
+            {"idle", idle.count()}};
 }
 
 Limits unpack_limits(const json& value) {
     return {duration_at(value, "cpu"), size_at(value, "memory"), size_at(value, "output"),
-            static_cast<unsigned>(count_at(value, "processes", 1, 1024))};
+            static_cast<unsigned>(count_at(value, "processes", 1, 1024)),
+            Duration(count_at(value, "idle", 0, UINT32_MAX))};
 }
 
 TestResult unpack_result(const json& value) {

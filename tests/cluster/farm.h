@@ -43,12 +43,19 @@ inline json verdicts_in(const json& report) {
 // A real server on a free loopback port, and workers that each have a cache of their own.
 class Farm : public ::testing::Test {
 protected:
+    void SetUp() override {
+        if (run({server_program(), "--version"}).status != 0) GTEST_SKIP() << "nats-server is not installed";
+    }
+
+    static std::string server_program() {
+        return fs::exists("/usr/sbin/nats-server") ? "/usr/sbin/nats-server" : "nats-server";
+    }
+
     void start_server(const std::string& settings = "", bool jetstream = true) {
         const std::string store = fmt::format("jetstream {{ store_dir: \"{}\" }}\n", scratch / "store");
         const std::string config =
             fmt::format("listen: \"127.0.0.1:{}\"\n{}{}\n", port, jetstream ? store : "", settings);
-        const std::string program = fs::exists("/usr/sbin/nats-server") ? "/usr/sbin/nats-server" : "nats-server";
-        server.emplace(Words{program, "-c", scratch.write("server.conf", config)});
+        server.emplace(Words{server_program(), "-c", scratch.write("server.conf", config)});
         if (!logs(*server, "Server is ready")) throw std::runtime_error("no nats-server: " + server->err_so_far());
         const std::string log = server->err_so_far();
         const std::string_view mark = "client connections on 127.0.0.1:";
