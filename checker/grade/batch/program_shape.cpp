@@ -38,22 +38,32 @@ bool shares_names(const Language* language) {
     return language != nullptr && language->jvm;
 }
 
+// Only a statement counts: "(a + b) % mod" must not make b.py a part of a.py.
+bool is_import(std::string_view statement, const std::vector<std::string_view>& names) {
+    if (contains(statement, "require(") || contains(statement, "import(")) return true;
+    if (names.size() < 2 || contains(statement, "=")) return false;
+    if (names[0] == "import" || names[0] == "mod" || (names[0] == "pub" && contains(statement, " mod "))) return true;
+    if (contains(statement, ": import ")) return true;
+    if (names[0] == "from" && contains(statement, " import")) return true;
+    const bool may_name_file = statement.starts_with('}') || names[0] == "export";
+    return may_name_file && (contains(statement, "from '") || contains(statement, "from \""));
+}
+
 void note_mentions(std::string_view line, SourceOutline& outline) {
     const auto names = names_in(line);
     if (names.empty()) return;
-    if (line.starts_with('#')) {
+    if (line.starts_with('#') && !line.starts_with("#[")) {
         const auto quoted = split(line, '"');
         if (names[0] == "include" && quoted.size() > 2) outline.mentions.insert(Path(quoted[1]).stem());
         return;
     }
-    const auto is_import = [](std::string_view name) {
-        return name == "import" || name == "from" || name == "require" || name == "mod";
-    };
-    const bool imports = std::ranges::any_of(names, is_import);
     for (const std::string_view name : names) {
-        if (imports || (shares_names(outline.language) && name[0] >= 'A' && name[0] <= 'Z')) {
-            outline.mentions.emplace(name);
-        }
+        if (shares_names(outline.language) && name[0] >= 'A' && name[0] <= 'Z') outline.mentions.emplace(name);
+    }
+    for (const std::string_view statement : split(line.substr(0, line.find(" #")), ';')) {
+        const auto used = names_in(statement);
+        if (!is_import(trim(statement), used)) continue;
+        for (const std::string_view name : used) outline.mentions.emplace(name);
     }
 }
 

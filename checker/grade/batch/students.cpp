@@ -21,6 +21,7 @@ struct Owner {
 struct Census {
     std::size_t submissions = 0;
     std::map<std::string, std::size_t> submissions_under;  // by the start of their paths
+    std::set<std::string> canvas_names;
 };
 
 bool is_number(std::string_view text) {
@@ -28,7 +29,6 @@ bool is_number(std::string_view text) {
 }
 
 // Moodle: "Ann Lee_123_assignsubmission_file_". Blackboard: "Task_alee_attempt_2024-01-01-10-00-00_a.cpp".
-// Canvas: "leeann_123_456_a.cpp", with "LATE" after the name for late work.
 std::optional<Owner> owner_on_platform(std::string_view name) {
     const auto parts = split(name, '_');
     const Words words(parts.begin(), parts.end());
@@ -43,11 +43,18 @@ std::optional<Owner> owner_on_platform(std::string_view name) {
             return Owner{before, {words[at - 1]}};
         }
     }
+    return std::nullopt;
+}
+
+// "leeann_123_456_a.cpp", with "LATE" after the name for late work.
+std::optional<Owner> owner_on_canvas(std::string_view name) {
+    const auto parts = split(name, '_');
+    const Words words(parts.begin(), parts.end());
     // The second number is the file's, and a long one; "hw_1_2_ann.cpp" is not from Canvas.
     const std::size_t id = words.size() > 1 && lower_case(words[1]) == "late" ? 2 : 1;
     const bool canvas = words.size() > id + 2 && is_number(words[id]) && is_number(words[id + 1]) &&
                         words[id].size() >= 3 && words[id + 1].size() >= 5;
-    return canvas ? std::optional(owner(words[0], words[id])) : std::nullopt;
+    return canvas ? std::optional(Owner{words[0] + ' ' + words[id], {words[0]}}) : std::nullopt;
 }
 
 Owner owner_by_path(const Words& path, const Census& census) {
@@ -65,9 +72,20 @@ Owner owner_by_path(const Words& path, const Census& census) {
     return {prefix, {is_file ? Path(own).replace_extension() : own, own}};
 }
 
+// Canvas renames files, and makes no folders.
+bool is_upload(const std::string& part, const Words& path) {
+    return &part == &path.back() || lower_case(part).ends_with(".zip");
+}
+
 Owner owner_of(const Words& path, const Census& census) {
+    // "cs_101_2024001_ann.cpp" only looks like Canvas, and taking it so would give the class one feedback page.
+    const bool is_canvas = census.submissions == 1 || census.canvas_names.size() > 1;
+    std::string prefix;
     for (const std::string& part : path) {
+        const bool holds_all = census.submissions_under.at(prefix += '/' + part) == census.submissions;
         if (auto owner = owner_on_platform(part)) return *owner;
+        if (holds_all && &part != &path.back()) continue;
+        if (auto owner = is_canvas && is_upload(part, path) ? owner_on_canvas(part) : std::nullopt) return *owner;
     }
     return owner_by_path(path, census);
 }
@@ -86,6 +104,12 @@ Words name_students(const std::vector<Words>& paths) {
     for (const Words& path : paths) {
         std::string prefix;
         for (const std::string& part : path) ++census.submissions_under[prefix += '/' + part];
+        for (auto part = path.rbegin(); part != path.rend(); ++part) {
+            const auto owner = is_upload(*part, path) ? owner_on_canvas(*part) : std::nullopt;
+            if (!owner) continue;
+            census.canvas_names.insert(owner->candidates.front());
+            break;
+        }
     }
     std::vector<Owner> owners;
     std::map<std::string, std::set<std::string>> claims;

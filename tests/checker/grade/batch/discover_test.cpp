@@ -95,6 +95,25 @@ TEST_F(Discover, ABrokenFileDoesNotVanishIntoAClassmatesProgram) {
                                             "b/cy=class/b/cy/x.cpp", "b/dee=class/b/dee/y.cpp"));
 }
 
+TEST_F(Discover, OnlyAnImportJoinsTwoScripts) {
+    scratch.write("class/b.py", "");
+    for (const char* text : {"print((a + b) % mod)", "mod = b", "import sys; a, b = 1, 2", "yield from b",
+                             "\"\"\"from a to b\"\"\"", "import sys  # for b"}) {
+        scratch.write("class/a.py", text);
+        EXPECT_EQ(find().submissions.size(), 2) << text;
+    }
+    for (const char* text :
+         {"import sys, b", "  from b import f", "from . import b", "import os; import b", "try: import b"}) {
+        scratch.write("class/a.py", text);
+        EXPECT_EQ(find().submissions.size(), 1) << text;
+    }
+    scratch.write("node/b.js", "");
+    for (const char* text : {"const f = require('./b');", "import {f} from './b.js';", "} from \"./b.js\";"}) {
+        scratch.write("node/a.js", text);
+        EXPECT_EQ(find({"node"}).submissions.size(), 1) << text;
+    }
+}
+
 TEST_F(Discover, APackagesVerdictFoldersHoldSeparatePrograms) {
     scratch.write("class/accepted/fast.cpp", with_main);
     scratch.write("class/rejected/a.cpp", with_main);
@@ -162,6 +181,16 @@ TEST(Students, PlatformNamesAreUnderstood) {
                                {"x", "Task 1_cy42_attempt_2024-01-31-10-00-00_a.cpp"},
                                {"x", "hw_1_2_dee.cpp"}}),
                 ElementsAre("leeann", "leeann", "kimbo", "cy42", "hw_1_2_dee"));
+}
+
+TEST(Students, ACoursesNumbersDoNotMakeTheClassOnePerson) {
+    EXPECT_THAT(name_students({{"cs_101_202409_fall", "ann.c"}, {"cs_101_202409_fall", "bob.c"}}),
+                ElementsAre("ann", "bob"));
+    EXPECT_THAT(name_students({{"x", "cs_101_2024001_ann.c"}, {"x", "cs_101_2024002_bob.c"}}),
+                ElementsAre("cs_101_2024001_ann", "cs_101_2024002_bob"));
+    EXPECT_THAT(name_students({{"cs_101_202409_a.zip", "leeann_1234_567890_a.zip", "a.c"},
+                               {"cs_101_202409_a.zip", "kimbo_1235_567891_a.c"}}),
+                ElementsAre("leeann", "kimbo"));
 }
 
 TEST(Students, TwoPeopleNeverShareAName) {
