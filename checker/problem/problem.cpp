@@ -39,6 +39,9 @@ bool has_flag(const Words& flags, std::string_view flag) {
 // The flags take the place of the problem's own, but a problem that respects letter case goes on doing so.
 void override_comparison(Problem& problem, const Words& flags) {
     refuse_if_checker_drives(problem, "--compare");
+    if (problem.interactor) {
+        throw InputError("--compare cannot be used: the problem is interactive, so its output needs a checker");
+    }
     in_context("--compare", [&] { return parse_compare_flags(flags); });
     problem.checkers.clear();
     change_options(problem, [&](TestOptions& options) {

@@ -227,6 +227,9 @@ TEST(Grade, APolygonInteractorTalksAndItsCheckerDecides) {
                     "<interactor><source path=\"files/talk.py\"/></interactor><validators>");
     const Finished finished = run_gavel({"grade", package.path(), package.path() / "solutions/even.py", "--json"});
     EXPECT_EQ(grid_of(finished.json()), "even WA 75") << finished;
+    const Finished unchecked =
+        run_gavel({"grade", package.path(), package.path() / "solutions/even.py", "--compare", "case_sensitive"});
+    EXPECT_EQ(unchecked.status, 2) << unchecked;
 }
 
 TEST(Grade, PartOfTheMarksIsNoPassWhereThereAreNoScores) {
