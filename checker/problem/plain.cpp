@@ -189,10 +189,31 @@ void report_unpaired(const Path& root, std::vector<PlainFile> files, bool number
     throw InputError(faults.front() + (faults.size() > 1 ? others : ""));
 }
 
+// "sample-1" and "example_tests", but not "sample_mean", which is a problem's name and may hold secret tests.
+bool says_sample(std::string_view part) {
+    std::string letters = lower_case(part);
+    std::ranges::replace_if(
+        letters, [](char c) { return (c & 0x80) == 0 && (c < 'a' || c > 'z'); }, ' ');
+    const Words words = split_words(letters);
+    const auto is_filler = [](const std::string& word) {
+        return word.size() <= 1 || role_of_word(word) != Role::none ||
+               is_one_of(word, {"test", "tests", "case", "cases", "testcase", "testcases", "data"});
+    };
+    for (const std::string_view start : {"samples", "sample", "examples", "example"}) {
+        if (words.empty() || !words.front().starts_with(start)) continue;
+        const std::string rest = words.front().substr(start.size());
+        if ((rest.empty() || (rest.size() > 1 && is_filler(rest))) &&
+            std::all_of(words.begin() + 1, words.end(), is_filler))
+            return true;
+    }
+    return false;
+}
+
+// In "example/secret/1" the folder that says secret wins.
 bool is_sample_name(std::string_view name) {
     const std::string lower = lower_case(name);
-    return lower.starts_with("sample") || lower.starts_with("example") || contains(lower, "/sample") ||
-           contains(lower, "/example");
+    if (contains(lower, "secret") || contains(lower, "hidden") || contains(lower, "private")) return false;
+    return std::ranges::any_of(split(name, '/'), says_sample);
 }
 
 }  // namespace

@@ -56,6 +56,16 @@ TEST(PlainFolder, OrdersByNumberAndKeepsFoldersApart) {
     EXPECT_FALSE(problem.tests[1].sample);
 }
 
+TEST(PlainFolder, ShowsOnlyWhatIsCalledASample) {
+    const auto is_sample = [](const std::string& name) {
+        return Package(Files{{name + ".in", ""}, {name + ".out", ""}}).load().tests.at(0).sample;
+    };
+    for (const char* name : {"sample-1", "Example2a", "sum/samples/big", "sample_tests/1", "SampleInput1"})
+        EXPECT_TRUE(is_sample(name)) << name;
+    for (const char* name : {"sample_mean/1", "samplesort1", "sampler-1", "example-problem/2", "example/secret/1"})
+        EXPECT_FALSE(is_sample(name)) << name;
+}
+
 TEST(PlainFolder, NamesWhatIsMissingOrAmbiguous) {
     const std::vector<std::pair<Files, std::string>> cases{
         {{{"notes.txt", ""}}, "package: no tests found"},
