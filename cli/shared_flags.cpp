@@ -1,6 +1,8 @@
 #include "cli/shared_flags.h"
 
+#include "checker/grade/batch/cache.h"
 #include "checker/support/parallel.h"
+#include "cli/console.h"
 
 namespace gavel::cli {
 
@@ -38,6 +40,11 @@ SandboxOptions sandbox_from(const Arguments& arguments, std::vector<Path> hidden
     SandboxOptions options{.hidden = std::move(hidden)};
     if (const auto level = arguments.text("isolation")) options.isolation = parse_isolation(*level);
     return options;
+}
+
+Engine start_engine(const Arguments& arguments, std::vector<Path> hidden) {
+    trim_cache_if_due(warn);
+    return Engine(sandbox_from(arguments, std::move(hidden)), warn);
 }
 
 Overrides overrides_from(const Arguments& arguments) {

@@ -31,7 +31,7 @@ Exit run_export(const Arguments& arguments) {
     Problem problem = load_problem(arguments.operands[0], warn);
     apply_overrides(problem, overrides_from(arguments));
     if (!problem.recipes.empty() || problem.answer_maker || (problem.time_rule.infer && !problem.time_limit_stated)) {
-        Engine engine(sandbox_from(arguments, problem.secrets), warn);
+        Engine engine = start_engine(arguments, problem.secrets);
         prepare_problem(engine, problem, jobs_from(arguments));
     }
     problem.limits.cpu = limits_for(problem, "").cpu;

@@ -43,7 +43,7 @@ Exit run_gen(const Arguments& arguments) {
     const unsigned jobs = jobs_from(arguments);
     const Problem problem = load_problem(arguments.operands.front(), warn, {.require_tests = false});
     const Path folder = folder_to_generate(arguments, problem);
-    Engine engine(sandbox_from(arguments, problem.secrets), warn);
+    Engine engine = start_engine(arguments, problem.secrets);
     const Plan plan(engine, problem, options);
 
     const bool checking = arguments.has("check");

@@ -47,7 +47,7 @@ void add_run_fields(Json& document, const RunResult& run, const TestResult& resu
 Exit run_once(const Arguments& arguments) {
     Problem problem;
     apply_overrides(problem, overrides_from(arguments));
-    Engine engine(sandbox_from(arguments), warn);
+    Engine engine = start_engine(arguments);
     const SourceFiles source =
         read_source(submission_from(arguments, problem, arguments.operands.front()), engine.languages);
     const Build build = engine.builder.build(source);

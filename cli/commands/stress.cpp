@@ -109,7 +109,7 @@ void stress_solution(const Arguments& arguments, StressReport& report) {
     if (replayed && arguments.has("queue")) throw InputError("--replay runs one case here, so it takes no --queue");
     const std::unique_ptr<Queue> queue = queue_from(arguments);
     for (const Path& file : credential_files(arguments)) problem.secrets.push_back(file);
-    Engine engine(sandbox_from(arguments, problem.secrets), warn);
+    Engine engine = start_engine(arguments, problem.secrets);
     report.isolation = to_string(engine.sandbox.isolation());
     const SourceFiles source = read_source(submission_from(arguments, problem, report.solution), engine.languages);
     if (!problem.time_limit_stated && !problem.tests.empty()) prepare_problem(engine, problem, options.jobs);

@@ -44,7 +44,7 @@ Exit run_verify(const Arguments& arguments) {
         options.load_warnings.push_back(message);
     });
     apply_overrides(problem, overrides);
-    Engine engine(sandbox_from(arguments, problem.secrets), warn);
+    Engine engine = start_engine(arguments, problem.secrets);
     options.extra_checks = checks_of_settings(engine, problem, options.jobs);
     const Verification verification = verify_with_progress(engine, problem, options);
 

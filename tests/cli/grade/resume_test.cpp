@@ -141,6 +141,38 @@ TEST_F(Resume, AStoreThatCannotGrowIsAClearError) {
     EXPECT_THAT(each(regrade(), "passed"), ElementsAre("100", "1"));
 }
 
+TEST_F(Resume, PartMarksAreJudgedAgainWhenAProblemStopsScoring) {
+    scratch.write("half.sh", "#!/bin/sh\necho 'partially correct (50)' >&2; exit 50\n");
+    scratch.write("marks/data/secret/1.in", "1 100\n");
+    scratch.write("marks/data/secret/1.ans", "101\n");
+    const auto verdicts_as = [&](const std::string& type) {
+        scratch.write("marks/problem.yaml", "type: " + type + "\n");
+        return each(grade({"marks", "class", "--checker", "half.sh", "--json"}), "verdict");
+    };
+    EXPECT_THAT(verdicts_as("scoring"), ElementsAre("AC", "AC"));
+    EXPECT_THAT(verdicts_as("pass-fail"), ElementsAre("WA", "WA"));
+}
+
+TEST_F(Resume, ClearingAlsoForgetsCheckpointsAndTimings) {
+    const Path checkpoint = scratch.write("cache/gavel/stress/1.json", "{}");
+    const Path timing = scratch.write("cache/gavel/timings/1", "1\n");
+    cache({"cache", "clear", "--json"});
+    EXPECT_FALSE(fs::exists(checkpoint));
+    EXPECT_FALSE(fs::exists(timing));
+}
+
+TEST_F(Resume, EveryCommandThatBuildsKeepsTheCap) {
+    for (const Words& command : std::vector<Words>{{"run", "class/ann"},
+                                                   {"verify", "sum"},
+                                                   {"gen", "sum"},
+                                                   {"stress", "class/ann", "--replay", "sum/1.in"}}) {
+        const Path old = scratch.write("cache/gavel/builds/old/program", std::string(2'000'000, 'x'));
+        fs::remove(scratch / "cache/gavel/trimmed");
+        run_gavel(command, launch({"GAVEL_CACHE_SIZE=1MB"}));
+        EXPECT_FALSE(fs::exists(old)) << command.front();
+    }
+}
+
 TEST_F(Resume, ClearingSparesOnlyBuildsInUse) {
     regrade();
     EXPECT_EQ(cache()["builds"], 2);
