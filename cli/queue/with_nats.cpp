@@ -31,8 +31,7 @@ std::string secret_from(const Arguments& arguments, std::string_view flag, const
     std::string secret = take_variable(variable);
     const auto file = arguments.text(flag);
     if (!file) return secret;
-    secret = clean_text(read_file(*file, kibibytes(4)));
-    secret.erase(secret.find_last_not_of('\n') + 1);
+    secret = std::string(trim(clean_text(read_file(*file, kibibytes(4)))));
     if (secret.empty() || contains(secret, "\n")) throw InputError(*file + ": must hold one line, with the secret");
     return secret;
 }

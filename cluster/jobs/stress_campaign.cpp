@@ -14,8 +14,12 @@
 namespace gavel::cluster {
 namespace {
 
-// Long enough for a job's messages to cost little, and short enough for a failure to be heard of soon.
-constexpr Duration range_time = std::chrono::milliseconds(300);
+// Long enough for a job's messages to cost little, and short enough for a failure to be heard of soon. With many
+// workers it grows, so that the client never has more than about 200 reports a second.
+std::uint64_t microseconds_for_range(std::size_t slots) {
+    return std::max<std::uint64_t>(300'000, 5000 * slots);
+}
+
 constexpr std::size_t spare_lanes = 128;  // for workers that join during the search
 
 // The search's threads each hand in a range and wait, while a thread of our own runs the client. A job's number is
@@ -97,7 +101,7 @@ public:
         lock.unlock();
         RangeReport report = read_range_report(delivery, range, problem_.new_test_options);
         const auto took = static_cast<std::uint64_t>(report.elapsed.count()) + 1;
-        const std::uint64_t fitting = report.result.tried * static_cast<std::uint64_t>(range_time.count()) / took;
+        const std::uint64_t fitting = report.result.tried * microseconds_for_range(slots_) / took;
         range_size_ = std::clamp<std::uint64_t>(fitting, 1, std::min(largest_range, 8 * range_size_));
         settle(job, std::move(report.result));
     }
