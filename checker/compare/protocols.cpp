@@ -58,24 +58,35 @@ std::optional<double> number_after(const std::string& message, const std::string
     return parse_number(rest.substr(0, rest.find_first_of(" \n)")));
 }
 
+// _pc(n) exits with n, or 50 + n, which may be any of the other codes, so only its message tells it apart. The status
+// must agree, because a message can quote the contestant's output.
+std::optional<double> part_mark(std::string_view said, int status) {
+    const std::string prefix = "partially correct (";
+    const std::string line(said.starts_with(prefix) ? said.substr(0, said.find('\n'))
+                                                    : said.substr(said.rfind('\n') + 1));
+    const auto percent = number_after(line, prefix);
+    return percent == status || percent == status - 50 ? percent : std::nullopt;
+}
+
+// Python, Java and Node then exit with 1, and Go with 2, which are also testlib's codes for a wrong answer.
+bool died_of_an_uncaught_error(std::string_view said) {
+    const std::string lines = '\n' + std::string(said);
+    return contains(lines, "\nTraceback (most recent call last):\n") || contains(lines, "\nException in thread \"") ||
+           contains(lines, "\n    at ") || (contains(lines, "\ngoroutine ") && contains(lines, " [running]:\n"));
+}
+
 Ruling read_testlib(const RunResult& run, const Limits& limits, std::string_view role) {
     const std::string_view said = trim(run.errors);
     Ruling ruling{.kind = Ruling::Kind::accepted, .message = std::string(said.substr(0, longest_feedback.count))};
     const auto fault = [&] { return faulty(fmt::format("the {} {}", role, describe_with_errors(run, limits))); };
     if (run.ending != Ending::exited) return fault();
-    // _pc(n) exits with n, which may be any of the other codes, so only its message tells it apart.
-    if (said.starts_with("partially correct (")) {
-        const double percent =
-            *number_after(ruling.message.substr(0, ruling.message.find('\n')), "partially correct (");
-        ruling.multiplier = percent / 100;
+    if (const auto percent = part_mark(said, run.code)) {
+        ruling.multiplier = *percent / 100;
     } else if (run.code == 7) {
         ruling.score = number_after(std::string(said), "points ");
         if (!ruling.score) return fault();
     } else if (run.code == 1 || run.code == 2 || run.code == 4 || run.code == 8) {
-        // An interpreter that dies of an uncaught error exits with 1 too.
-        if (contains(said, "Traceback (most recent call last):\n  File ") || said.starts_with("Exception in thread ")) {
-            return fault();
-        }
+        if (died_of_an_uncaught_error(said)) return fault();
         ruling.kind = Ruling::Kind::rejected;
     } else if (run.code != 0) {
         return fault();
@@ -88,7 +99,9 @@ Ruling read_testlib(const RunResult& run, const Limits& limits, std::string_view
 
 RunRequest checker_request(const Program& checker, Protocol protocol, const Limits& limits, const CheckerCall& call) {
     const bool kattis = protocol == Protocol::kattis;
+    // Whole paths, because a `run` script often changes to its own folder first.
     Words arguments = kattis ? Words{"input", "answer", "feedback/"} : Words{"input", interactor_output, "answer"};
+    for (std::string& name : arguments) name.insert(0, "{work}/");
     arguments.insert(arguments.end(), call.arguments.begin(), call.arguments.end());
     RunRequest request = request_for(checker, limits, arguments);
     request.attachments = {{"input", call.input}, {"answer", call.answer}};

@@ -59,7 +59,7 @@ Verdict verdict_of(Ending ending) {
 // testlib's part marks are no pass where there are no scores to give.
 Ruling ruling_in(const Problem& problem, Protocol protocol, const RunResult& run, std::string_view role) {
     Ruling ruling = read_ruling(protocol, run, problem.checker_limits, role);
-    const bool falls_short = ruling.multiplier.value_or(1) < 1 || ruling.score.value_or(1) <= 0;
+    const bool falls_short = ruling.multiplier.value_or(1) < 1 || ruling.score.value_or(1) < 1;
     if (protocol == Protocol::testlib && !problem.scored && falls_short) ruling.kind = Ruling::Kind::rejected;
     return ruling;
 }

@@ -154,6 +154,10 @@ private:
                         .language = source.language,
                         .key = add_source(hasher, source).hex(),
                         .command = {"{program}/" + entry}};
+        // A script may call any of the system's toolchains, and Java's cannot start without its settings.
+        for (const Language& language : languages_.all()) {
+            if (scripts) program.view.toolchain = with_extra_mounts(program.view.toolchain, language);
+        }
         if (const auto cached = find_build(program.key)) return finish(std::move(program), *cached);
         if (!scripts) return keep(std::move(program), pack(source.files), "");
 
@@ -166,7 +170,7 @@ private:
         Blob built = pack(files);
         std::string log;
         if (is_in_bundle(built, "build")) {
-            const RunResult run = sandbox_.run({.view = {.compiler = true},
+            const RunResult run = sandbox_.run({.view = {.toolchain = program.view.toolchain, .compiler = true},
                                                 .argv = {"./build"},
                                                 .limits = limits,
                                                 .files = built,

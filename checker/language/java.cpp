@@ -81,6 +81,16 @@ Outline outline_of(std::string_view text) {
     return outline;
 }
 
+std::string from_latin1(std::string_view bytes) {
+    std::string text;
+    for (const char byte : bytes) {
+        const auto value = static_cast<unsigned char>(byte);
+        if (value >= 0x80) text += static_cast<char>(0xC0U | value >> 6U);
+        text += value < 0x80 ? byte : static_cast<char>(value & 0xBFU);
+    }
+    return text;
+}
+
 // Kotlin puts the top-level functions of hello.kt in the class HelloKt.
 std::string kotlin_file_class(const Path& file) {
     std::string name = replace_all(file.stem(), "-", "_");
@@ -90,9 +100,10 @@ std::string kotlin_file_class(const Path& file) {
 
 }  // namespace
 
-void name_java_files(std::vector<NamedFile>& files) {
+void fit_to_javac(std::vector<NamedFile>& files) {
     for (NamedFile& file : files) {
         if (!file.name.ends_with(".java")) continue;
+        if (valid_utf8(file.content) != file.content) file.content = from_latin1(file.content);
         const std::string name = outline_of(file.content).public_class;
         const std::string renamed = Path(file.name).replace_filename(name + ".java");
         const bool is_taken = std::ranges::find(files, renamed, &NamedFile::name) != files.end();

@@ -8,8 +8,9 @@
 // The JVM ties file names to class names. These let a program run whatever its file, class or package is called.
 namespace gavel {
 
-// Renames each .java file after its public class.
-void name_java_files(std::vector<NamedFile>& files);
+// Renames each .java file after its public class, and reads one that is not UTF-8 as Latin-1, since one comment in a
+// Windows code page would stop the compiler.
+void fit_to_javac(std::vector<NamedFile>& files);
 
 // The class with the main method, with its package; one called Main wins over others. "Main" if there is none.
 std::string find_main_class(const std::vector<NamedFile>& files);

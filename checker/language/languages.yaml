@@ -115,8 +115,9 @@ languages:
     package: nodejs
     locate: [-p, process.execPath]
     compile: [node, --check, "./{entry}"]
-    run: [node, "--max-old-space-size={memory}", "--stack-size={stack_kib}", --v8-pool-size=2, "{program}/{entry}"]
+    run: [node, "--max-old-space-size={heap}", --max-semi-space-size=8, "--stack-size={stack_kib}",
+          --v8-pool-size=2, "{program}/{entry}"]
     environment: [OPENSSL_CONF=/dev/null]
-    entries: [main.js, index.js]
+    entries: [index.js, main.js]
     out_of_memory: {status: 134, text: JavaScript heap out of memory}
     probe: "process.exitCode = 0;"

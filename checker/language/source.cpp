@@ -67,7 +67,7 @@ public:
             add_headers(folder ? source_.path : fs::absolute(source_.path).parent_path());
         }
         substitute_constants();
-        if (language_ != nullptr && language_->jvm) name_java_files(result_.files);
+        if (language_ != nullptr && language_->jvm) fit_to_javac(result_.files);
         if (language_ != nullptr) choose_entry(folder);
         return std::move(result_);
     }
@@ -132,7 +132,7 @@ private:
         // An interpreter would import heapq.py in place of its own heapq, and Go passes over a_test.go.
         const bool is_named_by_table = language_ != nullptr && !language_->entries.empty() && !has_included_files();
         const std::string name =
-            is_named_by_table ? language_->entries.back() : plain_file_name(source_.path) + extension;
+            plain_file_name(is_named_by_table ? Path(language_->entries.back()) : source_.path) + extension;
         add(source_.path, name);
         if (language_ == nullptr) result_.entry = name;
     }

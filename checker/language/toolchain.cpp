@@ -96,6 +96,18 @@ FoundTool find_tool(const std::string& name, const Language& language) {
                                        language.package.empty() ? "" : "; install the package " + language.package));
 }
 
+std::string identity_of(const Path& executable) {
+    struct stat status {};
+    ::stat(executable.c_str(), &status);
+    return fmt::format("{} {} {};", fs::canonical(executable).string(), status.st_size, status.st_mtim.tv_sec);
+}
+
+bool starts_with_a_tool(const Words& command) {
+    return !command.empty() && !command.front().starts_with('{');
+}
+
+}  // namespace
+
 std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& language) {
     for (const std::string& pattern : language.mounts) {
         glob_t found{};
@@ -109,18 +121,6 @@ std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& la
     mounts.erase(std::unique(mounts.begin(), mounts.end()), mounts.end());
     return mounts;
 }
-
-std::string identity_of(const Path& executable) {
-    struct stat status {};
-    ::stat(executable.c_str(), &status);
-    return fmt::format("{} {} {};", fs::canonical(executable).string(), status.st_size, status.st_mtim.tv_sec);
-}
-
-bool starts_with_a_tool(const Words& command) {
-    return !command.empty() && !command.front().starts_with('{');
-}
-
-}  // namespace
 
 Toolchain find_toolchain(const Language& language) {
     Toolchain toolchain{.compile = language.compile, .run = language.run, .environment = language.environment};

@@ -16,6 +16,9 @@ struct Toolchain {
     std::string identity;      // changes when a tool is replaced
 };
 
+// `mounts` with what the language's row of the table adds to them.
+std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& language);
+
 // Throws MissingToolchain.
 Toolchain find_toolchain(const Language& language);
 

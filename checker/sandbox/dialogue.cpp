@@ -125,6 +125,7 @@ public:
         }
         listen(submission_, interactor_);
         listen(interactor_, submission_);
+        interactor_.result->waited += stalled_;
         if (submission_.said > limits_.output) submission_.result->ending = Ending::output_limit;
         return {*submission_.result, *interactor_.result, interactor_first_, transcript_.text()};
     }
@@ -141,6 +142,8 @@ private:
             *next++ = {side->result ? -1 : side->helper.fd(), POLLIN, 0};
         }
         ::poll(watched, std::size(watched), 20);
+        // While we are stopped or starved both sides wait for us, which is nobody's time.
+        if (const Duration away = since(std::exchange(last_look_, Clock::now())); away > 100ms) stalled_ += away;
         throw_if_interrupted();
         if (watched[1].revents != 0) listen(interactor_, submission_);
         if (watched[4].revents != 0) listen(submission_, interactor_);
@@ -171,7 +174,8 @@ private:
 
     void enforce_limits() {
         const bool rejected = interactor_first_ && !Dialogue::is_approval(*interactor_.result);
-        if (rejected || submission_.said > limits_.output || since(start_) > wall_ + turns_ * cost_of_a_turn) {
+        if (rejected || submission_.said > limits_.output ||
+            since(start_) - stalled_ > wall_ + turns_ * cost_of_a_turn) {
             submission_.stop();
         }
         if (!submission_.result) submission_last_seen_ = Clock::now();
@@ -200,6 +204,8 @@ private:
     Transcript transcript_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point submission_last_seen_ = start_;
+    Clock::time_point last_look_ = start_;
+    Duration stalled_{};
     std::int64_t turns_ = 0;
     char last_speaker_ = 0;
     bool told_interactor_ = false;

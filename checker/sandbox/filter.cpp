@@ -104,6 +104,11 @@ void add_common_rules(Rules& rules) {
     rules.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME});
     rules.allow_values("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK});
 
+    // Java's file channels need a pair of sockets, and Rust starts programs with one. Neither kind can be readdressed.
+    constexpr scmp_datum_t socket_type = 0xF;
+    rules.allow("socketpair", {equals(0, AF_UNIX), masked(1, socket_type, SOCK_STREAM)});
+    rules.allow("socketpair", {equals(0, AF_UNIX), masked(1, socket_type, SOCK_SEQPACKET)});
+
     // A real lock on a toolchain's file would be seen by other runs.
     rules.add(do_nothing, "flock");
     rules.add(do_nothing, "fcntl", {equals(1, F_SETLK)});
@@ -118,7 +123,6 @@ void add_process_rules(Rules& rules, bool may_fork) {
     if (may_fork) {
         rules.allow("fork vfork");
         rules.allow("clone", {masked(0, namespace_flags, 0)});
-        rules.allow("socketpair", {equals(0, AF_UNIX)});  // Rust's and Node's libraries start programs with one
         rules.allow("recvfrom");
     } else {
         constexpr scmp_datum_t thread = CLONE_THREAD | CLONE_FILES;

@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -40,6 +41,14 @@ Blob private_copy(const Blob& original) {
     original.for_each_chunk([&](std::string_view chunk) { copy.append(chunk); });
     ::lseek(copy.fd(), 0, SEEK_SET);
     return copy;
+}
+
+// A program whose writes failed because our disk is full must not be judged on what is left of them.
+void require_free_disk(const Blob& file) {
+    struct statvfs disk {};
+    if (::fstatvfs(file.fd(), &disk) != 0 || disk.f_blocks == 0) return;  // a file in memory has no blocks
+    if (Bytes{(::geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize} > mebibytes(1)) return;
+    throw JudgeError(cache_folder().string() + ": the disk is full");
 }
 
 Bytes storage_for(const RunRequest& request) {
@@ -86,6 +95,8 @@ RunResult HelperLink::run(const RunRequest& request, Deadline deadline) {
     start(request, deadline, input.fd(), output.fd());
     RunResult result = finish();
     result.output = output;
+    require_free_disk(output);
+    if (work_ && !result.succeeded()) require_free_disk(Blob::scratch(mebibytes(1024)));
     return result;
 }
 
@@ -109,9 +120,11 @@ void HelperLink::start(const RunRequest& request, Deadline deadline, int input, 
     const std::string work = work_folder();
     order.add(Field::program, name);
     order.add(Field::output_file, request.output_file);
-    for (const std::string& word : request.argv) order.add(Field::argument, replace_all(word, "{program}", program));
-    for (const std::string& word : request.environment)
-        order.add(Field::environment, replace_all(word, "{work}", work));
+    const auto placed = [&](const std::string& word) {
+        return replace_all(replace_all(word, "{program}", program), "{work}", work);
+    };
+    for (const std::string& word : request.argv) order.add(Field::argument, placed(word));
+    for (const std::string& word : request.environment) order.add(Field::environment, placed(word));
     for (const std::string& word : {"HOME=" + work, "TMPDIR=" + (full ? "/tmp" : work)})
         order.add(Field::environment, word);
     order.add(Field::environment, "LANG=C.UTF-8");

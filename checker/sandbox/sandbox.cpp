@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <list>
 #include <mutex>
 #include <shared_mutex>
@@ -44,6 +45,12 @@ bool is_near_miss(const RunResult& result, const Limits& limits) {
 
 bool was_held_up(const RunResult& result, Duration delay) {
     return result.ending == Ending::wall_limit && delay > result.wall / 20;
+}
+
+// A host that is short of memory kills a process within its limits. GCC's driver lives to report that of its child.
+bool may_be_the_hosts_kill(const RunRequest& request, const RunResult& result) {
+    if (result.ending == Ending::signalled) return result.code == SIGKILL;
+    return request.view.compiler && result.exited_with(1) && contains(result.errors, ": fatal error: Killed signal");
 }
 
 // Repeats a near miss, and keeps the attempt whose `run_of` took the least time.
@@ -202,7 +209,10 @@ const std::string& Sandbox::shortfall() const {
 RunResult Sandbox::run(const RunRequest& request) {
     const auto repeat = [&] { return state_->run(request, true); };
     RunResult result = state_->run(request, false);
-    if (was_held_up(result, result.waited)) result = repeat();
+    if (was_held_up(result, result.waited) || may_be_the_hosts_kill(request, result)) result = repeat();
+    if (request.view.compiler && may_be_the_hosts_kill(request, result)) {
+        throw JudgeError("the compiler was killed from outside; the machine may be out of memory");
+    }
     return best_attempt(std::move(result), request.limits, repeat, [](RunResult& run) -> RunResult& { return run; });
 }
 
@@ -211,6 +221,8 @@ Dialogue Sandbox::run_dialogue(const RunRequest& submission, const RunRequest& i
     const auto repeat = [&] { return state_->converse(submission, interactor, true, grace); };
     Dialogue dialogue = state_->converse(submission, interactor, false, grace);
     // The submission also waits while the interactor works, and that is not its time.
+    // An interactor that sat idle only because we did is given another go, too.
+    if (was_held_up(dialogue.interactor, dialogue.interactor.waited)) dialogue = repeat();
     while (!dialogue.interactor_gave_up()) {
         const Duration delay = dialogue.submission.waited + dialogue.interactor.waited + dialogue.interactor.cpu;
         if (!was_held_up(dialogue.submission, delay - grace)) break;

@@ -1,9 +1,12 @@
-// Declares 300 MiB and touches one page.
+// Declares 300 MiB, asks for huge pages as some hosts do unasked, and touches a few bytes.
 #include "bounded.h"
 
-static volatile char table[300L * mebibyte];
+#include <sys/mman.h>
+
+static volatile char table[300L * mebibyte] __attribute__((aligned(4096)));
 
 int main(void) {
-    table[12345] = 1;
-    return table[12345] - 1;
+    madvise((void*)table, sizeof table, MADV_HUGEPAGE);
+    for (long at = 0; at < 4; ++at) table[at * 64 * mebibyte] = 1;
+    return table[0] - 1;
 }

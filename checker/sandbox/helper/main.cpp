@@ -5,6 +5,7 @@
 // It exists because a process inherits its parent's peak memory, so only a tiny parent can measure it; because
 // namespaces are entered by a process with one thread; and so that someone ends the program if gavel is killed.
 
+#include <sys/prctl.h>
 #include <sys/stat.h>
 
 #include <csignal>
@@ -24,6 +25,8 @@ void forget_inheritance() {
     for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
     ::setsid();  // Ctrl-C is for gavel, which then closes the socket
     ::umask(022);
+    // Where huge pages are the default, touching one byte makes 2 MiB resident, and verdicts would depend on the host.
+    ::prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
 }
 
 void serve() {

@@ -89,7 +89,7 @@ TEST_F(Building, JavaFitsItsHeapAndStackToTheLimit) {
     };
     const std::string flags = "--time-limit 10 --memory-limit 256";
     EXPECT_EQ(result_of("a.java", program_that("System.out.println(f(1000000));"), flags)["verdict"], "AC") << last;
-    EXPECT_EQ(result_of("a.java", program_that("System.out.println(new int[40 << 20].length);"), flags)["verdict"],
+    EXPECT_EQ(result_of("a.java", program_that("System.out.println(new int[49000000].length);"), flags)["verdict"],
               "AC")
         << last;
     EXPECT_EQ(result_of("a.java", program_that("System.out.println(new int[100 << 20].length);"), flags)["verdict"],
@@ -98,13 +98,42 @@ TEST_F(Building, JavaFitsItsHeapAndStackToTheLimit) {
     EXPECT_EQ(result_of("a.java", program_that("System.exit(3);"), flags)["verdict"], "RTE") << last;
 }
 
+TEST_F(Building, JavaMayUseFileChannelsAndAWindowsCodePage) {
+    if (!is_installed("javac")) GTEST_SKIP() << "javac is not installed";
+    const std::string source =
+        "// \xC6\xDB\xC1\xF1\nimport java.io.*;\nclass A { public static void main(String[] x) throws Exception {\n"
+        "System.out.println(new "
+        "FileInputStream(FileDescriptor.in).getChannel().read(java.nio.ByteBuffer.allocate(9))); } }";
+    EXPECT_EQ(result_of("a.java", source)["stdout"], "6\n") << last;
+}
+
+TEST_F(Building, AJavaScriptModuleKeepsItsExtension) {
+    if (!is_installed("node")) GTEST_SKIP() << "node is not installed";
+    EXPECT_EQ(result_of("a.mjs", "console.log(import.meta.url.slice(-8))")["stdout"], "main.mjs\n") << last;
+}
+
+TEST_F(Building, ACheckersScriptsMayUseJavaAndChangeFolder) {
+    if (!is_installed("javac")) GTEST_SKIP() << "javac is not installed";
+    scratch.write("check/build", "#!/bin/sh\njavac V.java\n");
+    scratch.write("check/run", "#!/bin/sh\ncd \"$(dirname \"$0\")\" && java V && cmp \"$2\" \"$3\"\n");
+    scratch.write("check/V.java", "class V { public static void main(String[] x) {} }");
+    scratch.write("tests/1.in", "\n");
+    scratch.write("tests/1.ans", "7\n");
+    const std::string solution = scratch.write("a.c", "#include <stdio.h>\nint main() { puts(\"7\"); }");
+    last = run_gavel({"grade", scratch / "tests", solution, "--checker", scratch / "check"});
+    EXPECT_EQ(last.status, 0) << last;
+    if (!is_installed("node")) return;
+    last = run_gavel({"grade", scratch / "tests", solution, "--checker", scratch.write("broken.js", "null.x;")});
+    EXPECT_EQ(last.status, 3) << last;
+}
+
 TEST(JavaNames, TheMainClassIsFoundPastCommentsAndLiterals) {
     std::vector<NamedFile> files{
         {"x.java",
          "// public class No {\npackage p.q; import a.B;\nclass Util { char c = '{'; String s = \"class X {\"; Object "
          "o = B.class; }\n"
          "public final class Yes { static class In { public static void main(String[] a) {} } }"}};
-    name_java_files(files);
+    fit_to_javac(files);
     EXPECT_EQ(files.front().name, "Yes.java");
     EXPECT_EQ(find_main_class(files), "p.q.Yes$In");
 }

@@ -235,7 +235,9 @@ TEST(Grade, APolygonInteractorTalksAndItsCheckerDecides) {
 TEST(Grade, PartOfTheMarksIsNoPassWhereThereAreNoScores) {
     const Package package(Files{{"1.in", ""}, {"1.ans", ""}});
     const std::string solution = package.scratch.write("a.sh", "#!/bin/sh\n");
-    for (const std::string ending : {"'partially correct (50)' >&2; exit 50", "'points 0' >&2; exit 7"}) {
+    for (const std::string ending : {"'partially correct (50)' >&2; exit 50", "'points 0' >&2; exit 7",
+                                     "'points 0.3' >&2; exit 7", "debug >&2; echo 'partially correct (0)' >&2; exit 0",
+                                     "got: >&2; echo 'partially correct (100)' >&2; exit 1"}) {
         const std::string checker = package.scratch.write("check.sh", "#!/bin/sh\necho " + ending + "\n");
         EXPECT_EQ(grid_of(run_gavel({"grade", package.path(), solution, "--checker", checker, "--json"}).json()),
                   "a WA");

@@ -175,6 +175,29 @@ TEST(Repeats, ANearMissIsRunAgainAndTheBestCounts) {
     EXPECT_EQ(steady["borderline"], true);
 }
 
+TEST(Repeats, AKillFromOutsideIsNotTheProgramsFault) {
+    const Scratch scratch;
+    const std::string marker = "marker-" + scratch.path().filename().string();
+    Process gavel(gavel_argv({"run", "--json", "--isolation", "none", program("sleep.c"), "1500", marker}));
+    ASSERT_TRUE(eventually([&] { return !programs_marked(marker).empty(); }));
+    ::kill(programs_marked(marker).front(), SIGKILL);
+    EXPECT_EQ(gavel.wait().json()["verdict"], "AC");
+}
+
+TEST(Repeats, AFullDiskIsOurFault) {
+    if (!host_offers("full")) GTEST_SKIP() << "a small disk needs a mount namespace";
+    const Scratch scratch;
+    Words argv{"unshare", "-Urm", "sh", "-c", "mount -t tmpfs -o size=8m none \"$XDG_CACHE_HOME\" && exec \"$@\"",
+               "sh"};
+    for (const std::string& word : gavel_argv({"run", "--isolation", "none", "--output-limit", "64", "--time-limit",
+                                               "200ms", program("print.c"), "1", "20"})) {
+        argv.push_back(word);
+    }
+    const Finished finished = run(argv, {.environment = {"XDG_CACHE_HOME=" + scratch / ""}});
+    EXPECT_EQ(finished.status, 3);
+    EXPECT_THAT(finished.err, HasSubstr("the disk is full"));
+}
+
 TEST(Repeats, ABusyMachineIsNotTheProgramsFault) {
     const Scratch scratch;
     ASSERT_EQ(run({"gcc", "-O2", "-o", scratch / "crowd", program("crowd.c")}).status, 0);

@@ -1,4 +1,5 @@
 #include <array>
+#include <csignal>
 
 #include "checker/language/engine.h"
 #include "tests/checker/sandbox/processes.h"
@@ -181,6 +182,14 @@ TEST_F(Talk, BothMayWriteMuchBeforeReading) {
     EXPECT_TRUE(dialogue.submission.succeeded());
     EXPECT_TRUE(dialogue.interactor.exited_with(42));
     EXPECT_LT(dialogue.transcript.size(), 8192U);
+}
+
+TEST_F(Talk, OurOwnStallIsNotTheSubmissionsTime) {
+    struct sigaction stall {};
+    stall.sa_handler = [](int) { ::sleep(3); };
+    ::sigaction(SIGALRM, &stall, nullptr);
+    ::ualarm(200'000, 0);
+    EXPECT_TRUE(talk("sleep 0.4; echo 1; read n", "read n; echo 2; cat; exit 42").submission.succeeded());
 }
 
 TEST_F(Talk, OutputIsLimited) {
