@@ -25,4 +25,4 @@ foreach(file IN LISTS test_files)
   target_sources(${target} PRIVATE ${file})
 endforeach()
 
-include(fuzz/fuzz.cmake OPTIONAL)
+include(fuzz/fuzz.cmake)

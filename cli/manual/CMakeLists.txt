@@ -1,5 +1,5 @@
 add_executable(gavel-manual main.cpp manual_page.cpp completions.cpp)
-target_link_libraries(gavel-manual PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,gavel_cli>")
+target_link_libraries(gavel-manual PRIVATE gavel_cli)
 set_target_properties(gavel-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
 gavel_warnings(gavel-manual)
 
