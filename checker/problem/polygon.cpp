@@ -161,8 +161,10 @@ private:
         for (const Node& tag : root_.child("tags").children("tag")) {
             metadata.keywords.emplace_back(tag.attribute("value").value());
         }
-        const std::string language = (english ? english : root_.child("names").child("name")).attribute("language").value();
-        if (language.find_first_of("./") == std::string::npos) read_statement(problem_.root / "statement-sections" / language);
+        const std::string language =
+            (english ? english : root_.child("names").child("name")).attribute("language").value();
+        if (language.find_first_of("./") == std::string::npos)
+            read_statement(problem_.root / "statement-sections" / language);
     }
 
     void read_statement(const Path& folder) const {

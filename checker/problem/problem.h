@@ -77,7 +77,7 @@ struct Metadata {
     Words keywords;
     Path statement_folder;
     std::string statement;  // in LaTeX, where the format has no such folder
-    Words remarks;  // departures from the format that do no harm to grading, for `verify`
+    Words remarks;          // departures from the format that do no harm to grading, for `verify`
 };
 
 // Every format loads into this, and nothing past the loader asks which format it was.

@@ -10,7 +10,10 @@ namespace gavel::test {
 namespace {
 
 TestResult result_of(char mark) {
-    return {.verdict = mark == '.' ? Verdict::AC : mark == 'T' ? Verdict::TLE : mark == 'J' ? Verdict::JE : Verdict::WA};
+    return {.verdict = mark == '.'   ? Verdict::AC
+                       : mark == 'T' ? Verdict::TLE
+                       : mark == 'J' ? Verdict::JE
+                                     : Verdict::WA};
 }
 
 struct Played {
@@ -59,7 +62,8 @@ TEST(Scoring, AGroupWhoseDependencyFailedIsSkipped) {
 
 TEST(Scoring, SamplesDoNotScoreButMayBeRequired) {
     EXPECT_EQ(play(Package("subtasks", {}).load(), "W......").outcome.score, 100);
-    const Played played = play(Package("subtasks", {{"data/secret/test_group.yaml", "require_pass: sample"}}).load(), "W......");
+    const Played played =
+        play(Package("subtasks", {{"data/secret/test_group.yaml", "require_pass: sample"}}).load(), "W......");
     EXPECT_EQ(played.tried, "W------");
     EXPECT_EQ(played.outcome.score, 0);
 }
@@ -92,13 +96,14 @@ TEST(Scoring, FollowsTheLegacyDefaultGrader) {
         std::string root, secret, marks;
         double score;
     };
-    const std::vector<Row> rows{{"", "", "....", 4},
-                                {"", "", "..W.", 2},
-                                {"", "", "W...", 0},
-                                {"on_reject: continue", "accept_score: 10\nreject_score: -1", "..W.", 20},
-                                {"grader_flags: ignore_sample", "on_reject: continue\naccept_score: 9\ngrader_flags: avg", "W.W.", 6},
-                                {"accept_score: 0", "on_reject: continue\naccept_score: 7\ngrader_flags: max", ".WW.", 7},
-                                {"accept_score: 0", "accept_score: 7\ngrader_flags: sum min", "...W", 0}};
+    const std::vector<Row> rows{
+        {"", "", "....", 4},
+        {"", "", "..W.", 2},
+        {"", "", "W...", 0},
+        {"on_reject: continue", "accept_score: 10\nreject_score: -1", "..W.", 20},
+        {"grader_flags: ignore_sample", "on_reject: continue\naccept_score: 9\ngrader_flags: avg", "W.W.", 6},
+        {"accept_score: 0", "on_reject: continue\naccept_score: 7\ngrader_flags: max", ".WW.", 7},
+        {"accept_score: 0", "accept_score: 7\ngrader_flags: sum min", "...W", 0}};
     for (const Row& row : rows) {
         const Problem problem = Package(legacy_tests("type: scoring", row.root, row.secret)).load();
         EXPECT_EQ(play(problem, row.marks).outcome.score, row.score) << row.root << " / " << row.secret;
@@ -106,7 +111,8 @@ TEST(Scoring, FollowsTheLegacyDefaultGrader) {
 }
 
 TEST(Scoring, LegacyFlagsMayForgiveAFailureButNeverAJudgeError) {
-    const Problem problem = Package(legacy_tests("", "", "on_reject: continue\ngrader_flags: accept_if_any_accepted")).load();
+    const Problem problem =
+        Package(legacy_tests("", "", "on_reject: continue\ngrader_flags: accept_if_any_accepted")).load();
     EXPECT_EQ(play(problem, ".WW.").outcome.verdict, Verdict::AC);
     EXPECT_EQ(play(problem, ".TWW").outcome.verdict, Verdict::TLE);
     EXPECT_EQ(play(problem, ".J..").outcome.verdict, Verdict::JE);
