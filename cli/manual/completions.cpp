@@ -26,8 +26,8 @@ std::string problems_for(const Command& command) {
 }
 
 std::string zsh_flag(const Flag& flag) {
-    std::string help = flag.help;
-    for (const std::string mark : {"\\", "[", "]", ":"}) help = replace_all(std::move(help), mark, "\\" + mark);
+    std::string help;
+    for (const char c : flag.help) help.append(contains("\\[]:", {&c, 1}) ? "\\" : "") += c;
     const std::string choices = choices_of(flag);
     const std::string action = !choices.empty() ? '(' + choices + ')' : takes_a_path(flag) ? "_files" : " ";
     const std::string value = flag.value.empty() ? "" : fmt::format(":{}:{}", flag.name, action);

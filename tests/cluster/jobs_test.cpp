@@ -143,7 +143,8 @@ TEST_F(Jobs, TwoClientsAtOnceDoNotMix) {
 TEST_F(Jobs, A20MegabyteTestArrivesWholeAndADamagedCopyIsFetchedAgain) {
     start_server();
     start_worker("ann");
-    std::string input(20'000'001, '\0');
+    std::string input;
+    input.resize(20'000'001);
     std::uint32_t state = 1;
     std::uint32_t digest = 0;
     for (char& byte : input) {

@@ -56,7 +56,7 @@ protected:
     }
 
     std::string plant(const std::string& name) const {
-        const std::string file = home + '/' + name;
+        std::string file = home + '/' + name;
         EXPECT_EQ(run({"tee", file}, {.input = "the answer", .ordinary_user = ordinary()}).status, 0);
         return file;
     }

@@ -32,7 +32,7 @@ TEST(CommandLine, AMistakeGetsOneMessageAndASuggestion) {
         {"run a.cpp --memory-limit '32 megs'", "--memory-limit: \"32 megs\" is not a size"},
         {"run a.cpp --time-limit -1", "--time-limit"},
         {"run a.cpp --time-limit", "--time-limit"},
-        {"run a.cpp -j0", "--jobs"},
+        {"grade puzzle a.cpp -j0", "--jobs"},
         {"run no-such-file.cpp", "no-such-file.cpp: cannot read"},
         {"grade puzzle", "usage: gavel grade PROBLEM SUBMISSION..."}};
     for (const auto& [line, hint] : mistakes) {
