@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -177,8 +176,8 @@ def solvers(bench: Bench) -> None:
         fast = bench.compiled(folder / "submissions/accepted/fast.cpp")
         textbook = bench.compiled(next(folder.glob("submissions/*/textbook.cpp")))
         (bench.work / "worst").write_text(worst)
-        bench.seconds([bench.gavel, "gen", problem, "--count", "2000", "--out", problem])
-        board = slowest_board(bench, fast, [*folder.glob("data/secret/*.in"), *(bench.work / problem).glob("*.in")])
+        bench.seconds([bench.gavel, "gen", problem, "--count", "2000", "--out", f"{problem}-boards"])
+        board = slowest_board(bench, fast, [*folder.glob("data/secret/*.in"), *bench.work.glob(f"{problem}-boards/*.in")])
         theirs, ours, table = bench.medians(
             bench.bare([bench.work / "worst"], textbook),
             bench.bare([board] * 100, fast),
@@ -199,39 +198,48 @@ def scaling(bench: Bench) -> None:
     at_most("cost per test of 100,000 (one run)", ours / 100_000, "of 1,000", statistics.median(around) / 1000, 1.2)
 
 
-def stability(bench: Bench) -> None:
-    """A fixed amount of work, and not of CPU time, so that a busy machine can slow it down."""
-    tests, inputs = bench.sums(1)
-    source, limit = bench.work / "work.c", 0.3
+def graded(bench: Bench, body: str, limit: float) -> tuple[str, float]:
+    """The verdict and CPU seconds of a C program that runs `body` and then prints the right answer."""
+    source = bench.work / "work.c"
+    source.write_text(f'#include <stdio.h>\n#include <time.h>\nint main(void) {{ {body} puts("1"); }}\n')
+    command = [*bench.grade(bench.sums(1)[0], source), "--json", "--time-limit", str(limit)]
+    result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)["submissions"][0]
+    return result["verdict"], result["cpu_ms"] / 1000
 
-    def write_work(steps: int) -> None:
-        source.write_text(
-            "#include <stdio.h>\nunsigned table[1 << 16];\nint main(void) { unsigned x = 1;\n"
-            f"for (long i = 0; i < {steps}L; ++i) x = x * 1664525u + ++table[x >> 16];\n"
-            "puts(x || table[0] + 1 ? \"1\" : \"0\"); }\n"
-        )
 
-    def graded(time_limit: float) -> tuple[str, float]:
-        command = [*bench.grade(tests, source), "--json", "--time-limit", str(time_limit)]
-        result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)["submissions"][0]
-        return result["verdict"], result["cpu_ms"] / 1000
-
-    write_work(50_000_000)
-    steps_per_second = 50_000_000 / statistics.median(graded(30)[1] for _ in range(9))
+def count_flips(bench: Bench, kind: str, body_taking: Callable[[float], str]) -> None:
+    limit = 0.3
     spin = ["timeout", "600", "sh", "-c", "while :; do :; done"]
     spinners = [subprocess.Popen(spin, start_new_session=True) for _ in os.sched_getaffinity(0)]
     try:
         for share, wanted in ((0.7, "AC"), (1.5, "TLE")):
-            write_work(round(share * limit * steps_per_second))
-            verdicts = Counter(graded(limit)[0] for _ in range(100))
-            flips = 100 - verdicts[wanted]
+            verdicts, times = zip(*(graded(bench, body_taking(share * limit), limit) for _ in range(100)))
+            flips = 100 - verdicts.count(wanted)
+            used = f"{shown(min(times))} to {shown(max(times))}"
             outcome = "met" if flips == 0 else "MISSED"
-            print(f"| {share:.0%} of a {limit} s limit, every core busy | {verdicts[wanted]} of 100 {wanted} | | "
-                  f"| {flips} flips | none: {outcome} |")
+            work = f"{kind}, {share:.0%} of {limit} s, every core busy"
+            print(f"| {work} | {used} | | | {flips} flips in 100 | none: {outcome} |")
     finally:
         for spinner in spinners:
             spinner.terminate()
             spinner.wait()
+
+
+def stability(bench: Bench) -> None:
+    count_flips(bench, "fixed CPU time", lambda seconds: f"while (clock() < {seconds} * CLOCKS_PER_SEC) {{}}")
+
+
+def drift(bench: Bench) -> None:
+    """A fixed amount of work, sized on the idle machine, so that the host's own changes of speed show."""
+
+    def work(steps: int) -> str:
+        return (
+            "static volatile unsigned table[1 << 16]; unsigned x = 1;"
+            f"for (long i = 0; i < {steps}L; ++i) x = x * 1664525u + ++table[x >> 16];"
+        )
+
+    speed = 50_000_000 / statistics.median(graded(bench, work(50_000_000), 30)[1] for _ in range(9))
+    count_flips(bench, "fixed work", lambda seconds: work(round(seconds * speed)))
 
 
 def header(bench: Bench) -> None:
@@ -240,7 +248,7 @@ def header(bench: Bench) -> None:
 
     def build_time(include: str) -> float:
         source.write_text(f"{include}\n{body}// {time.time_ns()}\n")
-        return bench.seconds(bench.bare([SOURCE / "problems/puzzle/data/sample/1.in"], bench.gavel, "run", source))
+        return bench.seconds(bench.bare([SOURCE / "problems/puzzle/data/sample/1.in"], bench.gavel, "run", "--json", source))
 
     # A macro that the header uses makes the compiler pass over the precompiled one.
     includes = ("#include <bits/stdc++.h>", "#define NDEBUG\n#include <bits/stdc++.h>")
@@ -250,7 +258,8 @@ def header(bench: Bench) -> None:
 
 
 GROUPS: dict[str, Callable[[Bench], None]] = {
-    group.__name__: group for group in (grading, peers, startup, stress, compare, solvers, header, scaling, stability)
+    group.__name__: group
+    for group in (grading, peers, startup, stress, compare, solvers, header, scaling, stability, drift)
 }
 
 
