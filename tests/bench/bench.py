@@ -189,13 +189,23 @@ def solvers(bench: Bench) -> None:
 
 
 def scaling(bench: Bench) -> None:
-    source = SOURCE / "tests/bench/trivial.cpp"
-    small, large = bench.grade(bench.sums(1000)[0], source), bench.grade(bench.sums(100_000)[0], source)
-    os.sync()
-    around = [bench.seconds(small) for _ in range(6)][1:]
-    ours = bench.seconds(large)
-    around += [bench.seconds(small) for _ in range(5)]
-    at_most("cost per test of 100,000 (one run)", ours / 100_000, "of 1,000", statistics.median(around) / 1000, 1.2)
+    """A host's speed drifts over minutes, so each run is set against the time that its own programs took."""
+
+    def overhead(count: int) -> tuple[float, float]:
+        command = [*bench.grade(bench.sums(count)[0], SOURCE / "tests/bench/trivial.cpp"), "--json"]
+        start = time.perf_counter()
+        report = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+        whole = time.perf_counter() - start
+        programs = sum(test["wall_ms"] for test in json.loads(report)["submissions"][0]["tests"]) / 1000
+        return whole / programs, whole / count
+
+    small = sorted([overhead(1000) for _ in range(6)][1:])[2]
+    large = overhead(100_000)
+    outcome = "met" if large[0] <= 1.2 * small[0] else "MISSED"
+    print(
+        f"| a test of 100,000 (one run) | {shown(large[1])}, {large[0]:.2f}× its program | a test of 1,000 "
+        f"| {shown(small[1])}, {small[0]:.2f}× its program | {large[0] / small[0]:.2f}× | at most 1.2×: {outcome} |"
+    )
 
 
 def graded(bench: Bench, body: str, limit: float) -> tuple[str, float]:
