@@ -1,4 +1,5 @@
 # gavel finds its parts from its own place, so these folders are fixed under the prefix and the prefix can be moved.
+set_target_properties(gavel PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For libraries outside the system's folders.
 install(TARGETS gavel DESTINATION bin)
 install(TARGETS gavel-helper DESTINATION libexec/gavel)
 install(FILES checker/language/languages.yaml packaging/apparmor-profile DESTINATION share/gavel)

@@ -226,6 +226,7 @@ TEST(CompareCommand, ReadsPipesAndWindowsFiles) {
 }
 
 TEST(CompareCommand, NeedsNoMoreMemoryForAHugeToken) {
+    if (sanitized) GTEST_SKIP() << "a sanitizer holds on to freed memory";
     const Scratch folder;
     const auto peak_with = [&](std::uintmax_t size) {
         fs::resize_file(folder.write("output", " "), size);

@@ -130,6 +130,7 @@ TEST_F(Resume, ADamagedStoreIsRebuiltWithAWarning) {
 }
 
 TEST_F(Resume, AStoreThatCannotGrowIsAClearError) {
+    if (sanitized) GTEST_SKIP() << "ThreadSanitizer cannot start under a cap on the size of files";
     add_tests(3, 100);
     // A cap on the size of files stands in for a full disk, which would need a mount.
     const Finished graded =
