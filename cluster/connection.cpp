@@ -92,6 +92,12 @@ OwnedOptions options_for(const Access& access, const std::string& name) {
     throw JudgeError(fmt::format("cannot connect to {}: {}", url, cause));
 }
 
+// A server that is stopping ends JetStream before it hangs up, and the library takes "no responders" for the same.
+bool may_pass(jsErrCode code) {
+    return code == jsErrCode{} || code == JSClusterNotAvailErr || code == JSNotEnabledErr ||
+           code == JSNotEnabledForAccountErr;
+}
+
 std::string data_of(const natsMsg* message) {
     const auto size = static_cast<std::size_t>(natsMsg_GetDataLength(message));
     return size == 0 ? std::string() : std::string(natsMsg_GetData(message), size);
@@ -141,8 +147,7 @@ struct Connection::State {
             return false;
         }
         const std::string message = fmt::format("{}: cannot {}: {}", url, what, cause_of(status));
-        const bool refused = code != jsErrCode{} && code != JSClusterNotAvailErr;
-        if (refused || status == NATS_MAX_PAYLOAD) throw JudgeError(message);
+        if (!may_pass(code) || status == NATS_MAX_PAYLOAD) throw JudgeError(message);
         throw Unreachable(message);
     }
 };

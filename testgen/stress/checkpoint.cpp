@@ -47,6 +47,9 @@ Tally tally_from_json(const json& stored, const CaseSource& source) {
     for (const json& trial : stored.at("costliest")) tally.costliest.push_back(trial_from_json(trial, source));
     tally.most_cpu = Duration(stored.at("most_cpu_us").get<std::int64_t>());
     tally.most_memory = {stored.at("most_memory").get<std::uint64_t>()};
+    tally.workers = stored.at("workers").get<std::set<std::string>>();
+    tally.failure_worker = stored.at("failure_worker").get<std::string>();
+    if (stored.contains("isolation")) tally.weakest_isolation = parse_isolation(stored["isolation"].get<std::string>());
     return tally;
 }
 
@@ -72,7 +75,10 @@ void Checkpoint::save(const Tally& tally) {
                 {"cases", tally.cases},
                 {"costliest", json::array()},
                 {"most_cpu_us", tally.most_cpu.count()},
-                {"most_memory", tally.most_memory.count}};
+                {"most_memory", tally.most_memory.count},
+                {"workers", tally.workers},
+                {"failure_worker", tally.failure_worker}};
+    if (tally.weakest_isolation) stored["isolation"] = to_string(*tally.weakest_isolation);
     for (const ClassTally& each : tally.classes) stored["classes"].push_back({each.tried, each.failed});
     if (tally.first_failure) stored["first_failure"] = trial_to_json(*tally.first_failure);
     for (const Trial& trial : tally.costliest) stored["costliest"].push_back(trial_to_json(trial));

@@ -83,6 +83,13 @@ TEST_F(Faults, ARestartOfTheServerLosesNothing) {
     EXPECT_EQ(streams(), Words{});
 }
 
+TEST_F(Faults, AServerWhoseJetStreamDoesNotAnswerIsWorthAnotherTry) {
+    start_server("", false);
+    cluster::Connection connection(access(), "test");
+    EXPECT_THROW(connection.store("gavel.nowhere", "data"), cluster::Unreachable);
+    EXPECT_THROW(connection.has_consumer("GAVEL_0", "client"), cluster::Unreachable);
+}
+
 TEST_F(Faults, AServerThatLostItsStoreIsAnError) {
     start_server();
     Process& worker = start_worker("ann");
@@ -182,7 +189,7 @@ TEST_F(Faults, AClientWhoseWorkersAreAllGoneSaysSo) {
 
 TEST_F(Faults, AnInterruptedExhaustiveSearchResumes) {
     start_server();
-    Process& worker = start_worker("ann");
+    Process& worker = start_worker("ann", {"--isolation", "none"});
     const Words command{"stress", "puzzle", write_doubler("a.c"), "--exhaustive", "--keep-going", "--no-shrink"};
     Process client(queued(command), home_of("client"));
     ASSERT_TRUE(logs(worker, "finished job", 20));
@@ -196,6 +203,11 @@ TEST_F(Faults, AnInterruptedExhaustiveSearchResumes) {
     const json resumed = remote(command + Words{"--cases", "10"}).json();
     EXPECT_EQ(resumed["resumed"], tried);
     EXPECT_EQ(resumed["cases"], tried + 10);
+
+    const json here = local(command + Words{"--cases", "10"}).json();
+    EXPECT_EQ(here["cases"], tried + 20);
+    EXPECT_EQ(here["workers"], json::array({"ann"}));
+    EXPECT_EQ(here["isolation"], "none");
 }
 
 }  // namespace
