@@ -115,6 +115,7 @@ Exit run_grade(const Arguments& arguments) {
     check_report_files(arguments, problem, engine.languages);
     Discovery found =
         find_submissions(operands, submission_from(arguments, problem, {}), engine.languages, problem.root);
+    std::ranges::for_each(found.doubts, warn);
     cache_cap();  // a mistyped one should stop us now, and not after the work
 
     prepare_problem(engine, problem, jobs);

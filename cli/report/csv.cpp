@@ -10,11 +10,17 @@ namespace {
 
 constexpr std::size_t most_test_columns = 900;  // some spreadsheets stop at 1,024 columns
 
-// A spreadsheet runs a cell that starts like a formula even if it is quoted; an apostrophe makes it text.
+// As a number, a student's id would lose its leading zeros, or all past the fifteenth digit.
+bool would_lose_digits(std::string_view text) {
+    const bool is_number = text.find_first_not_of("0123456789") == std::string_view::npos;
+    return is_number && text.size() > (text.starts_with('0') ? 1U : 15U);
+}
+
+// A spreadsheet reads formulas and numbers even in quoted cells; an apostrophe makes them text.
 std::string text_cell(std::string_view raw) {
     const std::string text = printable_line(raw);
-    const bool like_formula = trim(text).find_first_of("=+-@") == 0;
-    return fmt::format("\"{}{}\"", like_formula ? "'" : "", replace_all(text, "\"", "\"\""));
+    const bool at_risk = trim(text).find_first_of("=+-@") == 0 || would_lose_digits(text);
+    return fmt::format("\"{}{}\"", at_risk ? "'" : "", replace_all(text, "\"", "\"\""));
 }
 
 std::string points_cell(const std::optional<double>& points) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "checker/grade/batch/program_shape.h"
@@ -193,6 +194,7 @@ private:
         } else if (found.kind != Kind::folder) {
             skip(found);
         } else if (!choose_one_program(found, !top && !is_verdict_folder(found.path.filename().string()))) {
+            note_parted_scripts(found);
             const auto is_used = [](const Found& child) { return child.kind != Kind::other; };
             const bool wraps = top && std::ranges::count_if(found.children, is_used) == 1;
             for (const Found& child : found.children) {
@@ -227,6 +229,24 @@ private:
             if (file->kind == Kind::other || file->kind == Kind::executable) skip(*file);
         }
         return true;
+    }
+
+    // Joining them would let a student reach a classmate's work, so the user must decide.
+    void note_parted_scripts(const Found& folder) {
+        std::map<std::string, const Found*> by_name;
+        for (const Found& child : folder.children) {
+            if (child.kind == Kind::source) by_name.emplace(child.path.stem(), &child);
+        }
+        for (const Found& script : folder.children) {
+            for (const std::string& name : script.outline.mentions) {
+                const auto module = by_name.find(name);
+                if (module == by_name.end() || !imports(script.outline, module->second->outline)) continue;
+                return discovery_.doubts.push_back(
+                    fmt::format("{} imports {}, but the folder seems to hold several programs, so each file is graded "
+                                "alone; if they belong together, give them a folder of their own",
+                                script.shown, module->second->path.filename().string()));
+            }
+        }
     }
 
     static bool is_included(const Found& header, const Found& folder) {

@@ -19,6 +19,7 @@ struct Submission {
 struct Discovery {
     std::vector<Submission> submissions;
     std::vector<Skipped> skipped;
+    Words doubts;                          // where the user should look at what was taken for a program
     std::shared_ptr<TempFolder> unpacked;  // holds the contents of zips
 };
 

@@ -77,6 +77,13 @@ bool defines_main(std::string_view text) {
     return false;
 }
 
+bool reads_and_prints(std::string_view text) {
+    const auto has_any = [&](std::initializer_list<std::string_view> signs) {
+        return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(text, sign); });
+    };
+    return has_any({"input(", "stdin", "open(0", "readFileSync(0"}) && has_any({"print(", "stdout", "console.log"});
+}
+
 // What other files call it: a package's own file goes by the folder's name.
 std::string module_name(const Path& file) {
     const std::string stem = file.stem();
@@ -129,7 +136,7 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
-    SourceOutline outline{file, language, language != nullptr && defines_main(text)};
+    SourceOutline outline{file, language, language != nullptr && defines_main(text), reads_and_prints(text)};
     for (const std::string_view line : split(text, '\n')) {
         constexpr std::size_t most_mentions = 2000;
         if (outline.mentions.size() < most_mentions) note_mentions(trim(line).substr(0, 1000), outline);
@@ -144,7 +151,16 @@ std::optional<Path> main_of_one_program(const Outlines& files, bool one_owner) {
     if (sources.empty() || files.size() > most_files || !have_distinct_names(sources)) return std::nullopt;
     const Language& language = *sources.front()->language;
     if (!std::ranges::all_of(sources, [&](auto* source) { return source->language == &language; })) return std::nullopt;
-    return is_script(language) ? main_script(sources, one_owner) : main_source(sources, files, one_owner);
+    if (!is_script(language)) return main_source(sources, files, one_owner);
+    // Without this, one file that imports the others would make a single program of a whole class.
+    const std::optional<Path> main = main_script(sources, one_owner);
+    const auto is_rival = [&](auto* source) { return source->reads_and_prints && source->file != main; };
+    return std::ranges::count_if(sources, is_rival) < 2 ? main : std::nullopt;
+}
+
+bool imports(const SourceOutline& script, const SourceOutline& module) {
+    return script.language != nullptr && script.language == module.language && is_script(*script.language) &&
+           is_used_by_another(module, {&script});
 }
 
 }  // namespace gavel

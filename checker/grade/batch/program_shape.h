@@ -14,6 +14,7 @@ struct SourceOutline {
     Path file;
     const Language* language = nullptr;  // null for a header
     bool has_main = false;
+    bool reads_and_prints = false;   // as a whole solution does, and few of its modules
     std::set<std::string> mentions;  // names of the files, modules or classes that it may use
 };
 
@@ -22,5 +23,8 @@ SourceOutline outline_source(const Path& file, const Language* language);
 
 // The main file, if these files are one program. With `one_owner`, as in a student's folder, less proof is needed.
 std::optional<Path> main_of_one_program(const std::vector<const SourceOutline*>& files, bool one_owner);
+
+// Whether the first is a script that imports the second.
+bool imports(const SourceOutline& script, const SourceOutline& module);
 
 }  // namespace gavel

@@ -95,6 +95,15 @@ TEST_F(Reports, CsvHasARowForEachSubmissionAndNoFormula) {
                             R"('@two,\nlines\x1b[2J\xff RTE 0 3 RTE)", "ce CE 0 3 ", "zoë AC 3 3 AC"));
 }
 
+TEST_F(Reports, CsvKeepsEveryDigitOfAnId) {
+    for (const std::string id : {"0", "00123", "2024001", "1234567890123456"})
+        scratch.write("ids/" + id + ".c", "#error");
+    grade({"sum", "ids", "--csv", "r.csv"});
+    const nlohmann::json ids =
+        inspect("print(json.dumps([r['student'] for r in csv.DictReader(open('r.csv', encoding='utf-8-sig'))]))");
+    EXPECT_THAT(ids.get<Words>(), ElementsAre("0", "'00123", "2024001", "'1234567890123456"));
+}
+
 TEST_F(Reports, JunitIsValidAndItsCountsAreTrue) {
     grade({"sum", "class", "--junit", "r.xml"});
     const nlohmann::json found = inspect(

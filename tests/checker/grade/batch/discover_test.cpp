@@ -114,6 +114,25 @@ TEST_F(Discover, OnlyAnImportJoinsTwoScripts) {
     }
 }
 
+TEST_F(Discover, ImportingClassmatesDoesNotMakeThemOneProgram) {
+    for (const std::string folder : {"flat", "class/section"}) {
+        for (const char* name : {"/ann.py", "/bob.py"}) scratch.write(folder + name, "print(int(input()) * 2)\n");
+        scratch.write(folder + "/main.py", "import ann, bob\n");
+    }
+    scratch.write("class/zoe.py", "");
+    EXPECT_THAT(graded(find({"flat"})), ElementsAre("ann=flat/ann.py", "bob=flat/bob.py", "main=flat/main.py"));
+    EXPECT_EQ(find().submissions.size(), 4);
+}
+
+TEST_F(Discover, AScriptThatIsPartedFromItsModuleIsPointedOut) {
+    scratch.write("class/ann/util.py", "def solve(): pass\n");
+    scratch.write("class/ann/v1.py", "import util\n");
+    scratch.write("class/bob.py", "import bob, sys\n");
+    EXPECT_THAT(find().doubts, ElementsAre());
+    scratch.write("class/ann/v2.py", "import util\n");
+    EXPECT_THAT(find().doubts, ElementsAre(HasSubstr("ann/v1.py imports util.py")));
+}
+
 TEST_F(Discover, APackagesVerdictFoldersHoldSeparatePrograms) {
     scratch.write("class/accepted/fast.cpp", with_main);
     scratch.write("class/rejected/a.cpp", with_main);
