@@ -5,7 +5,9 @@
 #include <cmath>
 #include <mutex>
 
+#include "checker/grade/rules.h"
 #include "checker/grade/verify/checks.h"
+#include "checker/problem/tree.h"
 
 namespace gavel {
 namespace {
@@ -153,10 +155,19 @@ std::string first_error_in(std::string_view log) {
     return std::string((error != lines.end() ? *error : trim(log)).substr(0, 300));
 }
 
+// As `grade` would.
+Build build_example(const checks::Subject& subject, const Source& source) {
+    if (!is_present(source.path)) return {.log = source.path.string() + " is missing"};
+    const SourceFiles files = read_source(source, subject.engine.languages);
+    std::string objection = objection_to(files, source.path, subject.problem, subject.engine.languages);
+    if (!objection.empty()) return {.log = std::move(objection)};
+    return subject.engine.builder.build(files, subject.problem.compile_limits);
+}
+
 void build_trial(const checks::Subject& subject, ExampleRun& trial) {
     Build build;
     try {
-        build = subject.engine.build(trial.example->source, subject.problem.compile_limits);
+        build = build_example(subject, trial.example->source);
     } catch (const MissingToolchain& error) {
         trial.skipped = error.what();
     } catch (const InputError& error) {
@@ -170,7 +181,7 @@ void build_trial(const checks::Subject& subject, ExampleRun& trial) {
         return expectation.required.contains(Verdict::CE) || expectation.permitted.contains(Verdict::CE);
     };
     if (std::ranges::none_of(trial.example->expectations, allows_it)) {
-        trial.surprises.push_back("does not compile: " + first_error_in(build.log));
+        trial.surprises.push_back("gets CE: " + first_error_in(build.log));
     }
 }
 
