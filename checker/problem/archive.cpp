@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include <cerrno>
+#include <chrono>
 #include <clocale>
 #include <memory>
 
@@ -242,6 +243,20 @@ void ZipWriter::add(const std::string& name, const Blob& content, bool executabl
 void ZipWriter::commit() {
     state_->check(archive_write_close(state_->zip.get()));
     state_->file.commit();
+}
+
+bool is_undated_zip(const Path& file) {
+    // The format's own calendar starts with 1980, in an unknown time zone.
+    constexpr std::chrono::sys_seconds first_date = std::chrono::sys_days(std::chrono::year(1980) / 1 / 3);
+    try {
+        ZipReader reader(file);
+        while (archive_entry* const entry = reader.next()) {
+            if (archive_entry_mtime(entry) >= first_date.time_since_epoch().count()) return false;
+        }
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 }  // namespace gavel

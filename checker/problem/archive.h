@@ -36,4 +36,8 @@ private:
     std::unique_ptr<State> state_;
 };
 
+// Whether the file is a zip as ZipWriter leaves one. Whatever a person has put into a zip has a date, and this has
+// none.
+bool is_undated_zip(const Path& file);
+
 }  // namespace gavel

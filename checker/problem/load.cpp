@@ -28,10 +28,14 @@ bool is_polygon_package(const Path& folder) {
     return is_present(folder / "problem.xml") && !(is_kattis_package(folder) && is_folder(folder / "data"));
 }
 
+bool is_package(const Path& folder) {
+    return is_kattis_package(folder) || is_polygon_package(folder) || is_present(folder / "gavel.yaml");
+}
+
 // Zipping a folder puts everything one folder down.
 Path skip_wrapping_folders(const Path& root) {
     Path folder = root;
-    while (!is_kattis_package(folder) && !is_polygon_package(folder) && !is_present(folder / "gavel.yaml")) {
+    while (!is_package(folder)) {
         // Stops at the second entry, as a folder of tests may be long.
         std::vector<Path> inner;
         std::error_code error;
@@ -57,11 +61,31 @@ Words folder_names(const Path& folder) {
     return names;
 }
 
-Path locate_problem(const std::string& name_or_path) {
+bool holds_plain_tests(const Path& folder) {
+    Problem problem{.root = fs::canonical(folder)};
+    load_plain(problem, [](const std::string&) {}, {.require_tests = false});
+    return !problem.tests.empty();
+}
+
+// People keep their solutions in a folder that is named after the problem.
+bool prefers_own_folder(const std::string& name, const Warn& warn) {
+    if (!is_folder(name)) return is_zip(name);
+    if (is_package(skip_wrapping_folders(name))) return true;
+    if (holds_plain_tests(name)) {
+        warn(fmt::format("{0} is taken for the folder here, and not the bundled problem; ./{0} says so", name));
+        return true;
+    }
+    warn(fmt::format("the folder {} holds no tests, so the bundled problem is used", name));
+    return false;
+}
+
+Path locate_problem(const std::string& name_or_path, const Warn& warn) {
     Path path = name_or_path;
-    if (is_folder(path) || is_zip(path)) return path;
     const Words bundled = folder_names(data_folder() / "problems");
-    if (std::ranges::find(bundled, name_or_path) != bundled.end()) return data_folder() / "problems" / path;
+    if (std::ranges::find(bundled, name_or_path) != bundled.end() && !prefers_own_folder(name_or_path, warn)) {
+        return data_folder() / "problems" / path;
+    }
+    if (is_folder(path) || is_zip(path)) return path;
     Path parent = path.has_parent_path() ? path.parent_path() : ".";
     if (is_present(path)) {
         if (path.filename() == "problem.yaml" || path.filename() == "problem.xml") return parent;
@@ -107,7 +131,7 @@ void load_zip(Problem& problem, const Path& zip, const Warn& warn, const LoadOpt
 }  // namespace
 
 Problem load_problem(const std::string& name_or_path, const Warn& warn, const LoadOptions& options) {
-    const Path path = locate_problem(name_or_path);
+    const Path path = locate_problem(name_or_path, warn);
     Problem problem;
     if (is_folder(path)) {
         const Path folder = fs::canonical(path);

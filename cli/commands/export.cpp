@@ -18,8 +18,8 @@ void check_destination(const Path& zip, const std::string& problem) {
     std::error_code ignored;
     if (fs::equivalent(zip, problem, ignored))
         throw InputError(zip.string() + ": is the problem itself; name another file");
-    if (fs::is_regular_file(zip, ignored) && fs::file_size(zip, ignored) > 0 && !is_zip(zip)) {
-        throw InputError(zip.string() + ": exists and is not a zip; name another file");
+    if (fs::is_regular_file(zip, ignored) && fs::file_size(zip, ignored) > 0 && !is_undated_zip(zip)) {
+        throw InputError(zip.string() + ": exists and is not an earlier export; remove it, or name another file");
     }
 }
 

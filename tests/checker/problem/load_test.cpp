@@ -110,6 +110,21 @@ TEST(Problems, ABundledNameOpensAndAMistypedOneGetsASuggestion) {
     EXPECT_THAT(error_of([] { load_problem("swapgmae", {}); }), HasSubstr("did you mean swapgame"));
 }
 
+TEST(Problems, AFolderWithABundledNameIsMeantOnlyIfItHoldsTests) {
+    const Scratch scratch;
+    const auto solve = [&] { return run_gavel({"solve", "puzzle"}, {"1 2 3 4 5 6 7 0 8", scratch.path()}); };
+    scratch.write("puzzle/solution.cpp", "");
+    const Finished bundled = solve();
+    EXPECT_EQ(bundled.out, "1\n");
+    EXPECT_THAT(bundled.err, HasSubstr("the bundled problem is used"));
+
+    scratch.write("puzzle/1.in", "");
+    scratch.write("puzzle/1.out", "");
+    const Finished own = solve();
+    EXPECT_EQ(own.status, 2);
+    EXPECT_THAT(own.err, HasSubstr("taken for the folder here"));
+}
+
 TEST(Kattis, OrdersTestsAndFoldersByTheirBytes) {
     Package package(one_test({}));
     for (const std::string name :

@@ -150,7 +150,12 @@ TEST(Verify, EachCheckFindsItsFault) {
          1,
          "verdicts as expected",
          "echo.sh: got WA on secret/2, where it must get AC"},
-        {{{"submissions/accepted/a.c", "int main( {"}}, 1, "verdicts as expected", "a.c: does not compile"},
+        {{{"submissions/accepted/a.c", "int main( {"}}, 1, "verdicts as expected", "a.c: gets CE"},
+        {{{"problem.yaml", "languages: [c]"}}, 1, "verdicts as expected", "gets CE: the problem allows only c"},
+        {{{"problem.yaml", "limits: {code: 1}"}, {"submissions/accepted/a.c", std::string(1025, ' ')}},
+         1,
+         "verdicts as expected",
+         "a.c: gets CE: the source is larger"},
         {{{"submissions/accepted/a.hs", "main = interact id"}},
          0,
          "verdicts as expected",
@@ -161,6 +166,13 @@ TEST(Verify, EachCheckFindsItsFault) {
         EXPECT_EQ(finished.status, row.status) << finished;
         EXPECT_THAT(check_of(finished, row.check), HasSubstr(row.finding));
     }
+}
+
+TEST(Verify, ASolutionWhoseSourceIsMissingFails) {
+    const Package package("polygon", {});
+    package.remove("solutions/even.py");
+    EXPECT_THAT(check_of(verify(package.path()), "verdicts as expected"),
+                ::testing::AllOf(::testing::StartsWith("failed"), HasSubstr("even.py is missing")));
 }
 
 TEST(Verify, StrictTurnsAWarningIntoAnError) {
@@ -331,8 +343,25 @@ TEST(Export, RefusesByNameWhatWouldChangeAResultAndWritesNothing) {
         EXPECT_THAT(finished.err, HasSubstr(row[1]));
     }
     EXPECT_THAT(list_folder(scratch.path()), ::testing::IsEmpty());
-    EXPECT_EQ(run_gavel({"export", "puzzle", "--out", scratch.write("notes.txt", "mine")}).status, 2);
+}
+
+TEST(Export, ReplacesOnlyAnEarlierExport) {
+    const Scratch scratch;
+    const auto export_to = [](const std::string& file) {
+        return run_gavel({"export", "puzzle", "--out", file}).status;
+    };
+    EXPECT_EQ(export_to(scratch.write("notes.txt", "mine")), 2);
     EXPECT_EQ(scratch.read("notes.txt"), "mine");
+
+    const std::string zip = scratch / "p.zip";
+    EXPECT_EQ(export_to(zip), 0);
+    EXPECT_EQ(export_to(zip), 0);
+    const std::string add =
+        "import sys, zipfile\nwith zipfile.ZipFile(sys.argv[1], 'a') as z: z.write(sys.argv[2], 'n')";
+    ASSERT_EQ(run({"python3", "-c", add, zip, scratch / "notes.txt"}).status, 0);
+    const std::string edited = scratch.read("p.zip");
+    EXPECT_EQ(export_to(zip), 2);
+    EXPECT_EQ(scratch.read("p.zip"), edited);
 }
 
 TEST(Export, APlainFolderKeepsItsOrderAndItsComparison) {
