@@ -23,6 +23,7 @@ Flags checker_flags() {
     return {{"checker", "PROGRAM", "judge the output with this program"},
             {"checker-protocol", "testlib|kattis", "how the checker is called (default: testlib)"},
             {"compare", "FLAGS", "flags for the built-in comparison, such as 'float_tolerance 1e-6'"},
+            {"clean-input", "", "feed a package's inputs as a plain folder's are: no BOM, UTF-8, and LF for CRLF"},
             {"raw-input", "", "feed a plain folder's inputs as they are, with any BOM, UTF-16 and CRLF"}};
 }
 
@@ -52,7 +53,10 @@ Overrides overrides_from(const Arguments& arguments) {
                         .memory_limit = arguments.size("memory-limit"),
                         .output_limit = arguments.size("output-limit"),
                         .compare = arguments.words("compare"),
-                        .raw_input = arguments.has("raw-input")};
+                        .raw_input = arguments.has("raw-input"),
+                        .clean_input = arguments.has("clean-input")};
+    if (overrides.raw_input && overrides.clean_input)
+        throw InputError("give only one of --raw-input and --clean-input");
     if (const auto processes = arguments.count("processes", 1, 1024)) {
         overrides.processes = static_cast<unsigned>(*processes);
     }

@@ -12,7 +12,7 @@ namespace gavel::cli {
 
 Flags engine_flags();      // --jobs, --isolation
 Flags limit_flags();       // --time-limit, --memory-limit, --output-limit, --time-scale, --processes
-Flags checker_flags();     // --checker, --checker-protocol, --compare, --raw-input
+Flags checker_flags();     // --checker, --checker-protocol, --compare, --clean-input, --raw-input
 Flags submission_flags();  // --language, --compile-flags
 
 unsigned jobs_from(const Arguments& arguments);

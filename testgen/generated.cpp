@@ -14,10 +14,7 @@ std::string call_text(const std::string& name, const Words& arguments) {
 }  // namespace
 
 Generator Generator::of(const Problem& problem, const GeneratorCall& call) {
-    return {{.path = problem.root / call.program,
-             .may_use_scripts = true,
-             .constants = problem.submission_template.constants},
-            call.arguments};
+    return {own_program(problem, problem.root / call.program), call.arguments};
 }
 
 bool Generator::varies() const {

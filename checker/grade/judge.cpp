@@ -160,7 +160,7 @@ RunRequest Judge::request(const Program& program, const Limits& limits, const Ca
     const TestOptions& options = options_of(test);
     RunRequest request = request_for(program, limits, options.submission_arguments);
     if (!problem_.output_limit_final) request.limits.output = std::max(limits.output, test.answer.size() * 2);
-    if (!options.files.empty()) request.files = pack_folder(options.files);
+    if (!options.files.empty()) request.files = pack_folder(options.files, program.files);
     if (problem_.input_file.empty()) {
         request.input = test.input;
     } else {

@@ -81,7 +81,21 @@ Blob run_recipe(Engine& engine, const Program& generator, const Recipe& recipe, 
                                                  : describe_with_errors(run, request.limits)));
 }
 
+void warn_of_line_ends(const Problem& problem, const Warn& warn) {
+    if (problem.clean_test_files || problem.raw_input) return;
+    constexpr std::size_t most_tried = 5;
+    for (std::size_t at = 0; at < std::min(problem.tests.size(), most_tried); ++at) {
+        const Test& test = problem.tests[at];
+        if (!fs::is_regular_file(test.input) || !contains(Blob::open(test.input).head(kibibytes(4)), "\r\n")) continue;
+        return warn(fmt::format(
+            "{} has Windows line ends, which programs that read whole lines and validators trip over; --clean-input "
+            "turns them to LF, and --raw-input says that they are meant",
+            test.name));
+    }
+}
+
 void make_tests(Engine& engine, Problem& problem, unsigned jobs) {
+    warn_of_line_ends(problem, engine.warn);
     if (problem.recipes.empty() && !problem.answer_maker) return;
     const Path folder = problem.temporary.emplace_back(std::make_shared<TempFolder>())->path();
     make_inputs(engine, problem, folder, jobs);

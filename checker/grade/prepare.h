@@ -11,6 +11,9 @@ void prepare_problem(Engine& engine, Problem& problem, unsigned jobs);
 
 // The first half of that alone.
 void make_tests(Engine& engine, Problem& problem, unsigned jobs);
+// A package is taken as it is, but Polygon and git write CRLF on Windows. This looks at the first few inputs.
+void warn_of_line_ends(const Problem& problem, const Warn& warn);
+
 // One generated input. Throws JudgeError.
 Blob run_recipe(Engine& engine, const Program& generator, const Recipe& recipe, const std::string& test_name);
 

@@ -185,7 +185,7 @@ private:
     }
 
     std::vector<Tally> tally_groups() const {
-        std::vector<Tally> tallies(standings_.size());
+        std::vector<Tally> tallies(standings_.size(), {.bounded = !only_checker_scores(problem_)});
         for (std::size_t index = 0; index < marks_.size(); ++index) {
             const Test& test = problem_.tests[index];
             Tally& tally = tallies[test.group];

@@ -49,6 +49,7 @@ public:
     std::optional<std::string> reject(const Validator& validator, const Blob& input, const TestOptions* options) {
         RunRequest request = request_for(validator.program, limits, arguments_for(validator, options));
         request.input = input;
+        if (options != nullptr && !options->files.empty()) request.files = pack_folder(options->files, request.files);
         const RunResult run = engine.sandbox.run(request);
         if (run.exited_with(42) && validator.protocol != Protocol::testlib) return std::nullopt;
         if (run.exited_with(0) && validator.protocol != Protocol::kattis) return std::nullopt;

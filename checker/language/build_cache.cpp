@@ -60,4 +60,8 @@ CachedBuild store_build(const std::string& key, const Blob& files, const std::st
     throw JudgeError("a build keeps vanishing from " + programs_folder().string());
 }
 
+Blob files_of_build(const Path& folder) {
+    return keep_in_bundle(pack_folder(folder), [](const std::string& name) { return name != build_log_name; });
+}
+
 }  // namespace gavel

@@ -19,4 +19,7 @@ std::optional<CachedBuild> find_build(const std::string& key);
 // Stores the bundle's files. If another process got there first, its folder is used.
 CachedBuild store_build(const std::string& key, const Blob& files, const std::string& log);
 
+// The bundle that was stored in the folder.
+Blob files_of_build(const Path& folder);
+
 }  // namespace gavel

@@ -149,6 +149,9 @@ private:
 
     // For programs that bring their own means: an executable, or a folder with `build` and `run`.
     Build build_with_script(const SourceFiles& source, const Limits& limits, const std::string& entry, bool scripts) {
+        for (const NamedFile& file : source.files) {
+            if (file.name == entry || (scripts && file.name == "build")) require_interpreter(file.content);
+        }
         Hasher hasher;
         Program program{.name = source.name,
                         .language = source.language,
@@ -257,7 +260,12 @@ Builder::Builder(Sandbox& sandbox, const Languages& languages) : state_(std::mak
 Builder::~Builder() = default;
 
 Build Builder::build(const SourceFiles& source, const Limits& limits) {
-    return state_->build(source, limits);
+    Build built = state_->build(source, limits);
+    if (built.program && source.works_among_own_files) {
+        built.program->files = files_of_build(built.program->view.program);
+        built.program->key += " among its files";
+    }
+    return built;
 }
 
 Path Builder::tool_of(const Language& language) {

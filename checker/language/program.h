@@ -16,6 +16,7 @@ struct Program {
     View view;
     Words command;  // still has the placeholders that depend on the limits
     Words environment;
+    Blob files;                               // a bundle that its working folder starts with
     std::optional<int> out_of_memory_status;  // with the text below on stderr: the runtime ran out of its own heap
     std::string out_of_memory_text;
     std::shared_ptr<const Fd> lease;  // a shared flock on the build's folder, which keeps it in the cache

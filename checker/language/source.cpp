@@ -66,9 +66,10 @@ public:
             add_included_files();
             add_headers(folder ? source_.path : fs::absolute(source_.path).parent_path());
         }
-        substitute_constants();
         if (language_ != nullptr && language_->jvm) fit_to_javac(result_.files);
         if (language_ != nullptr) choose_entry(folder);
+        result_.works_among_own_files = !source_.package.empty() && has_files_to_open();
+        if (asks_for_python2()) result_.language = executable_language;
         return std::move(result_);
     }
 
@@ -93,8 +94,9 @@ private:
             languages_.of_file(name) != nullptr || languages_.is_header(name) || content.starts_with("#!");
         if (is_text) content = clean_text(content);
         const bool executable = content.starts_with("#!") || content.starts_with("\177ELF");
-        NamedFile* const old = find(name);
-        (old != nullptr ? *old : result_.files.emplace_back()) = {name, std::move(content), executable};
+        NamedFile* kept = find(name);
+        if (kept == nullptr) kept = &result_.files.emplace_back();
+        *kept = {name, with_constants(file, std::move(content)), executable};
     }
 
     // A link may lead anywhere under `root`. The judge's own programs may also link to the rest of their package.
@@ -196,13 +198,29 @@ private:
         return true;
     }
 
-    void substitute_constants() {
-        for (NamedFile& file : result_.files) {
-            if (source_.constants.empty() || is_binary(file.content)) continue;
-            for (const auto& [name, value] : source_.constants) {
-                file.content = replace_all(std::move(file.content), "{{" + name + "}}", value);
-            }
+    // A contestant's {{n}} is code, and must not reveal a constant.
+    std::string with_constants(const Path& file, std::string content) const {
+        if (source_.constants.empty() || is_binary(content)) return content;
+        if (!is_inside(fs::canonical(file), source_.package)) return content;
+        for (const auto& [name, value] : source_.constants) {
+            content = replace_all(std::move(content), "{{" + name + "}}", value);
         }
+        return content;
+    }
+
+    // Copying costs time on every run, so it is done only for a program that may have something to open.
+    bool has_files_to_open() const {
+        return result_.language != executable_language &&
+               std::ranges::any_of(result_.files, [&](const NamedFile& file) {
+                   return languages_.of_file(file.name) == nullptr && !languages_.is_header(file.name);
+               });
+    }
+
+    // Older packages and judges tell Python 2 from Python 3 by the first line alone.
+    bool asks_for_python2() {
+        const NamedFile* const entry = find(result_.entry);
+        if (entry == nullptr || !source_.language.empty() || !entry->content.starts_with("#!")) return false;
+        return contains(entry->content.substr(0, entry->content.find('\n')), "python2");
     }
 
     void choose_entry(bool folder) {

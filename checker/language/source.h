@@ -31,7 +31,8 @@ struct Source {
     bool may_use_scripts = false;      // judge's programs may have `build` and `run` scripts, submissions may not
     std::vector<Path> header_folders;  // searched for #include "..." and <...> after the program's own folder
     Path include_root;  // Kattis include/: the files of <language>/, or else default/, overwrite the program's
-    std::map<std::string, std::string> constants;  // {{name}} is replaced in every text file
+    Path package;       // the root of the Kattis package that it is for, whose rules then hold
+    std::map<std::string, std::string> constants;  // {{name}} is replaced in the text files from that package
     std::shared_ptr<const SourceFiles> contents;   // read on another machine; `path` is then only its name
 };
 
@@ -41,7 +42,8 @@ struct SourceFiles {
     std::string language;  // the table's own name for it, or one of the two above
     std::string entry;
     Words flags;
-    std::vector<NamedFile> files;  // for a single file: that file first, then the headers that it includes
+    std::vector<NamedFile> files;        // for a single file: that file first, then the headers that it includes
+    bool works_among_own_files = false;  // its working folder starts as a copy of the built program
 };
 
 // Throws InputError: no such path, no language fits, or more than 1,000 files or 64 MiB.

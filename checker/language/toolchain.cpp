@@ -122,10 +122,24 @@ std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& la
     return mounts;
 }
 
+void require_interpreter(std::string_view script) {
+    if (!script.starts_with("#!")) return;
+    const std::string line = replace_all(std::string(script.substr(2, script.find('\n') - 2)), "\t", " ");
+    for (const std::string_view word : split(trim(line), ' ')) {
+        if (word.empty() || word.starts_with('-') || contains(word, "=")) continue;  // for env
+        const auto has_it = [&](std::string_view folder) { return ::access((Path(folder) / word).c_str(), X_OK) == 0; };
+        if (std::ranges::none_of(split(sandbox_path, ':'), has_it)) {
+            throw MissingToolchain(fmt::format("its #! line needs {}, which is not installed in {}", in_quotes(word),
+                                               word.starts_with('/') ? "that place" : sandbox_path));
+        }
+        if (Path(word).filename() != "env") return;
+    }
+}
+
 Toolchain find_toolchain(const Language& language) {
     Toolchain toolchain{.compile = language.compile, .run = language.run, .environment = language.environment};
     FoundTool tool;
-    std::string path = "/usr/local/bin:/usr/bin:/bin";
+    std::string path(sandbox_path);
     const auto adopt = [&](Words& command) {
         command.front() = tool.executable;
         toolchain.identity += identity_of(tool.executable);

@@ -19,6 +19,9 @@ struct Toolchain {
 // `mounts` with what the language's row of the table adds to them.
 std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& language);
 
+// Throws MissingToolchain if the script's #! line names a program that is not there.
+void require_interpreter(std::string_view script);
+
 // Throws MissingToolchain.
 Toolchain find_toolchain(const Language& language);
 

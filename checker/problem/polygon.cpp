@@ -331,8 +331,10 @@ private:
     void read_groups(const Node& testset) {
         const auto groups = testset.child("groups").children("group");
         const auto has_points = [&](const Node& node) { return points_of(node) > 0; };
+        // Where the checker gives all the points, each test states that it has none of its own.
+        const auto states_points = [](const Node& node) { return !node.attribute("points").empty(); };
         problem_.scored =
-            std::ranges::any_of(test_nodes_, has_points) || std::any_of(groups.begin(), groups.end(), has_points);
+            std::ranges::any_of(test_nodes_, states_points) || std::any_of(groups.begin(), groups.end(), has_points);
         if (!problem_.scored) return;
         const char* const percent = "treat-points-from-checker-as-percent";
         const bool in_percent = testset.attribute(percent).as_bool() || testset.parent().attribute(percent).as_bool();

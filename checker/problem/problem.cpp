@@ -80,12 +80,24 @@ void apply_overrides(Problem& problem, const Overrides& overrides) {
     if (overrides.processes) problem.limits.processes = *overrides.processes;
     problem.time_scale = overrides.time_scale;
     problem.raw_input = overrides.raw_input;
+    problem.clean_test_files |= overrides.clean_input;
 
     if (overrides.checker && overrides.compare) {
         throw InputError("--compare sets the built-in comparison, and --checker replaces it; give only one");
     }
     if (overrides.checker) override_checker(problem, *overrides.checker);
     if (overrides.compare) override_comparison(problem, *overrides.compare);
+}
+
+bool only_checker_scores(const Problem& problem) {
+    const auto takes_any_score = [](const Group& group) { return group.checker_score == CheckerScore::free; };
+    return problem.scored && !problem.checkers.empty() && std::ranges::any_of(problem.groups, takes_any_score) &&
+           std::ranges::all_of(problem.tests, [](const Test& test) { return test.worth == 0; });
+}
+
+Source own_program(const Problem& problem, const Path& path) {
+    const Source& model = problem.submission_template;
+    return {.path = path, .may_use_scripts = true, .package = model.package, .constants = model.constants};
 }
 
 Limits limits_for(const Problem& problem, std::string_view language) {

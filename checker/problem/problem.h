@@ -138,10 +138,17 @@ struct Overrides {
     std::optional<Tool> checker;
     std::optional<Words> compare;
     bool raw_input = false;
+    bool clean_input = false;
 };
 
 // A limit given here is final: it also removes the allowances of its kind. Throws InputError.
 void apply_overrides(Problem& problem, const Overrides& overrides);
+
+// Whether the problem is scored, and no test is worth anything but what the checker gives it.
+bool only_checker_scores(const Problem& problem);
+
+// A checker, validator or generator that comes with the problem.
+Source own_program(const Problem& problem, const Path& path);
 
 // The limits for a submission, with its language's allowance and the time scale.
 Limits limits_for(const Problem& problem, std::string_view language);

@@ -41,8 +41,9 @@ Blob pack(const std::vector<NamedFile>& files) {
     return bundle;
 }
 
-Blob pack_folder(const Path& folder) {
+Blob pack_folder(const Path& folder, const Blob& below) {
     Blob bundle = Blob::scratch(mebibytes(512));
+    below.for_each_chunk([&](std::string_view bytes) { bundle.append(bytes); });
     failing_as<InputError>(folder, [&] { bundle_format::pack(open_folder(folder).get(), bundle.fd(), true); });
     return bundle;
 }

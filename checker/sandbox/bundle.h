@@ -22,7 +22,8 @@ bool is_safe_name(std::string_view name);
 
 Blob pack(const std::vector<NamedFile>& files);
 // Every regular file under `folder`. Throws InputError past 512 MiB or 10,000 files.
-Blob pack_folder(const Path& folder);
+// They come after the files of `below`, and so replace any of the same name.
+Blob pack_folder(const Path& folder, const Blob& below = {});
 bool is_in_bundle(const Blob& bundle, std::string_view name);
 // One file of the bundle, or an empty optional.
 std::optional<Blob> find_in_bundle(const Blob& bundle, std::string_view name);

@@ -129,7 +129,7 @@ void HelperLink::start(const RunRequest& request, Deadline deadline, int input, 
         order.add(Field::environment, word);
     order.add(Field::environment, "LANG=C.UTF-8");
     if (std::ranges::none_of(request.environment, [](const std::string& word) { return word.starts_with("PATH="); })) {
-        order.add(Field::environment, "PATH=/usr/local/bin:/usr/bin:/bin");
+        order.add(Field::environment, std::string("PATH=").append(sandbox_path));
     }
 
     std::vector<int> descriptors{input, output};

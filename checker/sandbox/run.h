@@ -28,6 +28,9 @@ struct Limits {
 // For generators, validators, checkers and references.
 constexpr Limits tool_limits{std::chrono::seconds(60), mebibytes(2048), mebibytes(8), 64, std::chrono::seconds(10)};
 
+// A program's PATH, unless its request sets one.
+constexpr std::string_view sandbox_path = "/usr/local/bin:/usr/bin:/bin";
+
 // The folder that holds the folder of each built program.
 Path programs_folder();
 

@@ -30,6 +30,7 @@ Exit run_export(const Arguments& arguments) {
     const std::string format = arguments.text("format").value_or("legacy");
     Problem problem = load_problem(arguments.operands[0], warn);
     apply_overrides(problem, overrides_from(arguments));
+    warn_of_line_ends(problem, warn);
     if (!problem.recipes.empty() || problem.answer_maker || (problem.time_rule.infer && !problem.time_limit_stated)) {
         Engine engine = start_engine(arguments, problem.secrets);
         prepare_problem(engine, problem, jobs_from(arguments));
@@ -57,7 +58,7 @@ Flags export_flags() {
     Flags flags = Flags{{"out", "FILE", "the zip to write"},
                         {"format", "legacy|2025-09", "the version of the Kattis format (default: legacy)"}} +
                   limit_flags() + checker_flags() + engine_flags();
-    std::erase_if(flags, [](const Flag& flag) { return flag.name == "processes" || flag.name == "raw-input"; });
+    std::erase_if(flags, [](const Flag& flag) { return flag.name == "processes"; });
     return flags;
 }
 

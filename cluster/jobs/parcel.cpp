@@ -60,12 +60,14 @@ json Packer::pack(const SourceFiles& source) {
             {"language", bytes_to_json(source.language)},
             {"entry", bytes_to_json(source.entry)},
             {"flags", words_to_json(source.flags)},
-            {"files", std::move(files)}};
+            {"files", std::move(files)},
+            {"works_among_own_files", source.works_among_own_files}};
 }
 
 SourceFiles unpack_files(const json& value, ReceivedFiles& files) {
     SourceFiles source{text_at(value, "name"), text_at(value, "language"), file_name_at(value, "entry"),
                        words_at(value, "flags")};
+    source.works_among_own_files = flag_at(value, "works_among_own_files");
     Bytes room = most_source_bytes;
     for (const json& entry : list_at(value, "files", most_source_files)) {
         NamedFile file{file_name_at(entry, "name"), files.read(file_at(entry, "content"), room),

@@ -49,8 +49,8 @@ Path add_regression_test(const Problem& problem, const Case& test) {
     }
     // Where the tests are in groups, a new one must be in a group too.
     const Path beside_last = problem.tests.empty() ? Path() : Path(problem.tests.back().input).parent_path();
-    const bool grouped =
-        !beside_last.empty() && !problem.clean_test_files && is_inside(beside_last, problem.new_test_folder);
+    const bool grouped = !beside_last.empty() && problem.new_test_folder != problem.root &&
+                         is_inside(beside_last, problem.new_test_folder);
     return save_case(grouped ? beside_last : problem.new_test_folder, "regression", test);
 }
 

@@ -90,10 +90,12 @@ TEST_F(Jobs, GroupsTestFilesAndAnInferredLimitTravel) {
     scratch.write("p/data/secret/a/test_group.yaml", "max_score: 30\n");
     scratch.write("p/data/secret/b/test_group.yaml", "max_score: 70\n");
     scratch.write("p/data/secret/a/2.files/extra.txt", "x");
+    scratch.write("p/include/c/table.txt", "x");
     write_doubler("p/submissions/accepted/right.c");
-    const json report = expect_same_as_local({"grade", "p", write_doubler("a.c", "if (n == 3) n++;"),
-                                              write_doubler("b.c", "n += !access(\"extra.txt\", R_OK);")},
-                                             1);
+    const json report =
+        expect_same_as_local({"grade", "p", write_doubler("a.c", "n += n == 3 || access(\"table.txt\", R_OK);"),
+                              write_doubler("b.c", "n += !access(\"extra.txt\", R_OK);")},
+                             1);
     EXPECT_EQ(report["submissions"][0]["score"], 30);
     EXPECT_EQ(report["submissions"][1]["score"], 70);
     EXPECT_EQ(report["submissions"][0]["limits"]["cpu_ms"], 1000);

@@ -189,7 +189,7 @@ private:
 
     // `top` holds for an operand, and for the folders that only wrap it, as in a zip of a folder.
     void choose(const Found& found, bool top) {
-        if (found.kind == Kind::source || found.kind == Kind::executable) {
+        if (found.kind == Kind::source || found.kind == Kind::executable || is_example_folder(found)) {
             add(found, "");
         } else if (found.kind != Kind::folder) {
             skip(found);
@@ -201,6 +201,12 @@ private:
                 if (child.kind != Kind::header || !is_included(child, found)) choose(child, wraps);
             }
         }
+    }
+
+    // The format says that it is one program, data files and all.
+    bool is_example_folder(const Found& found) const {
+        if (found.kind != Kind::folder || model_.package.empty()) return false;
+        return fs::canonical(found.path).parent_path().parent_path() == model_.package / "submissions";
     }
 
     bool choose_one_program(const Found& folder, bool one_owner) {

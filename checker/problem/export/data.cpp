@@ -12,7 +12,7 @@ namespace gavel::exporting {
 namespace {
 
 bool is_laid_out_as_kattis(const Problem& problem, const Test& test) {
-    return !problem.clean_test_files && test.input == problem.root / "data" / (test.name + ".in");
+    return test.input == problem.root / "data" / (test.name + ".in");
 }
 
 std::string numbered_name(std::size_t index, std::size_t count, const std::string& name) {
@@ -126,7 +126,7 @@ void add_modern_arguments(Draft& draft) {
 
 void add_test_files(Draft& draft, const std::string& base, const Test& test, bool with_answer) {
     const bool clean = draft.problem.clean_test_files;
-    draft.files[base + ".in"] = {.origin = test.input, .clean = clean};
+    draft.files[base + ".in"] = {.origin = test.input, .clean = clean && !draft.problem.raw_input};
     if (with_answer) draft.files[base + ".ans"] = {.origin = test.answer, .clean = clean};
 }
 

@@ -84,6 +84,8 @@ void add_checkers(Draft& draft) {
             add_source(draft, tool.source, folder + "/" + allowed_name(path.filename().native()), folder);
         } else if (!add_testlib_program(draft, tool.source, folder, testlib_checker_run)) {
             draft.refuse("a testlib checker that is not in C++");
+        } else if (only_checker_scores(draft.problem)) {
+            draft.refuse("scores that come from a testlib checker");
         } else if (draft.problem.scored) {
             draft.leave_out("partial points from a testlib checker; if it gives any, that is a judge error");
         }
@@ -119,6 +121,7 @@ std::string folder_for(const Draft& draft, const Example& example) {
     if (example.expectations.empty() || !example.expectations.front().tests.empty()) return "";
     const Expectation& expectation = example.expectations.front();
     const Words required = verdict_words(expectation.required);
+    if (expectation.permitted.contains(Verdict::CE)) return "";
     if (expectation.partial) return "partially_accepted";
     if (required == Words{"WA"}) return "wrong_answer";
     if (required == Words{"TLE"}) return "time_limit_exceeded";

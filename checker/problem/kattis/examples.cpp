@@ -58,7 +58,7 @@ std::optional<Expectation> folder_expectation(const Package& package, std::strin
 }
 
 // "@EXPECTED_RESULTS@: TIMELIMIT, WRONG-ANSWER" lists the verdicts that the submission as a whole may get.
-std::optional<Expectation> commented_expectation(const Path& program) {
+std::optional<Expectation> commented_expectation(const Package& package, const Path& program) {
     static const std::map<std::string, std::string, std::less<>> names{
         {"correct", "AC"},        {"accepted", "AC"},      {"wrong-answer", "WA"},
         {"no-output", "WA"},      {"timelimit", "TLE"},    {"run-error", "RTE"},
@@ -75,7 +75,8 @@ std::optional<Expectation> commented_expectation(const Path& program) {
     for (const std::string_view word : split(line, ',')) {
         const auto name = names.find(trim(word));
         if (name == names.end()) {
-            throw InputError(fmt::format("{}: {} {} is not a result", program.string(), mark, in_quotes(trim(word))));
+            package.remark(fmt::format("{}: {} {} is not a verdict", program.string(), mark, in_quotes(trim(word))));
+            return std::nullopt;
         }
         found.push_back(name->second);
     }
@@ -168,7 +169,7 @@ Example read_example(const Package& package, const Path& program, const Yaml& ru
     Example example{folder + "/" + program.filename().string(), package.problem.submission_template};
     example.source.path = program;
     const std::optional<Expectation> by_folder = folder_expectation(package, folder);
-    if (const auto first = by_folder ? by_folder : commented_expectation(program)) {
+    if (const auto first = by_folder ? by_folder : commented_expectation(package, program)) {
         set_time_bounds(package, example.expectations.emplace_back(*first));
     }
     bool opted_out = false;

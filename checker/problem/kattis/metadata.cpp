@@ -10,7 +10,8 @@ namespace {
 // A person or a source is text or a map with a name, and there may be a list of them.
 Words names_in(const Yaml& value) {
     if (!value) return {};
-    if (!value.is_list()) return {value.is_map() ? value.required("name").text() : value.text()};
+    if (value.is_map()) return names_in(value["name"]);
+    if (value.is_scalar()) return {value.text()};
     Words names;
     for (const Yaml& item : value.items()) {
         for (std::string& name : names_in(item)) names.push_back(std::move(name));

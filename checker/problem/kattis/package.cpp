@@ -85,8 +85,7 @@ void read_constants(Package& package) {
 }
 
 Tool tool_at(const Package& package, const Path& path) {
-    return {{.path = path, .may_use_scripts = true, .constants = package.problem.submission_template.constants},
-            Protocol::kattis};
+    return {own_program(package.problem, path), Protocol::kattis};
 }
 
 std::vector<Path> find_checkers(Package& package) {
@@ -181,6 +180,7 @@ void load_kattis(Problem& problem, const Warn& warn, const LoadOptions& options)
     const Words kinds = kattis::read_kinds(package.config);
     problem.scored = kattis::has_word(kinds, "scoring");
     package.checker_flags = package.config["validator_flags"].words();
+    problem.submission_template.package = problem.root;
     kattis::read_constants(package);
     kattis::read_checkers(package, kinds);
     kattis::read_validators(package);

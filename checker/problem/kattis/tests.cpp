@@ -74,6 +74,25 @@ std::map<std::string, Words> validator_arguments_in(const Yaml& value) {
     return arguments;
 }
 
+// In the legacy format a later tolerance replaces an earlier one, which is how a group overrides the problem's.
+Words with_last_tolerances(const Words& flags) {
+    Words kept;
+    std::map<std::string, std::string> tolerances;
+    std::size_t settings = 0;
+    for (std::size_t at = 0; at < flags.size(); ++at) {
+        const std::size_t earlier = settings;
+        for (const char* const kind : {"float_absolute_tolerance", "float_relative_tolerance"}) {
+            if (at + 1 == flags.size() || (flags[at] != kind && flags[at] != "float_tolerance")) continue;
+            tolerances[kind] = flags[at + 1];
+            ++settings;
+        }
+        if (settings == earlier) kept.push_back(flags[at]);
+        at += settings == earlier ? 0 : 1;
+    }
+    for (const auto& [kind, value] : tolerances) kept.insert(kept.end(), {kind, value});
+    return settings > tolerances.size() ? kept : flags;
+}
+
 class TestReader {
 public:
     explicit TestReader(Package& package)
@@ -82,10 +101,10 @@ public:
     DataFolder read() {
         DataFolder root;
         problem_.new_test_folder = data_ + "secret";
+        const Yaml& flags = package_.config["validator_flags"];
+        settle_flags(package_.checker_flags, flags ? flags.place() : (package_ / "domjudge-problem.ini").string());
         problem_.new_test_options = std::make_shared<const TestOptions>(TestOptions{package_.checker_flags});
         if (!is_folder(data_)) return root;
-        const Yaml& flags = package_.config["validator_flags"];
-        check_flags(package_.checker_flags, flags ? flags.place() : (package_ / "domjudge-problem.ini").string());
         Inherited inherited{problem_.new_test_options};
         const std::vector<CaseFiles> entries = list(package_ / "data");
         read_settings(root, entries, inherited);
@@ -152,8 +171,9 @@ private:
         return Yaml::parse(text, file);
     }
 
-    void check_flags(const Words& flags, const std::string& place) const {
+    void settle_flags(Words& flags, const std::string& place) const {
         if (!problem_.checkers.empty() || problem_.interactor) return;
+        if (package_.legacy) flags = with_last_tolerances(flags);
         in_context(place, [&] { return parse_compare_flags(flags); });
     }
 
@@ -163,7 +183,7 @@ private:
             const Words own = value.is_map() ? value["flags"].words() : value.words();
             options.checker_arguments = package_.checker_flags;
             options.checker_arguments.insert(options.checker_arguments.end(), own.begin(), own.end());
-            check_flags(options.checker_arguments, value.place());
+            settle_flags(options.checker_arguments, value.place());
         }
         if (const Yaml& value = arguments_in(settings, "input_validator")) {
             options.validator_arguments = validator_arguments_in(value);

@@ -161,6 +161,21 @@ TEST(Kattis, TestsInheritArgumentsKeyByKeyAcrossVersions) {
     EXPECT_EQ(options.files, problem.root / "data/secret/1.files");
 }
 
+TEST(Kattis, ALegacyGroupMayOverrideATolerance) {
+    Package package(one_test({{"problem.yaml", "validator_flags: float_tolerance 1 case_sensitive"},
+                              {"data/secret/testdata.yaml", "output_validator_flags: float_absolute_tolerance 2"}}));
+    EXPECT_THAT(package.load().tests.at(0).options->checker_arguments,
+                ElementsAre("case_sensitive", "float_absolute_tolerance", "2", "float_relative_tolerance", "1"));
+    package.replace("problem.yaml", "validator_flags", modern + "validator_flags");
+    EXPECT_THAT(package.error(), HasSubstr("an earlier flag has set"));
+}
+
+TEST(Kattis, WhatDecidesNoVerdictDoesNotStopGrading) {
+    Package package(one_test({{"problem.yaml", modern + "source:\n  name:\n  url:\n"},
+                              {"submissions/other/a.c", "// @EXPECTED_RESULTS@: CHECK-MANUALLY\n"}}));
+    EXPECT_THAT(package.load().metadata.remarks, ::testing::Contains(HasSubstr("\"check-manually\" is not a verdict")));
+}
+
 TEST(Kattis, ALegacyValidatorIsUsedOnlyWhenDeclared) {
     Package package(one_test({{"output_validators/check.py", ""}, {"output_validators/common.h", ""}}));
     EXPECT_THAT(package.load().checkers, IsEmpty());

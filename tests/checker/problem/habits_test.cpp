@@ -1,0 +1,120 @@
+// What packages from other judges take for granted.
+#include <nlohmann/json.hpp>
+
+#include "tests/checker/problem/packages.h"
+
+namespace gavel::test {
+namespace {
+
+Files answering_seven(Files more) {
+    more.insert({{"problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 5}\nconstants: {n: 7}"},
+                 {"data/secret/1.in", "1\n"},
+                 {"data/secret/1.ans", "7\n"}});
+    return more;
+}
+
+Finished grade(const Package& package, const std::string& program, Words flags = {}) {
+    flags.insert(flags.begin(), {"grade", package.path(), program, "--json"});
+    return run_gavel(flags);
+}
+
+nlohmann::json result_of(const Finished& finished) {
+    return finished.json().at("submissions").at(0);
+}
+
+TEST(Habits, ConstantsReachOnlyThePackagesOwnCode) {
+    const std::string leak = "print('{{n}}')\n";
+    const Package package(
+        answering_seven({{"submissions/accepted/a.py", leak}, {"include/c/n.h", "#define N {{n}}\n"}}));
+    EXPECT_EQ(grade(package, package.path() / "submissions/accepted/a.py").status, 0);
+    EXPECT_EQ(result_of(grade(package, package.scratch.write("a.py", leak)))["verdict"], "WA");
+    const std::string nested_braces =
+        "#include <stdio.h>\n#include \"n.h\"\n"
+        "int main(void) { int n = 0, a[1][1] = {{n}}; printf(\"%d\", N + a[0][0]); }\n";
+    EXPECT_EQ(grade(package, package.scratch.write("a.c", nested_braces)).status, 0);
+}
+
+TEST(Habits, ASubmissionFindsItsOwnTheIncludedAndTheTestsFiles) {
+    const Package package(answering_seven({{"include/default/a", "1"},
+                                           {"include/default/b", "100"},
+                                           {"data/secret/1.files/b", "2"},
+                                           {"submissions/accepted/sum/c", "4"},
+                                           {"submissions/accepted/sum/main.py",
+                                            "import os\nassert sorted(os.listdir()) == ['a', 'b', 'c', 'main.py']\n"
+                                            "print(sum(int(open(name).read()) for name in 'abc'))\n"}}));
+    const std::string program = package.path() / "submissions/accepted/sum";
+    for (const Words& flags : {Words{}, Words{"--isolation", "none"}}) {
+        const Finished finished = grade(package, program, flags);
+        EXPECT_EQ(finished.status, 0) << finished;
+    }
+}
+
+TEST(Habits, AnInputValidatorFindsItsOwnAndTheTestsFiles) {
+    const Package package(answering_seven(
+        {{"input_validators/v/run", "#!/bin/sh\n[ \"$(cat)\" = \"$(cat wanted)\" ] && [ -f extra ] && exit 42\n"},
+         {"input_validators/v/wanted", "1"},
+         {"data/secret/1.files/extra", ""}}));
+    EXPECT_EQ(run_gavel({"verify", package.path()}).status, 0);
+    package.remove("data/secret/1.files");
+    EXPECT_EQ(run_gavel({"verify", package.path()}).status, 1);
+}
+
+TEST(Habits, AMissingInterpreterIsSkippedAndNeverAVerdict) {
+    const Files examples{{"submissions/accepted/a.rb", "#!/usr/bin/no-such-ruby\nputs 7\n"},
+                         {"submissions/accepted/b.rb", "#! /usr/bin/env -S no-such-ruby -w\nputs 7\n"},
+                         {"submissions/accepted/c.py", "#!/usr/bin/env python2.0\nprint 7\n"}};
+    const Package package(answering_seven(examples));
+    package.write({{"problem.yaml", ""}, {"submissions/accepted/d.sh", "#!/usr/bin/env sh\necho 7\n"}});
+    const Finished verified = run_gavel({"verify", package.path(), "--json"});
+    EXPECT_EQ(verified.status, 0) << verified;
+    const nlohmann::json rows = verified.json()["submissions"];
+    ASSERT_EQ(rows.size(), 4);
+    for (std::size_t at = 0; at < 3; ++at) EXPECT_THAT(rows[at]["skipped"].dump(), HasSubstr("is not installed"));
+    EXPECT_EQ(rows[3]["verdict"], "AC");
+    for (const auto& example : examples)
+        EXPECT_EQ(result_of(grade(package, package.path() / example.first))["verdict"], "JE");
+    EXPECT_EQ(
+        result_of(grade(package, package.path() / "submissions/accepted/c.py", {"--language", "python3"}))["verdict"],
+        "CE");
+}
+
+TEST(Habits, WindowsLineEndsInAPackageArePointedOutAndCleanedOnRequest) {
+    const Package package(answering_seven({{"data/secret/1.in", "1\r\n"}}));
+    const std::string solution = package.scratch.write("a.sh", "#!/bin/sh\nread -r n\n[ \"$n\" = 1 ] && echo 7\n");
+    const Finished as_it_is = grade(package, solution);
+    EXPECT_EQ(as_it_is.status, 1);
+    EXPECT_THAT(as_it_is.err, HasSubstr("secret/1 has Windows line ends"));
+    EXPECT_THAT(grade(package, solution, {"--raw-input"}).err, Not(HasSubstr("line ends")));
+    EXPECT_EQ(grade(package, solution, {"--clean-input"}).status, 0);
+
+    const std::string zip = package.scratch / "p.zip";
+    ASSERT_EQ(run_gavel({"export", package.path(), "--clean-input", "--out", zip}).status, 0);
+    EXPECT_EQ(run_gavel({"grade", zip, solution}).status, 0);
+}
+
+TEST(Habits, APolygonCheckerMayGiveAllThePoints) {
+    const Package package(
+        "polygon",
+        {{"files/check.cpp", "#include <cstdio>\nint main() { std::fputs(\"points 0.5\", stderr); return 7; }\n"}});
+    for (const std::string points : {"20.0", "25.0", "30.0"}) package.replace("problem.xml", points, "0.0");
+    package.replace("problem.xml", "complete-group", "each-test");
+    const nlohmann::json result = result_of(grade(package, package.path() / "solutions/main.py"));
+    EXPECT_EQ(result["verdict"], "AC");
+    EXPECT_EQ(result["score"], 2.5);
+    EXPECT_EQ(result["max_score"], nullptr);
+
+    package.replace("problem.xml", "<dependency group=\"small\"/>", "");
+    EXPECT_THAT(run_gavel({"export", package.path(), "--out", package.scratch / "p.zip"}).err,
+                HasSubstr("cannot express scores that come from a testlib checker"));
+}
+
+TEST(Habits, ASubmissionThatNeedNotCompileIsLeftOutOfAnExport) {
+    const Package package(
+        answering_seven({{"submissions/other/a.c", "// @EXPECTED_RESULTS@: CORRECT, COMPILER-ERROR\n"}}));
+    const std::string zip = package.scratch / "p.zip";
+    EXPECT_THAT(run_gavel({"export", package.path(), "--format", "2025-09", "--out", zip}).err, HasSubstr("other/a.c"));
+    EXPECT_EQ(run_gavel({"verify", zip}).status, 0);
+}
+
+}  // namespace
+}  // namespace gavel::test
