@@ -40,7 +40,7 @@ Attempt::Attempt(const RunLink& link, std::uint64_t job, const Presence& worker)
 json Attempt::ask(json question) const {
     question["job"] = report_.job;
     json answer = link_.ask(question);
-    if (answer.contains("finished")) throw JobDropped();
+    if (answer.contains("finished")) throw JobAlreadyDone();
     return answer;
 }
 

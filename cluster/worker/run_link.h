@@ -16,6 +16,9 @@ public:
     const char* what() const noexcept override { return "the job was cancelled"; }
 };
 
+// The client has its report already, so it need never be delivered again.
+class JobAlreadyDone : public JobDropped {};
+
 // A worker's line to one run. Its calls outlast a restart of the server, and throw JobDropped once the run has ended.
 // Threads share one.
 class RunLink {
@@ -46,7 +49,7 @@ public:
     Attempt(const RunLink& link, std::uint64_t job, const Presence& worker);
 
     void check() const { link_.check(); }
-    // Throws JobDropped if another attempt has finished the job.
+    // Throws JobAlreadyDone if another attempt has finished the job.
     json ask(json question) const;
     void add_record(json record);
     void count_step();  // a test or a case

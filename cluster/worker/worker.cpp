@@ -187,6 +187,9 @@ private:
             ++jobs_done_;
             options_.log(fault.empty() ? fmt::format("finished {} in {}", title, format_duration(since(start)))
                                        : fmt::format("failed {}: {}", title, printable_line(fault.substr(0, 300))));
+        } catch (const JobAlreadyDone&) {
+            connection_.acknowledge(job.message.reply, Acknowledgement::done);
+            options_.log("dropped " + title + ", which is done already");
         } catch (const JobDropped&) {
             options_.log("dropped " + title);
         } catch (const JudgeError& error) {
