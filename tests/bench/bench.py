@@ -191,21 +191,29 @@ def solvers(bench: Bench) -> None:
 def scaling(bench: Bench) -> None:
     """A host's speed drifts over minutes, so each run is set against the time that its own programs took."""
 
-    def overhead(count: int) -> tuple[float, float]:
-        command = [*bench.grade(bench.sums(count)[0], SOURCE / "tests/bench/trivial.cpp"), "--json"]
+    def overhead(tests: Path) -> tuple[float, float]:
+        command = [*bench.grade(tests, SOURCE / "tests/bench/trivial.cpp"), "--json"]
         start = time.perf_counter()
         report = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
         whole = time.perf_counter() - start
-        programs = sum(test["wall_ms"] for test in json.loads(report)["submissions"][0]["tests"]) / 1000
-        return whole / programs, whole / count
+        times = [test["wall_ms"] / 1000 for test in json.loads(report)["submissions"][0]["tests"]]
+        return whole / sum(times), whole / len(times)
 
-    small = sorted([overhead(1000) for _ in range(6)][1:])[2]
-    large = overhead(100_000)
-    outcome = "met" if large[0] <= 1.2 * small[0] else "MISSED"
-    print(
-        f"| a test of 100,000 (one run) | {shown(large[1])}, {large[0]:.2f}× its program | a test of 1,000 "
-        f"| {shown(small[1])}, {small[0]:.2f}× its program | {large[0] / small[0]:.2f}× | at most 1.2×: {outcome} |"
-    )
+    few = bench.sums(1000)[0]
+    # Links keep the files in the page cache, as the few are, so that only Gavel's own cost can grow.
+    linked = bench.work / "linked"
+    linked.mkdir()
+    for test in range(100_000):
+        for kind in ("in", "ans"):
+            os.link(few / f"{test % 1000}.{kind}", linked / f"{test}.{kind}")
+    for kind, many in (("linked to 1,000", linked), ("each with its own files", bench.sums(100_000)[0])):
+        small = sorted([overhead(few) for _ in range(6)][1:])[2]
+        large = overhead(many)
+        outcome = "met" if large[0] <= 1.2 * small[0] else "MISSED"
+        print(
+            f"| a test of 100,000, {kind} | {shown(large[1])}, {large[0]:.2f}× its program | a test of 1,000 "
+            f"| {shown(small[1])}, {small[0]:.2f}× its program | {large[0] / small[0]:.2f}× | at most 1.2×: {outcome} |"
+        )
 
 
 def graded(bench: Bench, body: str, limit: float) -> tuple[str, float]:
@@ -250,6 +258,14 @@ def drift(bench: Bench) -> None:
 
     speed = 50_000_000 / statistics.median(graded(bench, work(50_000_000), 30)[1] for _ in range(9))
     count_flips(bench, "fixed work", lambda seconds: work(round(seconds * speed)))
+
+    source, program = bench.work / "alone.c", bench.work / "alone"
+    body = f'{work(round(0.21 * speed))} printf("%ld", clock());'
+    source.write_text(f"#include <stdio.h>\n#include <time.h>\nint main(void) {{ {body} }}\n")
+    subprocess.run(["gcc", "-O2", "-static", "-o", program, source], check=True)
+    times = [int(subprocess.check_output([program])) / 1e6 for _ in range(100)]
+    over = sum(seconds > 0.3 for seconds in times)
+    print(f"| the same 70% with no Gavel, idle machine | {shown(min(times))} to {shown(max(times))} | | | {over} over in 100 | |")
 
 
 def header(bench: Bench) -> None:
