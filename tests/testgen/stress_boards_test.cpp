@@ -111,7 +111,7 @@ TEST_F(StressBoards, SavesWithoutOverwritingAndReplays) {
     const Words arguments{"puzzle", wrong, "--save", "it's here", "--time-limit", "3s"};
     const auto failure = stress(arguments).json()["failure"];
     const Path saved = failure["saved"].get<std::string>();
-    EXPECT_EQ(folder.read(saved), failure["input"]);
+    EXPECT_EQ(failure["input"], folder.read(saved));
     EXPECT_EQ(folder.read(Path(saved).replace_extension(".ans")), "3\n");
 
     const auto replay = [&] {
@@ -139,7 +139,7 @@ TEST_F(StressBoards, AddsARegressionTestThatGenLeavesAlone) {
     EXPECT_THAT(added.string(), HasSubstr("copy/data/secret/regression-"));
     EXPECT_EQ(run_gavel({"gen", "copy", "--check"}, launch).status, 0);
     EXPECT_EQ(run_gavel({"gen", "copy", "--count", "3"}, launch).status, 0);
-    EXPECT_EQ(folder.read(added), failure["input"]);
+    EXPECT_EQ(failure["input"], folder.read(added));
     EXPECT_EQ(run_gavel({"grade", "copy", wrong}, launch).status, 1);
 }
 

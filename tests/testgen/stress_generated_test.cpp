@@ -61,7 +61,7 @@ TEST_F(StressGenerated, ShrinksAnArrayToThreeElements) {
         EXPECT_LE(shrunk.size(), 4) << failure["input"];
         EXPECT_EQ(shrunk.front(), std::to_string(shrunk.size() - 1));
         EXPECT_EQ(split_words(failure["original_input"].get<std::string>()).size(), 201);
-        EXPECT_EQ(folder.read(failure["original_saved"].get<std::string>()), failure["original_input"]);
+        EXPECT_EQ(failure["original_input"], folder.read(failure["original_saved"].get<std::string>()));
     }
 }
 

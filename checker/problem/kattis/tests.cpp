@@ -61,9 +61,9 @@ std::optional<DataEntry> split_entry(Tree::Entry entry) {
 }
 
 // The key has had two names.
-const Yaml& arguments_in(const Yaml& settings, const std::string& program) {
-    const Yaml& arguments = settings[program + "_args"];
-    return arguments ? arguments : settings[program + "_flags"];
+const Yaml& arguments_in(const Yaml& settings, std::string_view program) {
+    const Yaml& arguments = settings[fmt::format("{}_args", program)];
+    return arguments ? arguments : settings[fmt::format("{}_flags", program)];
 }
 
 std::map<std::string, Words> validator_arguments_in(const Yaml& value) {
