@@ -41,7 +41,7 @@ constexpr std::string_view harmless_calls =
 constexpr std::string_view refused_calls = "socket memfd_create shmget msgget semget ptrace unshare";
 
 // Landlock does not guard a file's mode, owner and times. Compilers stop if these fail, so they do nothing instead.
-constexpr std::string_view metadata_calls = "chmod fchmod fchmodat utime utimes utimensat";
+constexpr std::string_view metadata_calls = "chmod fchmod fchmodat utime utimes";
 
 constexpr scmp_datum_t namespace_flags = CLONE_NEWNS | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC |
                                          CLONE_NEWUTS | CLONE_NEWCGROUP | CLONE_PARENT | CLONE_UNTRACED;
@@ -138,6 +138,7 @@ void add_full_rules(Rules& rules) {
     rules.allow("mount umount2 recvmsg");
     rules.allow("open openat kill tkill tgkill setsid setpgid");
     rules.allow(metadata_calls);
+    rules.allow("utimensat");
 }
 
 void add_restricted_rules(Rules& rules) {
@@ -151,6 +152,12 @@ void add_restricted_rules(Rules& rules) {
     rules.allow_values("kill", 0, {0, self, -self});
     rules.allow_values("tgkill tkill", 0, {self});
     rules.add(do_nothing, metadata_calls);
+    // Setting a path's time to now must fail, or a "touch" would believe that the file exists and not create it.
+    const auto is_null = [](unsigned argument) { return scmp_arg_cmp{argument, SCMP_CMP_EQ, 0, 0}; };
+    const auto is_given = [](unsigned argument) { return scmp_arg_cmp{argument, SCMP_CMP_NE, 0, 0}; };
+    rules.add(do_nothing, "utimensat", {is_null(1)});
+    rules.add(do_nothing, "utimensat", {is_given(1), is_given(2)});
+    rules.add(SCMP_ACT_ERRNO(EPERM), "utimensat", {is_given(1), is_null(2)});
 }
 
 std::string compile_filter(Isolation isolation, bool may_fork) {

@@ -126,7 +126,8 @@ TEST_F(Access, WhatIsMissingIsNamed) {
     EXPECT_EQ(streams(), Words{});
     server.reset();
     expect_error(grade(), 3, "no NATS server answers");
-    expect_error(run_gavel({"worker", "--queue", url(), "--languages", "c"}), 3, "no NATS server answers");
+    expect_error(run_gavel({"worker", "--queue", url(), "--languages", "c", "--isolation", "none"}), 3,
+                 "no NATS server answers");
 }
 
 TEST_F(Access, BadUsageIsRefused) {

@@ -74,6 +74,7 @@ protected:
 
     Process& start_worker(const std::string& name, Words flags = {}, const Words& environment = {}) {
         if (std::ranges::find(flags, "--languages") == flags.end()) flags = flags + Words{"--languages", "c,python3"};
+        if (!host_offers("full")) flags = Words{"--isolation", strongest_isolation()} + flags;
         Process& worker =
             workers.emplace_back(gavel_argv(Words{"worker", "--queue", url(), "--name", name, "-j", "1"} + flags),
                                  home_of(name, environment));

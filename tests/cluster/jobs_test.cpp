@@ -45,7 +45,7 @@ TEST_F(Jobs, AClassGetsTheVerdictsOfALocalRunAndLeavesNoStream) {
     EXPECT_EQ(report["submissions"][1]["tests"].size(), 3);
     EXPECT_EQ(report["submissions"][1]["tests"][2]["message"], "line 1: expected 6, got 8");
     EXPECT_EQ(report["submissions"][0]["tests"][0]["stored"], false) << "a local timing was taken for a worker's";
-    EXPECT_EQ(report["isolation"], "full");
+    EXPECT_EQ(report["isolation"], strongest_isolation());
     EXPECT_EQ(streams(), Words{});
 
     EXPECT_EQ(expect_same_as_local(command + Words{"--all"}, 1)["submissions"][1]["tests"].size(), 4);
@@ -214,6 +214,7 @@ TEST_F(Jobs, AJobGoesToAWorkerThatHasItsLanguage) {
 }
 
 TEST_F(Jobs, ResultsRecordTheIsolationThatTheyRanUnder) {
+    if (!host_offers("full")) GTEST_SKIP() << "this host cannot give full isolation";
     start_server();
     start_worker("lax", {"--isolation", "none", "--languages", "c"});
     start_worker("strict", {"--languages", "python3"});
@@ -230,6 +231,7 @@ TEST_F(Jobs, ResultsRecordTheIsolationThatTheyRanUnder) {
 }
 
 TEST_F(Jobs, ASubmissionReachesNeitherTheCacheNorTheCredentials) {
+    if (strongest_isolation() == "none") GTEST_SKIP() << "this host has no isolation";
     start_server("authorization { token: sesame }");
     start_worker("ann", {"--queue-token-file", scratch.write("token", "sesame\n")}, {"GAVEL_QUEUE_TOKEN=sesame"});
     scratch.write("tests/1.in", scratch / "ann-cache/gavel/received" + '\n' + scratch / "token" + '\n');

@@ -1,8 +1,10 @@
 #include "tests/harness/harness.h"
 
 #include <grp.h>
+#include <linux/landlock.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -137,6 +139,17 @@ Words gavel_argv(const Words& arguments) {
 
 Finished run_gavel(const Words& arguments, const Launch& launch) {
     return run(gavel_argv(arguments), launch);
+}
+
+bool host_offers(const std::string& level, bool ordinary_user) {
+    if (level == "restricted")
+        return ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) > 0;
+    return level == "none" ||
+           run({"unshare", "-Urnmpf", "--mount-proc", "true"}, {.ordinary_user = ordinary_user}).status == 0;
+}
+
+std::string strongest_isolation() {
+    return host_offers("full") ? "full" : host_offers("restricted") ? "restricted" : "none";
 }
 
 bool eventually(const std::function<bool()>& condition, Duration patience) {

@@ -90,6 +90,10 @@ Finished run(const Words& argv, const Launch& launch = {});
 Words gavel_argv(const Words& arguments);
 Finished run_gavel(const Words& arguments, const Launch& launch = {});
 
+// Asks the kernel and not Gavel, so that a level that Gavel has broken fails its tests and does not skip them.
+bool host_offers(const std::string& level, bool ordinary_user = false);
+std::string strongest_isolation();
+
 // Polls until `condition` holds, for at most `patience`.
 bool eventually(const std::function<bool()>& condition, Duration patience = std::chrono::seconds(60));
 // The message of the exception that `action` throws; empty if it throws none.

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <fcntl.h>
-#include <linux/landlock.h>
-#include <sys/syscall.h>
 
 #include "tests/harness/harness.h"
 
@@ -32,14 +30,6 @@ inline std::vector<pid_t> children_of(pid_t parent) {
         for (const std::string& word : split_words(proc_text(thread / "children"))) pids.push_back(std::stoi(word));
     }
     return pids;
-}
-
-// Asks the kernel and not Gavel, so that a level that Gavel has broken fails its tests and does not skip them.
-inline bool host_offers(const std::string& level, bool ordinary_user = false) {
-    if (level == "restricted")
-        return ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION) > 0;
-    return level == "none" ||
-           run({"unshare", "-Urnmpf", "--mount-proc", "true"}, {.ordinary_user = ordinary_user}).status == 0;
 }
 
 }  // namespace gavel::test

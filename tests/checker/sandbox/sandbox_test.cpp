@@ -43,6 +43,16 @@ TEST_P(Runs, NothingThatOneWritesReachesTheNext) {
     }
 }
 
+TEST_P(Runs, EachWayOfTouchingAndCopyingMakesTheFile) {
+    const Scratch scratch;
+    const std::string script = scratch.write(
+        "touch.py",
+        "import os, pathlib, shutil, subprocess\npathlib.Path('a').touch()\npathlib.Path('a').touch()\n"
+        "shutil.copy2('a', 'b')\nsubprocess.run(['touch', 'c'], check=True)\nprint(*sorted(os.listdir()))\n");
+    const Finished finished = run_gavel({"run", script, "--isolation", GetParam(), "--processes", "2"});
+    EXPECT_EQ(finished.out, "a b c\n") << finished;
+}
+
 TEST_P(Runs, ACrashLeavesNoCoreFile) {
     Engine engine = start();
     RunRequest crashing{.argv = {"/bin/sh", "-c", "sh -c 'kill -SEGV $$'; echo $?; ls"}, .limits = tool_limits};

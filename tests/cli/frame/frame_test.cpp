@@ -33,7 +33,7 @@ TEST(CommandLine, AMistakeGetsOneMessageAndASuggestion) {
         {"run a.cpp --time-limit -1", "--time-limit"},
         {"run a.cpp --time-limit", "--time-limit"},
         {"grade puzzle a.cpp -j0", "--jobs"},
-        {"run no-such-file.cpp", "no-such-file.cpp: cannot read"},
+        {"run no-such-file.cpp --isolation none", "no-such-file.cpp: cannot read"},
         {"grade puzzle", "usage: gavel grade PROBLEM SUBMISSION..."}};
     for (const auto& [line, hint] : mistakes) {
         const Finished finished = run_gavel(split_words(line));

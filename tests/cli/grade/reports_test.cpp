@@ -34,21 +34,25 @@ protected:
         return read.json();
     }
 
-    // What drive_report.js finds on the page; null if there is no browser.
-    nlohmann::json browse(const std::string& scenario, const std::string& window) const {
-        const Finished found = run({"sh", "-c", "command -v chromium || command -v chromium-browser"});
-        if (found.status != 0) return {};
-        const std::string driver = read_file(source_folder() / "tests/cli/grade/drive_report.js", mebibytes(1));
-        scratch.write("driven.html",
-                      fmt::format("{}<script>{}\ndrive({});</script>", scratch.read("r.html"), driver, scenario));
+    // The page as Chromium has it once its scripts have run.
+    Finished open_in_browser(const std::string& page, const std::string& window) const {
         Words argv = split_words(
             "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
             "--disable-component-update --disable-sync --enable-logging=stderr --dump-dom");
-        argv.insert(argv.begin(), std::string(trim(found.out)));
+        argv.insert(argv.begin(), run({"chromium", "--version"}).status == 0 ? "chromium" : "chromium-browser");
         if (::geteuid() == 0) argv.emplace_back("--no-sandbox");  // Chromium does not start as root without it
         argv.insert(argv.end(), {"--window-size=" + window, "--user-data-dir=" + scratch / "profile",
-                                 "file://" + scratch / "driven.html"});
-        const Finished shown = run(argv, launch());
+                                 "file://" + scratch.write("page.html", page)});
+        return run(argv, launch());
+    }
+
+    // What drive_report.js finds on the page; null if no browser works. Chromium needs namespaces for its own sandbox,
+    // and as a snap it cannot see our files.
+    nlohmann::json browse(const std::string& scenario, const std::string& window) const {
+        if (!contains(open_in_browser("<p>it works</p>", window).out, "it works")) return {};
+        const std::string driver = read_file(source_folder() / "tests/cli/grade/drive_report.js", mebibytes(1));
+        const Finished shown = open_in_browser(
+            fmt::format("{}<script>{}\ndrive({});</script>", scratch.read("r.html"), driver, scenario), window);
         EXPECT_THAT(shown.err, Not(HasSubstr(":CONSOLE")));
         const std::size_t start = shown.out.rfind("<body>") + 6;
         const std::string findings = shown.out.substr(start, shown.out.rfind("</body>") - start);
@@ -121,7 +125,7 @@ TEST_F(Reports, JunitIsValidAndItsCountsAreTrue) {
 TEST_F(Reports, TheHtmlReportWorksInABrowser) {
     grade({"sum", "class", "--html", "r.html"});
     const nlohmann::json found = browse("smallClass", "1300,900");
-    if (found.is_null()) GTEST_SKIP() << "there is no chromium on PATH";
+    if (found.is_null()) GTEST_SKIP() << "no chromium works here";
     EXPECT_EQ(found["names"].size(), 5) << found;
     EXPECT_THAT(found["names"].get<Words>(), ::testing::Contains(markup_name));
     EXPECT_EQ(found["searched"], nlohmann::json({"zoë"}));
@@ -145,7 +149,7 @@ TEST_F(Reports, ManyTestsAreShownInRangesOnANarrowScreen) {
     add_tests(4, 230);
     grade({"sum", "class/=1+1", "--html", "r.html"});
     const nlohmann::json found = browse("manyTests", "500,800");
-    if (found.is_null()) GTEST_SKIP() << "there is no chromium on PATH";
+    if (found.is_null()) GTEST_SKIP() << "no chromium works here";
     EXPECT_EQ(found, nlohmann::json({{"first", 200}, {"second", 30}, {"opened", "=1+1 · 201"}, {"overflows", false}}));
 }
 
