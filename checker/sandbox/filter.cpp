@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
 #include <cerrno>
 #include <csignal>
@@ -39,6 +40,11 @@ constexpr std::string_view harmless_calls =
 
 // Ways to hold memory outside the resident figure, or to reach beyond the run. They get a clearer error.
 constexpr std::string_view refused_calls = "socket memfd_create shmget msgget semget ptrace unshare";
+
+// Copying a file with its attributes goes on if the file system has none, and stops at any other error.
+constexpr std::string_view attribute_calls =
+    "getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr setxattr lsetxattr fsetxattr removexattr "
+    "lremovexattr fremovexattr";
 
 // Landlock does not guard a file's mode, owner and times. Compilers stop if these fail, so they do nothing instead.
 constexpr std::string_view metadata_calls = "chmod fchmod fchmodat utime utimes";
@@ -98,7 +104,9 @@ private:
 void add_common_rules(Rules& rules) {
     rules.allow(harmless_calls);
     rules.add(SCMP_ACT_ERRNO(EPERM), refused_calls);
-    rules.add(SCMP_ACT_ERRNO(EOPNOTSUPP), "fallocate");  // it can pass the file size limit; linkers manage without
+    rules.add(SCMP_ACT_ERRNO(EOPNOTSUPP), attribute_calls);
+    rules.add(do_nothing, "chown fchown lchown fchownat");  // there is only one user, but cp -a and tar insist
+    rules.add(SCMP_ACT_ERRNO(EOPNOTSUPP), "fallocate");     // it can pass the file size limit; linkers manage without
     rules.allow("prlimit64", {equals(0, 0)});
     rules.allow_values("ioctl", 1, {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX});
     rules.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME});
@@ -124,6 +132,10 @@ void add_process_rules(Rules& rules, bool may_fork) {
         rules.allow("fork vfork");
         rules.allow("clone", {masked(0, namespace_flags, 0)});
         rules.allow("recvfrom");
+        // make resets its ids for each command. With no capabilities, a program can only choose those that it has.
+        rules.allow("setuid setgid setreuid setregid setresuid setresgid");
+        rules.allow("mknod", {masked(1, S_IFMT, S_IFIFO)});
+        rules.allow("mknodat", {masked(2, S_IFMT, S_IFIFO)});
     } else {
         constexpr scmp_datum_t thread = CLONE_THREAD | CLONE_FILES;
         rules.allow("clone", {masked(0, namespace_flags | thread, thread)});

@@ -160,8 +160,8 @@ TEST_F(Access, APasswordWorksAndAWrongOneIsRefused) {
     EXPECT_EQ(grade({}, {"GAVEL_QUEUE_USER=ann", "GAVEL_QUEUE_PASSWORD=open sesame"}).status, 0);
     expect_error(grade({"--queue-user", "ann"}, {"GAVEL_QUEUE_PASSWORD=shut sesame"}), 2, "refused us");
     expect_error(grade(), 2, "refused us");
-    expect_error(run_gavel({"worker", "--queue", url(), "--queue-user", "bob", "--queue-password-file",
-                            scratch / "secret", "--languages", "c"}),
+    expect_error(run_gavel({"worker", "--queue", url(), "--isolation", "none", "--queue-user", "bob",
+                            "--queue-password-file", scratch / "secret", "--languages", "c"}),
                  2, "refused us");
     EXPECT_THAT(worker.err_so_far() + server->err_so_far(), Not(HasSubstr("sesame")));
 }

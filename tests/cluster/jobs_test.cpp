@@ -242,8 +242,12 @@ def is_socket(fd):
         return stat.S_ISSOCK(os.fstat(fd).st_mode)
     except OSError:
         return False
-print(os.access(input(), os.R_OK), os.access(input(), os.R_OK), "sesame" in str(os.environ),
-      any(map(is_socket, range(200))))
+def opens(path):
+    try:
+        return os.open(path, os.O_RDONLY) >= 0
+    except OSError:
+        return False
+print(opens(input()), opens(input()), "sesame" in str(os.environ), any(map(is_socket, range(200))))
 )");
     const Finished finished = remote({"grade", "tests", "look.py", "--queue-token-file", "token"});
     EXPECT_EQ(finished.status, 0) << finished;

@@ -43,14 +43,20 @@ TEST_P(Runs, NothingThatOneWritesReachesTheNext) {
     }
 }
 
-TEST_P(Runs, EachWayOfTouchingAndCopyingMakesTheFile) {
+TEST_P(Runs, TheUsualWaysOfMakingAFileWork) {
     const Scratch scratch;
-    const std::string script = scratch.write(
-        "touch.py",
-        "import os, pathlib, shutil, subprocess\npathlib.Path('a').touch()\npathlib.Path('a').touch()\n"
-        "shutil.copy2('a', 'b')\nsubprocess.run(['touch', 'c'], check=True)\nprint(*sorted(os.listdir()))\n");
+    const std::string script = scratch.write("files.py", R"(import os, pathlib, shutil, subprocess
+pathlib.Path('a').touch()
+pathlib.Path('a').touch()
+shutil.copy2('a', 'b')
+subprocess.run(['touch', 'c'], check=True)
+subprocess.run(['cp', '-a', 'c', 'd'], check=True)
+os.mkfifo('e')
+os.waitpid(os.posix_spawn('/bin/mkdir', ['mkdir', 'f'], {}, resetids=True), 0)  # as make starts a command
+print(*sorted(os.listdir()))
+)");
     const Finished finished = run_gavel({"run", script, "--isolation", GetParam(), "--processes", "2"});
-    EXPECT_EQ(finished.out, "a b c\n") << finished;
+    EXPECT_EQ(finished.out, "a b c d e f\n") << finished;
 }
 
 TEST_P(Runs, ACrashLeavesNoCoreFile) {
