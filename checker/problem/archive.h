@@ -36,8 +36,7 @@ private:
     std::unique_ptr<State> state_;
 };
 
-// Whether the file is a zip as ZipWriter leaves one. Whatever a person has put into a zip has a date, and this has
-// none.
+// Whether the file is a zip as ZipWriter leaves one, with no dates. Whatever a person puts into a zip has one.
 bool is_undated_zip(const Path& file);
 
 }  // namespace gavel

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -15,8 +16,12 @@ Path folder_to_generate(const Arguments& arguments, const Problem& problem) {
         if (fs::exists(*out) && !fs::is_directory(*out)) throw InputError("--out: " + *out + " is not a folder");
         return *out;
     }
-    if (!problem.new_test_folder.empty()) return problem.new_test_folder;
-    throw InputError("tests cannot be kept in a zip or a Polygon package; give --out DIR");
+    const Path& own = problem.new_test_folder;
+    if (own.empty()) throw InputError("tests cannot be kept in a zip or a Polygon package; give --out DIR");
+    if (!arguments.has("check") && fs::exists(own) && ::access(own.c_str(), W_OK) != 0) {
+        throw InputError(own.string() + " is read-only; give --out DIR, or --check to compare with it");
+    }
+    return own;
 }
 
 std::string describe_check(const Drift& drift, const std::string& tests, const std::string& folder) {

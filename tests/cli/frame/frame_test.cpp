@@ -87,6 +87,7 @@ TEST(Install, AReadOnlyCopyWorksFromAnyFolderForAnOrdinaryUser) {
         const Finished finished = run(command, user);
         EXPECT_EQ(finished.status, 0) << join(command, " ") << '\n' << finished;
     }
+    EXPECT_THAT(run({gavel, "gen", "puzzle"}, user).err, HasSubstr("is read-only; give --out DIR"));
 
     EXPECT_THAT(scratch.read("prefix/share/man/man1/gavel.1"), HasSubstr("\\-\\-exhaustive"));
     EXPECT_THAT(scratch.read("prefix/share/zsh/site-functions/_gavel"), HasSubstr("--exhaustive"));
