@@ -203,7 +203,7 @@ private:
         if (source_.constants.empty() || is_binary(content)) return content;
         if (!is_inside(fs::canonical(file), source_.package)) return content;
         for (const auto& [name, value] : source_.constants) {
-            content = replace_all(std::move(content), "{{" + name + "}}", value);
+            content = replace_all(std::move(content), std::string("{{").append(name).append("}}"), value);
         }
         return content;
     }
