@@ -75,10 +75,14 @@ OwnedOptions options_for(const Access& access, const std::string& name) {
     return owned;
 }
 
+bool is_refusal(natsStatus status) {
+    return status == NATS_CONNECTION_AUTH_FAILED || contains(lower_case(cause_of(status)), "authorization violation");
+}
+
 [[noreturn]] void fail_to_connect(const Access& access, natsStatus status) {
     const std::string url = access.server.url();
     const std::string cause = cause_of(status);
-    if (status == NATS_CONNECTION_AUTH_FAILED || contains(lower_case(cause), "authorization violation")) {
+    if (is_refusal(status)) {
         throw InputError(url + " refused us: the password, token or credentials are wrong or missing");
     }
     if (status == NATS_NO_SERVER || status == NATS_TIMEOUT) {
@@ -90,6 +94,17 @@ OwnedOptions options_for(const Access& access, const std::string& name) {
             fmt::format("TLS with {} failed ({}); check --queue-ca, --queue-cert and the host's name", url, cause));
     }
     throw JudgeError(fmt::format("cannot connect to {}: {}", url, cause));
+}
+
+// libnats 3.4 leaves out a signature that starts with a zero byte, as one in 256 does. A retry signs a new challenge.
+OwnedConnection log_in(const Access& access, const std::string& name) {
+    const OwnedOptions options = options_for(access, name);
+    for (int attempts_left = access.credentials.empty() ? 1 : 4;;) {
+        natsConnection* connection = nullptr;
+        const natsStatus status = natsConnection_Connect(&connection, options.get());
+        if (status == NATS_OK) return OwnedConnection(connection);
+        if (--attempts_left == 0 || !is_refusal(status)) fail_to_connect(access, status);
+    }
 }
 
 // A server that is stopping ends JetStream before it hangs up, and the library takes "no responders" for the same.
@@ -158,17 +173,12 @@ Connection::Connection(const Access& access, const std::string& name) : state_(s
         refuse_open_server(access.server, "it lets anybody in");
     }
     state_->url = access.server.url();
-    natsConnection* connection = nullptr;
-    const OwnedOptions options = options_for(access, name);
-    if (const natsStatus status = natsConnection_Connect(&connection, options.get()); status != NATS_OK) {
-        fail_to_connect(access, status);
-    }
-    state_->connection.reset(connection);
+    state_->connection = log_in(access, name);
     jsOptions settings;
     jsOptions_Init(&settings);
     settings.Wait = answer_timeout_ms;
     jsCtx* jetstream = nullptr;
-    require_ok(natsConnection_JetStream(&jetstream, connection, &settings), "JetStream");
+    require_ok(natsConnection_JetStream(&jetstream, state_->connection.get(), &settings), "JetStream");
     state_->jetstream.reset(jetstream);
 }
 

@@ -219,6 +219,10 @@ TEST_F(Access, ACredentialsFileWorks) {
     start_worker("ann", flags_with_seed_of(user));
     EXPECT_EQ(grade(flags_with_seed_of(user)).status, 0);
     expect_error(grade(flags_with_seed_of(Nkey('U'))), 2, "refused us");
+
+    // Enough challenges to meet a signature that starts with a zero byte.
+    const cluster::Access signing{.server = access().server, .credentials = flags_with_seed_of(user).back()};
+    for (int attempt = 0; attempt < 1000; ++attempt) ASSERT_NO_THROW(cluster::Connection(signing, "test"));
 }
 
 }  // namespace
