@@ -74,23 +74,29 @@ std::map<std::string, Words> validator_arguments_in(const Yaml& value) {
     return arguments;
 }
 
+Words tolerances_set_by(const std::string& flag) {
+    Words kinds{"float_absolute_tolerance", "float_relative_tolerance"};
+    if (flag != "float_tolerance") std::erase_if(kinds, [&](const std::string& kind) { return kind != flag; });
+    return kinds;
+}
+
 // In the legacy format a later tolerance replaces an earlier one, which is how a group overrides the problem's.
 Words with_last_tolerances(const Words& flags) {
     Words kept;
     std::map<std::string, std::string> tolerances;
-    std::size_t settings = 0;
+    bool replaced = false;
     for (std::size_t at = 0; at < flags.size(); ++at) {
-        const std::size_t earlier = settings;
-        for (const char* const kind : {"float_absolute_tolerance", "float_relative_tolerance"}) {
-            if (at + 1 == flags.size() || (flags[at] != kind && flags[at] != "float_tolerance")) continue;
-            tolerances[kind] = flags[at + 1];
-            ++settings;
+        const Words kinds = tolerances_set_by(flags[at]);
+        if (kinds.empty() || at + 1 == flags.size()) {
+            kept.push_back(flags[at]);
+            continue;
         }
-        if (settings == earlier) kept.push_back(flags[at]);
-        at += settings == earlier ? 0 : 1;
+        const std::string& value = flags[++at];
+        for (const std::string& kind : kinds) replaced |= !tolerances.insert_or_assign(kind, value).second;
     }
+    if (!replaced) return flags;
     for (const auto& [kind, value] : tolerances) kept.insert(kept.end(), {kind, value});
-    return settings > tolerances.size() ? kept : flags;
+    return kept;
 }
 
 class TestReader {
