@@ -136,7 +136,8 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
-    SourceOutline outline{file, language, language != nullptr && defines_main(text), reads_and_prints(text)};
+    SourceOutline outline{file, language, language != nullptr && defines_main(text)};
+    outline.reads_and_prints = language != nullptr && is_script(*language) && reads_and_prints(text);
     for (const std::string_view line : split(text, '\n')) {
         constexpr std::size_t most_mentions = 2000;
         if (outline.mentions.size() < most_mentions) note_mentions(trim(line).substr(0, 1000), outline);
