@@ -28,6 +28,12 @@ StressTest::StressTest(Engine& engine, const Problem& problem, const CaseSources
     key_ = hasher.add(problem.settings.reference).add(sources.seed).hex();
 }
 
+StressTest::StressTest(Engine& engine, const JudgingRules& rules, Cases cases, Program solution)
+    : solution_(std::move(solution)),
+      limits_(limits_for(rules, solution_.language)),
+      judge_(engine, rules),
+      cases_(std::move(cases)) {}
+
 CaseResult StressTest::run(const Case& test, std::uint64_t number) const {
     Blob output;
     TestResult result = judge_.judge(solution_, limits_, test, output);

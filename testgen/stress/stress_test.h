@@ -32,6 +32,8 @@ class StressTest {
 public:
     // Throws JudgeError if a generator, reference, validator or checker does not compile.
     StressTest(Engine& engine, const Problem& problem, const CaseSources& sources, Program solution);
+    // On cases that exist already. It has no key.
+    StressTest(Engine& engine, const JudgingRules& rules, Cases cases, Program solution);
 
     // These throw JudgeError for a fault on our side, so the verdict is never JE.
     CaseResult run(std::uint64_t number) const { return run(cases_.make(number), number); }
