@@ -22,11 +22,6 @@ std::mutex console_mutex;
 bool progress_is_drawn = false;
 bool output_started = false;
 
-bool is_capable_terminal(int fd) {
-    const char* const term = std::getenv("TERM");
-    return ::isatty(fd) == 1 && (term == nullptr || std::string_view(term) != "dumb");
-}
-
 bool shows_progress() {
     static const bool shows = is_capable_terminal(STDERR_FILENO);
     return shows;
@@ -106,6 +101,11 @@ void report_error(std::string_view message) {
     write_diagnostic("gavel: error: ", message);
 }
 
+bool is_capable_terminal(int fd) {
+    const char* const term = std::getenv("TERM");
+    return ::isatty(fd) == 1 && (term == nullptr || std::string_view(term) != "dumb");
+}
+
 std::string styled(std::string_view text, Style style) {
     static const bool colour = [] {
         const char* const refused = std::getenv("NO_COLOR");
@@ -123,6 +123,10 @@ std::string styled(Verdict verdict) {
 std::size_t display_width(std::string_view text) {
     const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
     return std::ranges::all_of(text, is_plain) ? text.size() : fit_columns(text, SIZE_MAX).second;
+}
+
+std::string_view first_columns(std::string_view line, std::size_t most) {
+    return line.substr(0, fit_columns(line, most).first);
 }
 
 std::string format_table(const std::vector<Words>& rows, std::string_view alignment, std::string_view indent) {
@@ -144,7 +148,7 @@ std::string format_table(const std::vector<Words>& rows, std::string_view alignm
     return table;
 }
 
-Progress::Progress(std::string label) : label_(std::move(label)) {}
+Progress::Progress(std::string label, Duration log_interval) : label_(std::move(label)), log_interval_(log_interval) {}
 
 Progress::~Progress() {
     const std::lock_guard lock(console_mutex);
@@ -152,13 +156,13 @@ Progress::~Progress() {
 }
 
 void Progress::update(std::uint64_t done, std::uint64_t total, std::string_view detail) {
-    if (!shows_progress()) return;
     const std::lock_guard lock(console_mutex);
     const Clock::time_point now = Clock::now();
     if (first_update_ == Clock::time_point{} || done < first_done_) {
         first_update_ = now;
         first_done_ = done;
     }
+    if (!shows_progress() && now - last_logged_ < log_interval_) return;
     if (progress_is_drawn && now - last_drawn_ < std::chrono::milliseconds(80)) return;
     last_drawn_ = now;
 
@@ -175,6 +179,11 @@ void Progress::update(std::uint64_t done, std::uint64_t total, std::string_view 
         }
     }
     line = printable_line(detail.empty() ? line : fmt::format("{}  {}", line, detail));
+    if (!shows_progress()) {
+        last_logged_ = now;
+        write_all(STDERR_FILENO, line + '\n');
+        return;
+    }
     winsize window{};
     const bool sized = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1;
     line.resize(fit_columns(line, sized ? window.ws_col - 1U : 79U).first);
@@ -182,12 +191,16 @@ void Progress::update(std::uint64_t done, std::uint64_t total, std::string_view 
     progress_is_drawn = true;
 }
 
+std::string_view label_of(Stage stage) {
+    constexpr std::string_view labels[] = {"Grading",   "Explaining", "Generating", "Checking",
+                                           "Searching", "Shrinking",  "Verifying"};
+    return labels[static_cast<std::size_t>(stage)];
+}
+
 Events ProgressLine::events() {
     return {warn, [this](const ProgressEvent& event) {
-                constexpr const char* labels[] = {"Grading",   "Explaining", "Generating", "Checking",
-                                                  "Searching", "Shrinking",  "Verifying"};
                 const std::lock_guard lock(mutex_);
-                stages_.try_emplace(event.stage, labels[static_cast<std::size_t>(event.stage)])
+                stages_.try_emplace(event.stage, std::string(label_of(event.stage)))
                     .first->second.update(event.done, event.total, event.detail);
             }};
 }
