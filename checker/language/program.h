@@ -20,6 +20,7 @@ struct Program {
     std::optional<int> out_of_memory_status;  // with the text below on stderr: the runtime ran out of its own heap
     std::string out_of_memory_text;
     std::shared_ptr<const Fd> lease;  // a shared flock on the build's folder, which keeps it in the cache
+    Words warm_server;                // only a program of the judge's own has one
 };
 
 // A request to run the program on no input; fill in the rest.

@@ -41,8 +41,10 @@ enum class Refusal : std::uint8_t {
 
 namespace protocol {
 
-constexpr std::uint32_t revision = 2;
+constexpr std::uint32_t revision = 3;
 constexpr int socket_fd = 3;
+// The helper's socket to a warm server. No program can have this descriptor, as it lies past their limit.
+constexpr int warm_fd = 100;
 constexpr std::size_t largest_message = 128U << 10U;
 constexpr std::size_t most_descriptors = 16;
 constexpr unsigned most_threads = 64;
@@ -68,6 +70,7 @@ enum class Field : std::uint8_t {
     program,      // Order: this run's folder under `programs`
     argument,     // Order
     environment,  // Order
+    warm_server,  // Order: a word of its command, which is the same in each of a helper's orders
     attachment,   // Order: the name for the next descriptor
     output_file,  // Order
     errors,       // Reply: standard error

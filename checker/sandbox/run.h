@@ -57,6 +57,7 @@ struct RunRequest {
     Blob files;               // a bundle (bundle.h) to unpack into the working folder first
     bool keep_files = false;  // return the working folder as a bundle
     std::string output_file;  // the output is this file in the working folder, and not standard output
+    Words warm_server;        // a command that can fork this run in place of `argv`; see helper/warm_server.h
 };
 
 struct RunResult {
@@ -71,6 +72,7 @@ struct RunResult {
     Blob files;
     bool borderline = false;  // a first run was a little over the time limit, and this is the best of the repeats
     Refusal refusal = Refusal::none;
+    bool warm = false;  // it was forked, so its time and memory lack the interpreter's start
 
     bool exited_with(int status) const { return ending == Ending::exited && code == status; }
     bool succeeded() const { return exited_with(0); }

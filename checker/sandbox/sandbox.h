@@ -15,6 +15,7 @@ namespace gavel {
 struct SandboxOptions {
     std::optional<Isolation> isolation;  // the strongest that works, if not set
     std::vector<Path> hidden;            // stay unreadable even when they lie under a system folder
+    bool cold_start = false;             // no request's warm_server is used
 };
 
 // Whether an interactor's ending accepts the submission, in whole or in part.
