@@ -21,8 +21,11 @@ Test test_like(const Problem& problem, const std::string& path, const std::strin
     };
     const auto found = std::ranges::find_if(problem.tests, is_it);
     if (found != problem.tests.end()) return *found;
-    if (group.empty())
-        return {.options = problem.tests.empty() ? problem.new_test_options : problem.tests.back().options};
+    if (group.empty()) {
+        const bool in_no_group = problem.tests.empty() || problem.settings.protocol == Protocol::testlib;
+        return {.options = in_no_group ? problem.new_test_options : problem.tests.back().options};
+    }
+    if (problem.options_by_place.contains("secret/" + group)) return new_test(problem, "secret/" + group + "/input");
     const Words known = problem.spec && !is_script(*problem.spec)
                             ? spec::parse_spec(problem.spec->text, problem.spec->file).groups
                             : Words{};

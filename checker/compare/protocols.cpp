@@ -31,9 +31,10 @@ CheckerResult read_kattis(const RunResult& run, const Limits& limits, std::strin
     if (!run.exited_with(42) && !run.exited_with(43)) {
         const std::string note =
             feedback_text(run, "judgeerror.txt").value_or(feedback_text(run, "judgemessage.txt").value_or(""));
+        const char* const hint =
+            " (the Kattis protocol has only 42 and 43; for testlib's, write \"protocol: testlib\" in gavel.yaml)";
         return faulty(fmt::format("the {} {}{}{}", role, describe_with_errors(run, limits),
-                                  run.ending == Ending::exited ? " (the Kattis protocol has only 42 and 43)" : "",
-                                  note.empty() ? "" : ": " + note));
+                                  run.ending == Ending::exited ? hint : "", note.empty() ? "" : ": " + note));
     }
     CheckerResult checked{.kind = run.code == 42 ? CheckerResult::Kind::accepted : CheckerResult::Kind::rejected,
                           .team_message = feedback_text(run, "teammessage.txt").value_or(""),

@@ -138,12 +138,14 @@ void report_empty_answers(Problem& problem, const Warn& warn) {
 void load_folder(Problem& problem, const Path& folder, const Warn& warn, const LoadOptions& options) {
     problem.root = skip_wrapping_folders(folder);
     problem.secrets.push_back(folder);
-    if (is_polygon_package(problem.root)) {
+    const bool polygon = is_polygon_package(problem.root);
+    const bool kattis = !polygon && is_kattis_package(problem.root);
+    if (polygon) {
         Tree tree(problem.root, Tree::Links::stay_inside);
         tree.check_links(problem.root);
         problem.secrets.insert(problem.secrets.end(), tree.outside().begin(), tree.outside().end());
         load_polygon(problem, warn, options);
-    } else if (is_kattis_package(problem.root)) {
+    } else if (kattis) {
         load_kattis(problem, warn, options);
     } else {
         if (!is_present(problem.root / "gavel.yaml")) refuse_other_formats(problem.root);
@@ -153,7 +155,7 @@ void load_folder(Problem& problem, const Path& folder, const Warn& warn, const L
     if (options.reads != Reads::judging && is_present(problem.root / "input.spec")) {
         problem.spec = read_spec_file(problem.root / "input.spec");
     }
-    problem.settings = load_settings(problem.root, problem.rules, warn);
+    if (!kattis) problem.settings = load_settings(problem.root, problem.rules, warn);
 }
 
 // Messages name the archive, and not the folder that it was unpacked to.
@@ -173,6 +175,23 @@ void load_archive(Problem& problem, const Path& archive, const Warn& warn, const
 }
 
 }  // namespace
+
+std::vector<Path> problems_of_contest(const Path& folder) {
+    std::vector<Path> problems;
+    if (!is_folder(folder) || is_package(skip_wrapping_folders(folder))) return problems;
+    std::vector<Path> archives;
+    for (const Path& place : {folder, folder / "problems"}) {
+        for (const std::string& name : folder_names(place)) {
+            if (name.starts_with('.')) continue;
+            if (!is_folder(place / name)) archives.push_back(place / name);
+            if (is_kattis_package(place / name) || is_polygon_package(place / name)) problems.push_back(place / name);
+        }
+    }
+    // Beside packages, an archive is most likely the export of one.
+    if (problems.empty() && !archives.empty() && !holds_plain_tests(folder)) problems = archives;
+    std::ranges::sort(problems, [](const Path& a, const Path& b) { return natural_less(a.native(), b.native()); });
+    return problems;
+}
 
 Problem load_problem(const std::string& name_or_path, const Warn& warn, const LoadOptions& options) {
     const Path path = locate_problem(name_or_path, warn);

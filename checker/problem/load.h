@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "checker/problem/problem.h"
 
@@ -17,9 +18,13 @@ enum class Reads : std::uint8_t {
 struct LoadOptions {
     bool require_tests = true;  // `gen`, `stress` and `solve` work on a package that has none yet
     Reads reads = Reads::everything;
+    bool answers_optional = false;  // in a plain folder, an input with no answer is a test too
 };
 
 // Opens a bundled name, a folder or a zip of any format. Runs nothing. Throws InputError.
 Problem load_problem(const std::string& name_or_path, const Warn& warn, const LoadOptions& options = {});
+
+// The packages in the folder or in its problems/, or else the archives there. None if it is a problem itself.
+std::vector<Path> problems_of_contest(const Path& folder);
 
 }  // namespace gavel

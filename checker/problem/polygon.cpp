@@ -7,6 +7,7 @@
 #include "checker/problem/loaders.h"
 #include "checker/problem/tree.h"
 #include "checker/support/encoding.h"
+#include "checker/support/installation.h"
 
 namespace gavel {
 namespace {
@@ -181,6 +182,7 @@ private:
         Source source{.path = path_in_package(node, node.attribute("path").value()),
                       .language = language_of_type(node.attribute("type").value())};
         if (is_folder(problem_.root / "files")) source.header_folders = {problem_.root / "files"};
+        source.header_folders.push_back(config_folder());
         return source;
     }
 
@@ -260,12 +262,6 @@ private:
             generator->second, {command.begin() + 1, command.end()}, output};
     }
 
-    // A testlib.h from before checker.group() would take --testset for the name of a report file.
-    bool checker_takes_groups() const {
-        const Path header = problem_.root / "files/testlib.h";
-        return !is_present(header) || contains(read_file(header, largest_xml), "class Checker");
-    }
-
     std::shared_ptr<const TestOptions> options_for(const Node& testset, const std::string& group) {
         auto& shared = options_by_group_[group];
         if (shared) return shared;
@@ -273,7 +269,8 @@ private:
         if (!group.empty()) arguments.insert(arguments.end(), {"--group", group});
         TestOptions options{.validator_arguments = {{"", arguments}}};
         if (!problem_.rules.has_own_judge()) options.checker_arguments = {"case_sensitive"};
-        if (!problem_.rules.checkers.empty() && checker_takes_groups()) options.checker_arguments = arguments;
+        if (!problem_.rules.checkers.empty() && takes_group_arguments(problem_.rules.checkers.front().source))
+            options.checker_arguments = arguments;
         return shared = std::make_shared<const TestOptions>(std::move(options));
     }
 

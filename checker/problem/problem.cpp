@@ -4,6 +4,7 @@
 
 #include "checker/compare/tokens.h"
 #include "checker/support/encoding.h"
+#include "checker/support/installation.h"
 
 namespace gavel {
 namespace {
@@ -23,6 +24,7 @@ void change_options(Problem& problem, const Change& change) {
     for (Test& test : problem.tests) apply(test.options);
     for (ValidatorTest& validator_test : problem.validator_tests) apply(validator_test.test.options);
     apply(problem.new_test_options);
+    for (auto& place : problem.options_by_place) apply(place.second);
 }
 
 void refuse_if_checker_drives(const Problem& problem, std::string_view flag) {
@@ -63,6 +65,7 @@ void override_checker(Problem& problem, const Tool& checker) {
     const bool same_arguments =
         !problem.rules.checkers.empty() && problem.rules.checkers.front().protocol == checker.protocol;
     problem.rules.checkers = {checker};
+    problem.rules.checkers.front().source.header_folders = own_program(problem, {}).header_folders;
     if (!same_arguments) change_options(problem, [](TestOptions& options) { options.checker_arguments.clear(); });
 }
 
@@ -109,9 +112,31 @@ SpecText read_spec_file(const Path& file) {
     return {file, clean_text(read_file(file, mebibytes(1)))};
 }
 
+Test new_test(const Problem& problem, const std::string& name) {
+    const auto& places = problem.options_by_place;
+    auto found = places.find(name);
+    if (found == places.end()) found = places.find(Path(name).parent_path());
+    return {.name = name, .options = found != places.end() ? found->second : problem.new_test_options};
+}
+
 Source own_program(const Problem& problem, const Path& path) {
     const Source& model = problem.submission_template;
-    return {.path = path, .may_use_scripts = true, .package = model.package, .constants = model.constants};
+    Source source{.path = path, .may_use_scripts = true, .package = model.package, .constants = model.constants};
+    if (!problem.root.empty()) source.header_folders.push_back(problem.root);
+    source.header_folders.push_back(config_folder());
+    return source;
+}
+
+bool takes_group_arguments(const Source& checker) {
+    std::error_code ignored;
+    std::vector<Path> folders{fs::is_directory(checker.path, ignored) ? checker.path : checker.path.parent_path()};
+    folders.insert(folders.end(), checker.header_folders.begin(), checker.header_folders.end());
+    for (const Path& folder : folders) {
+        const Path header = folder / "testlib.h";
+        if (fs::is_regular_file(header, ignored))
+            return contains(read_file(header, most_source_bytes), "class Checker");
+    }
+    return true;
 }
 
 }  // namespace gavel

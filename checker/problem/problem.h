@@ -94,6 +94,8 @@ struct Problem {
     // For cases that are made later. The folder is empty for a zip, and for a format that lists its tests in a file.
     std::shared_ptr<const TestOptions> new_test_options = std::make_shared<const TestOptions>();
     Path new_test_folder;
+    // Where the package gives others: by a folder such as "secret/small", or by a test that has settings of its own.
+    std::map<std::string, std::shared_ptr<const TestOptions>> options_by_place;
 };
 
 // What the command line may change about a problem.
@@ -118,7 +120,14 @@ bool only_checker_scores(const Problem& problem);
 // Throws InputError.
 SpecText read_spec_file(const Path& file);
 
-// A checker, validator or generator that comes with the problem.
+// A test of that name, such as "secret/small/7", with the options that it would have there and no files.
+Test new_test(const Problem& problem, const std::string& name);
+
+// A checker, validator or generator that comes with the problem. It finds a header such as testlib.h beside itself, at
+// the problem's root, or in the user's configuration folder.
 Source own_program(const Problem& problem, const Path& path);
+
+// Whether the checker may be given --testset and --group. An old testlib.h takes them for the name of a report file.
+bool takes_group_arguments(const Source& checker);
 
 }  // namespace gavel

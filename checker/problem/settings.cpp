@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "checker/support/checkout.h"
@@ -76,16 +77,38 @@ const std::string& read_file_name(const Yaml& value) {
     return name;
 }
 
+// An input that lies among the tests has its name and group from there.
+bool takes_place_of_input(const Yaml& entry, PlanStep& step) {
+    const Path folder = step.input.parent_path();
+    if (!is_inside(folder, "data/secret") && folder != "data/sample") return false;
+    if (step.input.extension() != ".in") entry["input"].fail("the name of a test's input must end in .in");
+    for (const char* const key : {"name", "group", "sample"}) {
+        if (entry[key]) entry[key].fail("this input is answered where it lies, so leave out this key");
+    }
+    step.name = step.input.stem();
+    step.sample = folder == "data/sample";
+    if (!step.sample && folder != "data/secret") step.group = folder.lexically_relative("data/secret");
+    return true;
+}
+
 PlanStep read_plan_step(const Yaml& entry, const Path& root, const Warn& warn) {
-    entry.warn_of_unknown_keys({"name", "group", "count", "generator", "draw", "where", "shape"}, warn);
+    entry.warn_of_unknown_keys(
+        {"name", "group", "sample", "count", "generator", "input", "draw", "where", "shape", "include"}, warn);
     PlanStep step;
     step.place = entry.place();
-    step.name = read_file_name(entry.required("name"));
-    if (entry["group"]) step.group = read_file_name(entry["group"]);
+    if (const Yaml& input = entry["input"]) step.input = read_program_path(input, input.text(), root);
+    if (!takes_place_of_input(entry, step)) {
+        step.name = read_file_name(entry.required("name"));
+        if (entry["group"]) step.group = read_file_name(entry["group"]);
+        step.sample = entry["sample"] && entry["sample"].boolean();
+        if (step.sample && entry["group"]) entry["group"].fail("a sample is in no group; a group can \"include\" it");
+    }
     if (entry["count"]) step.count = entry["count"].count(1, most_planned_cases);
+    if (entry["input"] && step.count != 1) entry["count"].fail("a hand-written input is one case");
     if (entry["generator"]) step.generator = read_generator_call(entry["generator"], root);
     step.draw = entry["draw"].words();
-    if (step.generator.has_value() != step.draw.empty()) entry.fail("a step needs either \"generator\" or \"draw\"");
+    if (std::ranges::count(std::array{step.generator.has_value(), !step.draw.empty(), !step.input.empty()}, true) != 1)
+        entry.fail("a step needs either \"generator\", \"draw\", \"input\" or \"include\", and only one of them");
     if (entry["where"]) step.where = {entry["where"].text()};
     step.shape = entry["shape"].words();
     if ((entry["where"] || entry["shape"]) && !step.draws_from_spec())
@@ -93,17 +116,37 @@ PlanStep read_plan_step(const Yaml& entry, const Path& root, const Warn& warn) {
     return step;
 }
 
-std::vector<PlanStep> read_plan(const Yaml& list, const Path& root, const Warn& warn) {
-    std::vector<PlanStep> plan;
+Inclusion read_inclusion(const Yaml& entry) {
+    for (const Yaml& other : entry.entries()) {
+        if (other.key() != "group" && other.key() != "include") other.fail("only \"group\" goes with \"include\"");
+    }
+    const Yaml& names = entry["include"];
+    Inclusion inclusion{read_file_name(entry.required("group")), {}, names.place()};
+    if (!names.is_list()) inclusion.included = {read_file_name(names)};
+    if (names.is_list()) {
+        for (const Yaml& name : names.items()) inclusion.included.push_back(read_file_name(name));
+    }
+    if (std::ranges::count(inclusion.included, inclusion.group) > 0) names.fail("a group cannot include itself");
+    return inclusion;
+}
+
+void read_plan(const Yaml& list, const Path& root, const Warn& warn, Settings& settings) {
     std::set<std::string> names;
     std::uint64_t cases = 0;
     for (const Yaml& entry : list.items()) {
-        const PlanStep& step = plan.emplace_back(read_plan_step(entry, root, warn));
-        if (!names.insert(step.name).second) entry["name"].fail("an earlier step is called " + in_quotes(step.name));
+        if (entry["include"]) {
+            settings.inclusions.push_back(read_inclusion(entry));
+            continue;
+        }
+        const PlanStep& step = settings.plan.emplace_back(read_plan_step(entry, root, warn));
+        if (step.answers_in_place()) {
+            if (!names.insert(step.input).second) entry["input"].fail("an earlier step answers this input");
+        } else if (!names.insert(step.name).second) {
+            entry["name"].fail("an earlier step is called " + in_quotes(step.name));
+        }
         cases += step.count;
         if (cases > most_planned_cases) entry.fail("the plan has more than " + plural(most_planned_cases, "case"));
     }
-    return plan;
 }
 
 }  // namespace
@@ -114,9 +157,9 @@ Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) 
     if (!fs::exists(fs::symlink_status(path, ignored))) return {};
     const Yaml file = Yaml::load(path);
     check_settings_version(file);
-    file.warn_of_unknown_keys(
-        {"version", "allowances", "reference", "solution", "known_to_pass", "processes", "seed", "plan", "stress"},
-        warn);
+    file.warn_of_unknown_keys({"version", "allowances", "reference", "solution", "known_to_pass", "processes",
+                               "protocol", "seed", "plan", "stress"},
+                              warn);
 
     Settings settings;
     for (const Yaml& entry : file["allowances"].entries()) {
@@ -130,7 +173,9 @@ Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) 
     if (const Yaml& known = file["known_to_pass"]) settings.known_to_pass = read_known_to_pass(known, root, warn);
     if (const Yaml& processes = file["processes"]) settings.processes = static_cast<unsigned>(processes.count(1, 1024));
     if (file["seed"]) settings.seed = file["seed"].count();
-    settings.plan = read_plan(file["plan"], root, warn);
+    if (file["protocol"] && file["protocol"].choice({"kattis", "testlib"}) == "testlib")
+        settings.protocol = Protocol::testlib;
+    read_plan(file["plan"], root, warn, settings);
     for (const Yaml& call : file["stress"].items()) settings.stress.push_back(read_generator_call(call, root));
     return settings;
 }

@@ -18,18 +18,31 @@ struct GeneratorCall {
     Words arguments;  // may hold {seed} and {index}
 };
 
-// One entry of the test plan. Its cases come from a generator, the spec or the built-in solver.
+// One entry of the test plan. Its cases come from a generator, the spec, the built-in solver or a hand-written file.
 struct PlanStep {
     std::string name;
-    std::string group;  // the folder under data/secret, if any
+    std::string group;    // the folder under data/secret, if any
+    bool sample = false;  // its tests go in data/sample
     std::uint64_t count = 1;
     std::optional<GeneratorCall> generator;
+    Path input;   // hand-written, within the package and relative to it
     Words draw;   // what to ask of the reference
     Words where;  // for `draw: spec`: a test to require, if any
     Words shape;
     std::string place;  // "gavel.yaml:7: plan[2]", for errors
 
     bool draws_from_spec() const { return draw == Words{"spec"}; }
+    // "sample", "secret" or "secret/small"
+    std::string folder() const { return sample ? "sample" : group.empty() ? "secret" : "secret/" + group; }
+    // Its input is a test where it lies, and lacks only the answer.
+    bool answers_in_place() const { return input == "data/" + folder() + '/' + name + ".in"; }
+};
+
+// A group that gets a copy of each test of some others.
+struct Inclusion {
+    std::string group;
+    Words included;  // "sample" stands for the samples
+    std::string place;
 };
 
 // A solution that passes on the original judge, by which the time limit is fitted to a slower machine.
@@ -47,9 +60,11 @@ struct Settings {
     std::string reference_place;  // where it is named, for errors
     Path solution;                // the trusted one, relative to the package
     std::optional<KnownToPass> known_to_pass;
-    std::optional<unsigned> processes;  // for a submission
+    std::optional<unsigned> processes;     // for a submission
+    Protocol protocol = Protocol::kattis;  // of a Kattis package's checker, interactor and validators
     std::uint64_t seed = 1;
     std::vector<PlanStep> plan;
+    std::vector<Inclusion> inclusions;  // the steps of the plan that say `include`
     std::vector<GeneratorCall> stress;  // the generators for stress tests, if not those of the plan
 };
 

@@ -43,7 +43,7 @@ std::string check_lines(const CheckResult& check) {
                               : fmt::format("{:24} {}", check.name, styled(printable_line(check.summary), Style::dim));
     return fmt::format("  {}  {}\n", styled(status, styles[static_cast<std::size_t>(check.status())]), title) +
            finding_lines(check.errors, "error") + finding_lines(check.warnings, "warning") +
-           finding_lines(check.skipped, "skipped");
+           finding_lines(check.skipped, "skipped") + finding_lines(check.notes, "note");
 }
 
 // The mark for tests [first, end): that of the first failure among them.
@@ -176,6 +176,7 @@ Json verification_json(const Verification& verification) {
                           {"summary", check.summary},
                           {"errors", check.errors},
                           {"warnings", check.warnings},
+                          {"notes", check.notes},
                           {"skipped", check.skipped}});
     }
     Json submissions = Json::array();

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "checker/grade/key.h"
+#include "checker/support/hash.h"
 #include "testgen/checktestdata/checktestdata.h"
 #include "testgen/inputs/spec_source.h"
 #include "testgen/spec/reader.h"
@@ -26,10 +28,12 @@ public:
     std::map<std::string, spec::Spec> specs;  // by group; the empty name is for any other test
     Words group_names;                        // of the problem
 
+    Words texts;                                                        // of the spec and the scripts
     std::map<std::string, std::shared_ptr<const ctd::Script>> scripts;  // by their text
     std::shared_ptr<const InputValidators> others;
 
     void add(const SpecText& text) {
+        texts.push_back(text.text);
         if (is_script(text)) {
             scripts.emplace(text.text, ctd::parse_script(text.text, text.file));
             return;
@@ -38,12 +42,15 @@ public:
         for (const std::string& group : whole.groups) specs[group] = spec::parse_spec(text.text, text.file, {group});
     }
 
+    Words groups_of(const Test& test) const {
+        return specs.empty() ? Words{} : spec_groups_of(test, group_names.at(test.group), specs.at("").groups);
+    }
+
     std::optional<std::string> reject_by_spec(const Blob& input, const Test* test) const {
         if (specs.empty()) return std::nullopt;
         if (input.size() > spec::largest_input)
             throw JudgeError("a spec reads inputs of up to " + format_size(spec::largest_input));
-        Words groups =
-            test != nullptr ? spec_groups_of(*test, group_names.at(test->group), specs.at("").groups) : Words{};
+        Words groups = test != nullptr ? groups_of(*test) : Words{};
         if (groups.empty()) groups.emplace_back();
         const std::string text = input.text();
         for (const std::string& group : groups) {
@@ -90,19 +97,32 @@ public:
         return arguments;
     }
 
-    std::optional<std::string> reject(const Validator& validator, const Blob& input, const TestOptions* options) {
+    RunRequest request(const Validator& validator, const Blob& input, const TestOptions* options) const {
         RunRequest request = request_for(validator.program, limits, arguments_for(validator, options));
         request.input = input;
         if (options != nullptr && !options->files.empty()) request.files = pack_folder(options->files, request.files);
-        const RunResult run = engine.sandbox.run(request);
+        return request;
+    }
+
+    RunResult run_to_its_end(const Validator& validator, const RunRequest& request) {
+        RunResult run = engine.sandbox.run(request);
+        // A signal is a rejection, as many validators are a list of assertions.
+        if (run.ending == Ending::exited || run.ending == Ending::signalled) return run;
+        throw JudgeError(
+            fmt::format("the input validator {} {}", validator.name.string(), describe_with_errors(run, limits)));
+    }
+
+    std::optional<std::string> reject(const Validator& validator, const Blob& input, const TestOptions* options) {
+        const RunResult run = run_to_its_end(validator, request(validator, input, options));
         if (run.exited_with(42) && validator.protocol != Protocol::testlib) return std::nullopt;
         if (run.exited_with(0) && validator.protocol != Protocol::kattis) return std::nullopt;
         const std::string name = validator.name.string();
-        // A signal is a rejection, as many validators are a list of assertions.
-        if (run.ending != Ending::exited && run.ending != Ending::signalled) {
-            throw JudgeError(fmt::format("the input validator {} {}", name, describe_with_errors(run, limits)));
+        if (run.exited_with(0)) {
+            return name +
+                   " exited with status 0, but in this format 42 means valid; for a testlib validator, write "
+                   "\"protocol: testlib\" in gavel.yaml";
         }
-        if (run.exited_with(0)) return name + " exited with status 0, but in this format 42 means valid";
+        if (run.exited_with(42)) return name + " exited with status 42, but in testlib's protocol 0 means valid";
         const std::string said = trim(run.errors).empty() ? run.output.tail(Bytes{400}) : run.errors;
         const std::string_view lines = trim(said);
         const std::string_view last_line = lines.substr(lines.rfind('\n') + 1).substr(0, 400);
@@ -122,6 +142,7 @@ InputValidators::InputValidators(Engine& engine, const Problem& problem)
     : state_(new State{.engine = engine, .limits = problem.rules.checker_limits}) {
     // Where groups differ, the last usually has the widest bounds.
     if (!problem.tests.empty()) state_->usual_options = problem.tests.back().options;
+    if (problem.settings.protocol == Protocol::testlib) state_->usual_options = problem.new_test_options;
     for (const Tool& tool : problem.validators) state_->add(tool);
     for (const Group& group : problem.groups) state_->group_names.push_back(group.name);
     if (problem.spec) state_->add(*problem.spec);
@@ -158,6 +179,33 @@ std::optional<std::string> InputValidators::reject(const Blob& input, const Test
         if (auto reason = state_->reject(validator, input, options)) return reason;
     }
     return state_->others ? state_->others->reject(input, test) : std::nullopt;
+}
+
+std::string InputValidators::overview(const Blob& input, const Test& test) const {
+    constexpr const char* log_name = "overview.log";
+    std::string text;
+    for (const State::Validator& validator : state_->validators) {
+        if (validator.protocol != Protocol::testlib) continue;
+        RunRequest request = state_->request(validator, input, test.options.get());
+        request.argv.insert(request.argv.end(), {"--testOverviewLogFileName", std::string("{work}/") + log_name});
+        request.keep_files = true;
+        const RunResult run = state_->run_to_its_end(validator, request);
+        if (const auto log = find_in_bundle(run.files, log_name); log && run.succeeded())
+            text += log->head(mebibytes(1));
+    }
+    return state_->others ? text + state_->others->overview(input, test) : text;
+}
+
+std::string InputValidators::key(const Test& test) const {
+    Hasher hasher;
+    hasher.add(state_->texts).add(state_->groups_of(test)).add(key_of(state_->limits));
+    for (const State::Validator& validator : state_->validators) {
+        hasher.add(validator.name.native()).add(validator.program.key);
+        hasher.add(validator.protocol ? static_cast<std::uint64_t>(*validator.protocol) + 1 : 0);
+        hasher.add(State::arguments_for(validator, test.options.get()));
+    }
+    if (test.options && !test.options->files.empty()) hasher.add(pack_folder(test.options->files));
+    return hasher.add(state_->others ? state_->others->key(test) : "").hex();
 }
 
 }  // namespace gavel

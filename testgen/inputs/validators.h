@@ -31,6 +31,11 @@ public:
     // Why the input is invalid, or nothing if every validator accepts it. `test` gives the validators' arguments; with
     // none they get those of the secret tests. Throws JudgeError if a validator breaks a limit.
     std::optional<std::string> reject(const Blob& input, const Test* test = nullptr) const;
+    // What testlib validators write with --testOverviewLogFileName: the bounds and features that a valid input reaches.
+    // Empty if there is no such validator, or it writes none. Throws as reject() does.
+    std::string overview(const Blob& input, const Test& test) const;
+    // A hash of all that decides what reject() says of this test, beside the input.
+    std::string key(const Test& test) const;
 
 private:
     class State;

@@ -18,6 +18,7 @@ struct CheckResult {
     std::string summary;  // what was tried
     Words errors;
     Words warnings;
+    Words notes;               // worth knowing, but no fault, even with --strict
     Words skipped;             // what could not be tried, and why
     bool judge_fault = false;  // an error is a checker, validator or generator that crashed or did not compile
 

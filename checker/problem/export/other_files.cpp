@@ -24,6 +24,17 @@ void find_unused(const Draft& draft, const Path& folder, Words& unused) {
     }
 }
 
+// testlib's programs are exported behind scripts that speak the Kattis protocol. An interactor then writes no answers,
+// so a plan would make other tests than the stored ones.
+void add_settings_without_testlib(Draft& draft) {
+    const Path path = draft.problem.root / "gavel.yaml";
+    Document settings = document_of(Yaml::load(path));
+    settings.erase("protocol");
+    if (draft.problem.rules.interactor && settings.erase("plan") > 0)
+        draft.leave_out("the plan in gavel.yaml, whose answers a testlib interactor writes");
+    draft.documents["gavel.yaml"] = std::move(settings);
+}
+
 }  // namespace
 
 void add_other_files(Draft& draft) {
@@ -36,11 +47,13 @@ void add_other_files(Draft& draft) {
     Words names{"gavel.yaml",       "attachments",       "generators",        "solution",
                 "input_visualizer", "output_visualizer", "answer_validators", problem.settings.solution};
     if (problem.settings.known_to_pass) names.push_back(problem.settings.known_to_pass->solution);
-    for (const PlanStep& step : problem.settings.plan) names.push_back(step.generator ? step.generator->program : "");
+    for (const PlanStep& step : problem.settings.plan)
+        names.push_back(step.generator ? step.generator->program : step.input);
     for (const GeneratorCall& call : problem.settings.stress) names.push_back(call.program);
     for (const std::string& name : names) {
         if (!name.empty() && is_present(problem.root / name)) draft.add_copy(name, problem.root / name);
     }
+    if (problem.settings.protocol == Protocol::testlib) add_settings_without_testlib(draft);
     if (!problem.rules.allowances.empty()) {
         draft.warn("the allowances for languages stay in gavel.yaml, which other judges do not read");
     }

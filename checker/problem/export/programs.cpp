@@ -10,12 +10,12 @@
 namespace gavel::exporting {
 namespace {
 
-constexpr std::string_view testlib_build = R"sh(#!/bin/sh
-cd "$(dirname "$0")" && exec g++ -O2 -std=gnu++20 -I. -o testlib-program {}
+constexpr const char* testlib_build = R"sh(#!/bin/sh
+cd "$(dirname "$0")" || exit
 )sh";
 
-constexpr const char* testlib_checker_run = R"sh(#!/bin/sh
-# Calls a testlib checker as a Kattis output validator.
+constexpr const char* testlib_judge_start = R"sh(#!/bin/sh
+# Calls testlib's programs as a Kattis output validator.
 input=$1 answer=$2 output=$3/contestant-output message=$3/judgemessage.txt
 shift 3
 testset= group=
@@ -26,11 +26,25 @@ while [ $# -gt 1 ]; do
     esac
     shift
 done
-cat > "$output"
-"$(dirname "$0")/testlib-program" "$input" "$output" "$answer" \
-    ${testset:+--testset "$testset"} ${group:+--group "$group"} 2> "$message"
+status=0
+)sh";
+
+constexpr const char* testlib_take_output = R"sh(cat > "$output"
+)sh";
+
+constexpr const char* testlib_interact = R"sh(trap '' PIPE
+"$(dirname "$0")/testlib-interactor" "$input" "$output" "$answer" 2> "$message"
 status=$?
-rm -f "$output"
+)sh";
+
+constexpr const char* testlib_check = R"sh(if [ $status = 0 ]; then
+    "$(dirname "$0")/testlib-program" "$input" "$output" "$answer" \
+        ${testset:+--testset "$testset"} ${group:+--group "$group"} 2> "$message"
+    status=$?
+fi
+)sh";
+
+constexpr const char* testlib_judge_end = R"sh(rm -f "$output"
 
 # _pc(n) exits with n or 50 + n, which may be any other code, so only its message tells it apart.
 percent=$(sed -n '1b part; $b part; d; :part
@@ -90,52 +104,79 @@ void add_source(Draft& draft, const Source& source, const std::string& file, con
     }
 }
 
-// Returns false if it is not C++, as only then do we know how to build it anywhere.
-bool add_testlib_program(Draft& draft, const Source& source, const std::string& folder, const std::string& run) {
-    const std::optional<SourceFiles> read = gather_source(draft, source);
-    if (!read || read->language != "cpp") return false;
+// Adds it to the folder and to the `build` script there, and returns its files. Nothing if it is not C++, as only then
+// do we know how to build it anywhere.
+std::optional<SourceFiles> add_testlib_program(Draft& draft, const Source& source, const std::string& folder,
+                                               const std::string& binary = "testlib-program") {
+    std::optional<SourceFiles> read = gather_source(draft, source);
+    if (!read || read->language != "cpp") return std::nullopt;
     Words sources;
     for (const NamedFile& part : read->files) {
-        draft.add_text(folder + "/" + part.name, part.content);
+        const auto [file, added] = draft.files.try_emplace(folder + "/" + part.name, Draft::File{part.content});
+        if (!added && file->second.text != part.content) draft.refuse("two different files named " + file->first);
         if (!draft.languages.is_header(part.name)) sources.push_back(shell_quote("./" + part.name));
     }
-    draft.add_text(folder + "/build", fmt::format(testlib_build, join(sources, " ")), true);
-    draft.add_text(folder + "/run", run, true);
-    return true;
+    const Draft::File start{.text = testlib_build, .executable = true};
+    draft.files.try_emplace(folder + "/build", start).first->second.text +=
+        fmt::format("g++ -O2 -std=gnu++20 -I. -o {} {} || exit\n", binary, join(sources, " "));
+    return read;
 }
 
-// By the names that testlib has for it, in the checker's own files.
-bool may_give_part_marks(const Draft& draft, const std::string& folder) {
-    return std::ranges::any_of(draft.files, [&](const auto& entry) {
-        const std::string& text = entry.second.text;
-        return entry.first.starts_with(folder + "/") && !entry.first.ends_with("/testlib.h") &&
-               entry.first != folder + "/run" &&
+// By the names that testlib has for it, in the program's own files.
+bool may_give_part_marks(const SourceFiles& source) {
+    return std::ranges::any_of(source.files, [](const NamedFile& file) {
+        const std::string& text = file.content;
+        return Path(file.name).filename() != "testlib.h" &&
                (contains(text, "quitp") || contains(text, "_pc(") || contains(text, "_pc (") ||
                 contains(text, "(_points") || contains(text, "_partially"));
     });
 }
 
+std::string checker_folder(const Draft& draft, const Tool& tool) {
+    return draft.legacy ? "output_validators/" + allowed_name(tool.source.path.stem().native()) : "output_validator";
+}
+
+// An interactor, a checker, or one after the other, as one output validator.
+void add_testlib_judge(Draft& draft, const Tool* interactor, const Tool* checker) {
+    const std::string folder = checker_folder(draft, interactor != nullptr ? *interactor : *checker);
+    const bool scored = draft.problem.rules.scored;
+    for (const Tool* const tool : {interactor, checker}) {
+        if (tool == nullptr) continue;
+        const std::string role = tool == checker ? "checker" : "interactor";
+        const auto read = add_testlib_program(draft, tool->source, folder,
+                                              tool == checker ? "testlib-program" : "testlib-interactor");
+        if (!read) draft.refuse("a testlib " + role + " that is not in C++");
+        if (only_checker_scores(draft.problem)) draft.refuse("scores that come from a testlib checker");
+        if ((scored || (tool == interactor && checker != nullptr)) && may_give_part_marks(*read)) {
+            draft.refuse(fmt::format("part marks from a testlib {}, as {} may give", role,
+                                     tool->source.path.filename().string()));
+        }
+    }
+    draft.add_text(folder + "/run",
+                   join({testlib_judge_start, interactor != nullptr ? testlib_interact : testlib_take_output,
+                         checker != nullptr ? testlib_check : "", testlib_judge_end,
+                         scored ? part_marks_scored : part_marks_unscored},
+                        ""),
+                   true);
+}
+
 void add_checkers(Draft& draft) {
     std::vector<Tool> tools = draft.problem.rules.checkers;
     if (const auto& interactor = draft.problem.rules.interactor) {
-        if (interactor->protocol == Protocol::testlib) draft.refuse("a testlib interactor");
+        if (interactor->protocol == Protocol::testlib) {
+            if (!tools.empty() && tools.front().protocol != Protocol::testlib)
+                draft.refuse("a testlib interactor with a checker of another protocol");
+            return add_testlib_judge(draft, &*interactor, tools.empty() ? nullptr : &tools.front());
+        }
         tools = {*interactor};
     }
     if (tools.size() > 1 && !draft.legacy) draft.refuse("more than one output validator");
-    const std::string run =
-        std::string(testlib_checker_run) + (draft.problem.rules.scored ? part_marks_scored : part_marks_unscored);
     for (const Tool& tool : tools) {
-        const Path& path = tool.source.path;
-        const std::string folder =
-            draft.legacy ? "output_validators/" + allowed_name(path.stem().native()) : "output_validator";
+        const std::string folder = checker_folder(draft, tool);
         if (tool.protocol == Protocol::kattis) {
-            add_source(draft, tool.source, folder + "/" + allowed_name(path.filename().native()), folder);
-        } else if (!add_testlib_program(draft, tool.source, folder, run)) {
-            draft.refuse("a testlib checker that is not in C++");
-        } else if (only_checker_scores(draft.problem)) {
-            draft.refuse("scores that come from a testlib checker");
-        } else if (draft.problem.rules.scored && may_give_part_marks(draft, folder)) {
-            draft.refuse("part marks from a testlib checker, as " + path.filename().string() + " may give");
+            add_source(draft, tool.source, folder + "/" + allowed_name(tool.source.path.filename().native()), folder);
+        } else {
+            add_testlib_judge(draft, nullptr, &tool);
         }
     }
 }
@@ -147,8 +188,29 @@ void add_validators(Draft& draft) {
         const std::string folder = is_folder(path) ? file : "input_validators/" + allowed_name(path.stem().native());
         if (tool.protocol == Protocol::kattis) {
             add_source(draft, tool.source, file, folder);
-        } else if (!add_testlib_program(draft, tool.source, folder, testlib_validator_run)) {
+        } else if (add_testlib_program(draft, tool.source, folder)) {
+            draft.add_text(folder + "/run", testlib_validator_run, true);
+        } else {
             draft.leave_out(path.filename().string() + ", a testlib validator that is not in C++");
+        }
+    }
+}
+
+// The generators are copied as they are, but a header that they share with the others must lie beside them.
+void add_headers_of_generators(Draft& draft) {
+    const Problem& problem = draft.problem;
+    std::set<Path> programs;
+    for (const GeneratorCall& call : problem.settings.stress) programs.insert(call.program);
+    for (const PlanStep& step : problem.settings.plan) {
+        if (step.generator) programs.insert(step.generator->program);
+    }
+    for (const Path& program : programs) {
+        const Path path = problem.root / program;
+        const auto read = is_present(path) ? gather_source(draft, own_program(problem, path)) : std::nullopt;
+        if (!read) continue;
+        for (const NamedFile& part : read->files) {
+            const Path name = (is_folder(path) ? program : program.parent_path()) / part.name;
+            if (draft.languages.is_header(part.name)) draft.add_text(name, part.content);
         }
     }
 }
@@ -256,6 +318,7 @@ void add_examples(Draft& draft) {
 void add_programs(Draft& draft) {
     add_checkers(draft);
     add_validators(draft);
+    add_headers_of_generators(draft);
     if (const std::optional<Source> grader = draft.problem.grader) {
         const std::string name = "graders/" + allowed_name(grader->path.filename().native());
         add_source(draft, *grader, name, name);

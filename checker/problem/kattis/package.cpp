@@ -86,7 +86,7 @@ void read_constants(Package& package) {
 }
 
 Tool tool_at(const Package& package, const Path& path) {
-    return {own_program(package.problem, path), Protocol::kattis};
+    return {own_program(package.problem, path), package.problem.settings.protocol};
 }
 
 std::vector<Path> find_checkers(Package& package) {
@@ -94,6 +94,19 @@ std::vector<Path> find_checkers(Package& package) {
     const std::vector<Path> inside = package.programs_in(folder);
     if (inside.empty()) return package.programs_in(package / "output_validators");
     return {inside.size() == 1 && is_folder(inside.front()) ? inside.front() : folder};
+}
+
+// With testlib, an interactor may have a checker beside it, which judges what the interactor writes.
+bool read_testlib_pair(Package& package, const std::vector<Path>& found) {
+    std::vector<Path> both = found.size() == 1 ? package.programs_in(found.front()) : found;
+    const auto is_named = [](const Path& path, std::string_view start) {
+        return lower_case(path.filename().native()).starts_with(start);
+    };
+    if (both.size() == 2 && is_named(both[1], "check")) std::swap(both[0], both[1]);
+    if (both.size() != 2 || !is_named(both[0], "check") || !is_named(both[1], "interact")) return false;
+    package.problem.rules.checkers = {tool_at(package, both[0])};
+    package.problem.rules.interactor = tool_at(package, both[1]);
+    return true;
 }
 
 void read_checkers(Package& package, const Words& kinds) {
@@ -111,6 +124,13 @@ void read_checkers(Package& package, const Words& kinds) {
     if (!declared && (has_word(kinds, "default") || (package.legacy && !is_folder(package / "output_validator")))) {
         package.warn(found.front().string() + ": is not used, as problem.yaml does not say \"validation: custom\"");
         return;
+    }
+    if (problem.settings.protocol == Protocol::testlib) {
+        if (multi_pass) {
+            throw InputError((package / "gavel.yaml").string() +
+                             ": protocol: testlib's has no way to ask for another pass, and the problem is multi-pass");
+        }
+        if (interactive && read_testlib_pair(package, found)) return;
     }
     if ((interactive || multi_pass) && found.size() > 1) {
         throw InputError(found.front().parent_path().string() +
@@ -206,6 +226,7 @@ void load_kattis(Problem& problem, const Warn& warn, const LoadOptions& options)
     kattis::Package package{problem, warn, options, Tree(problem.root, Tree::Links::stay_inside, is_unread)};
     package.tree.check_links(problem.root, "data");
     kattis::read_config(package);
+    problem.settings = load_settings(problem.root, problem.rules, warn);
     const Words kinds = kattis::read_kinds(package.config);
     problem.rules.scored = kattis::has_word(kinds, "scoring");
     package.checker_flags = package.config["validator_flags"].words();

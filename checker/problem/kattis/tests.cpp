@@ -27,7 +27,7 @@ struct CaseFiles {
 };
 
 struct Inherited {
-    std::shared_ptr<const TestOptions> options;
+    std::shared_ptr<const TestOptions> options;  // as the package states them
     bool visible = false;
     std::optional<ValidatorTest::Kind> validator_test;
 };
@@ -110,21 +110,58 @@ public:
         const Yaml& flags = package_.config["validator_flags"];
         settle_flags(package_.checker_flags, flags ? flags.place() : (package_ / "domjudge-problem.ini").string());
         problem_.new_test_options = std::make_shared<const TestOptions>(TestOptions{package_.checker_flags});
-        if (!is_folder(data_)) return root;
-        Inherited inherited{problem_.new_test_options};
-        const std::vector<CaseFiles> entries = list(package_ / "data");
-        read_settings(root, entries, inherited);
-        problem_.new_test_options = inherited.options;
-        for (const CaseFiles& entry : entries) {
-            if (entry.has(Kind::input)) package_.warn(data_ + entry.stem + ".in: is left out; move it to data/secret/");
-            if (entry.has(Kind::folder)) read_top_folder(root, entry.stem, inherited);
-        }
-        root.end_test = problem_.tests.size();
+        stated_[""] = problem_.new_test_options;
+        if (is_folder(data_)) read_data(root);
+        for (const PlanStep& step : problem_.settings.plan) add_place(step.folder());
+        for (const Inclusion& inclusion : problem_.settings.inclusions) add_place("secret/" + inclusion.group);
         return root;
     }
 
 private:
     using Kind = DataEntry::Kind;
+
+    void read_data(DataFolder& root) {
+        Inherited inherited{problem_.new_test_options};
+        const std::vector<CaseFiles> entries = list(package_ / "data");
+        read_settings(root, entries, inherited);
+        problem_.new_test_options = stated_[""] = inherited.options;
+        for (const CaseFiles& entry : entries) {
+            if (entry.has(Kind::input)) package_.warn(data_ + entry.stem + ".in: is left out; move it to data/secret/");
+            if (entry.has(Kind::folder)) read_top_folder(root, entry.stem, inherited);
+        }
+        root.end_test = problem_.tests.size();
+    }
+
+    // testlib's programs are told a test's group, which is its folder under data/secret.
+    std::shared_ptr<const TestOptions> with_group(std::shared_ptr<const TestOptions> stated,
+                                                  const std::string& folder) const {
+        constexpr std::string_view secret = "secret/";
+        if (problem_.settings.protocol != Protocol::testlib || !folder.starts_with(secret)) return stated;
+        const auto add_to = [&](Words& arguments) {
+            if (std::ranges::count(arguments, "--testset") == 0)
+                arguments.insert(arguments.end(), {"--testset", "tests"});
+            if (std::ranges::count(arguments, "--group") == 0)
+                arguments.insert(arguments.end(), {"--group", folder.substr(secret.size())});
+        };
+        TestOptions options = *stated;
+        auto& by_name = options.validator_arguments;
+        const bool named = !by_name.empty() && !by_name.contains("");
+        for (const Tool& tool : problem_.validators) {
+            const Path& path = tool.source.path;
+            if (!by_name.contains(path.filename())) by_name.try_emplace(named ? path.stem() : "");
+        }
+        for (auto& entry : by_name) add_to(entry.second);
+        if (checker_takes_groups_) add_to(options.checker_arguments);
+        return std::make_shared<const TestOptions>(std::move(options));
+    }
+
+    // The plan may name a folder that is not there yet.
+    void add_place(const std::string& folder) {
+        if (problem_.options_by_place.contains(folder)) return;
+        Path nearest = folder;
+        while (!stated_.contains(nearest)) nearest = nearest.parent_path();
+        problem_.options_by_place[folder] = with_group(stated_.at(nearest), folder);
+    }
 
     void read_top_folder(DataFolder& root, const std::string& name, Inherited inherited) {
         static const std::map<std::string, ValidatorTest::Kind> validator_tests{
@@ -252,6 +289,8 @@ private:
         const std::vector<CaseFiles> entries = list(data_ + name);
         read_settings(folder, entries, inherited);
         if (name.starts_with("secret")) problem_.new_test_options = inherited.options;
+        stated_[name] = inherited.options;
+        add_place(name);
         for (const CaseFiles& entry : entries) {
             const std::string inner = name + "/" + entry.stem;
             if (entry.has(Kind::input)) {
@@ -301,6 +340,13 @@ private:
 
     void read_case(const std::string& name, const CaseFiles& files, Inherited inherited) {
         const std::string base = data_ + name;
+        const std::string folder = name.substr(0, name.rfind('/'));
+        read_case_settings(base, files, inherited);
+        if (files.has(Kind::settings) || files.has(Kind::files)) {
+            inherited.options = problem_.options_by_place[name] = with_group(inherited.options, folder);
+        } else {
+            inherited.options = problem_.options_by_place.at(folder);
+        }
         if (!files.has(Kind::answer) && !problem_.rules.interactor &&
             inherited.validator_test != ValidatorTest::Kind::invalid_input) {
             if (!package_.options.require_tests) return;
@@ -308,7 +354,6 @@ private:
             throw InputError(fmt::format("{}.in: this input has no answer file {}.ans{}", base, files.stem,
                                          how.empty() ? "" : "; if the tests were never generated, " + how));
         }
-        read_case_settings(base, files, inherited);
         Test test{name, base + ".in", files.has(Kind::answer) ? base + ".ans" : "", inherited.visible,
                   std::move(inherited.options)};
         if (inherited.validator_test) {
@@ -327,6 +372,10 @@ private:
     Package& package_;
     Problem& problem_;
     std::string data_;
+    std::map<std::string, std::shared_ptr<const TestOptions>> stated_;  // by folder
+    const bool checker_takes_groups_ = problem_.settings.protocol == Protocol::testlib &&
+                                       !problem_.rules.checkers.empty() &&
+                                       takes_group_arguments(problem_.rules.checkers.front().source);
 };
 
 }  // namespace
