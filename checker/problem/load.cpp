@@ -156,6 +156,14 @@ void load_folder(Problem& problem, const Path& folder, const Warn& warn, const L
         problem.spec = read_spec_file(problem.root / "input.spec");
     }
     if (!kattis) problem.settings = load_settings(problem.root, problem.rules, warn);
+    if (const auto time = problem.settings.time_limit) {
+        problem.rules.limits.cpu = *time;
+        problem.time_limit_stated = true;
+    }
+    if (const auto memory = problem.settings.memory_limit) {
+        problem.rules.limits.memory = *memory;
+        problem.memory_limit_stated = true;
+    }
 }
 
 // Messages name the archive, and not the folder that it was unpacked to.

@@ -19,6 +19,7 @@ struct LoadOptions {
     bool require_tests = true;  // `gen`, `stress` and `solve` work on a package that has none yet
     Reads reads = Reads::everything;
     bool answers_optional = false;  // in a plain folder, an input with no answer is a test too
+    bool among_other_work = false;  // a plain folder's tests are only in itself and in folders such as tests/
 };
 
 // Opens a bundled name, a folder or a zip of any format. Runs nothing. Throws InputError.

@@ -77,6 +77,13 @@ const std::string& read_file_name(const Yaml& value) {
     return name;
 }
 
+const std::string& read_working_file(const Yaml& value) {
+    const std::string& name = value.text();
+    if (name.empty() || name.starts_with('.') || contains(name, "/"))
+        value.fail("expected a file's name, such as input.txt");
+    return name;
+}
+
 // An input that lies among the tests has its name and group from there.
 bool takes_place_of_input(const Yaml& entry, PlanStep& step) {
     const Path folder = step.input.parent_path();
@@ -157,9 +164,10 @@ Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) 
     if (!fs::exists(fs::symlink_status(path, ignored))) return {};
     const Yaml file = Yaml::load(path);
     check_settings_version(file);
-    file.warn_of_unknown_keys({"version", "allowances", "reference", "solution", "known_to_pass", "processes",
-                               "protocol", "seed", "plan", "stress"},
-                              warn);
+    file.warn_of_unknown_keys(
+        {"version", "allowances", "reference", "solution", "known_to_pass", "processes", "time_limit", "memory_limit",
+         "input_file", "output_file", "protocol", "seed", "plan", "stress"},
+        warn);
 
     Settings settings;
     for (const Yaml& entry : file["allowances"].entries()) {
@@ -172,6 +180,10 @@ Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) 
     if (const Yaml& solution = file["solution"]) settings.solution = read_program_path(solution, solution.text(), root);
     if (const Yaml& known = file["known_to_pass"]) settings.known_to_pass = read_known_to_pass(known, root, warn);
     if (const Yaml& processes = file["processes"]) settings.processes = static_cast<unsigned>(processes.count(1, 1024));
+    if (file["time_limit"]) settings.time_limit = file["time_limit"].duration();
+    if (file["memory_limit"]) settings.memory_limit = file["memory_limit"].size();
+    if (file["input_file"]) rules.input_file = read_working_file(file["input_file"]);
+    if (file["output_file"]) rules.output_file = read_working_file(file["output_file"]);
     if (file["seed"]) settings.seed = file["seed"].count();
     if (file["protocol"] && file["protocol"].choice({"kattis", "testlib"}) == "testlib")
         settings.protocol = Protocol::testlib;

@@ -62,6 +62,9 @@ struct Settings {
     std::optional<KnownToPass> known_to_pass;
     std::optional<unsigned> processes;     // for a submission
     Protocol protocol = Protocol::kattis;  // of a Kattis package's checker, interactor and validators
+    // These two are for a plain folder, which has no other place for them.
+    std::optional<Duration> time_limit;
+    std::optional<Bytes> memory_limit;
     std::uint64_t seed = 1;
     std::vector<PlanStep> plan;
     std::vector<Inclusion> inclusions;  // the steps of the plan that say `include`
