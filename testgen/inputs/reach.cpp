@@ -3,31 +3,35 @@
 #include <algorithm>
 #include <utility>
 
+#include "checker/support/blob_text.h"
+#include "testgen/spec/digits.h"
+
 namespace gavel {
 
 ReferenceReach::Weight ReferenceReach::weigh(const Blob& input) {
-    constexpr double longest_number = 19;
-    Weight weight;
-    double length = 0;
+    constexpr std::size_t longest_number = 19;
+    std::size_t values = 0;
+    std::size_t magnitude = 0;
+    std::size_t length = 0;
     bool is_number = true;
-    const auto end_token = [&] {
-        is_number = is_number && length <= longest_number;
-        weight.values += is_number ? std::min(length, 1.0) : length;
-        if (is_number) weight.magnitude = std::max(weight.magnitude, length);
-        length = 0;
-        is_number = true;
-    };
-    input.for_each_chunk([&](std::string_view chunk) {
-        for (const char byte : chunk) {
-            if (byte == ' ' || byte == '\n') {
-                end_token();
-            } else if (byte != '-') {
-                is_number = is_number && ((byte >= '0' && byte <= '9') || byte == '.');
-                ++length;
-            }
+    const BlobText whole(input);
+    const std::string_view text = whole.view();
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const std::size_t digits = text.size() - at > 8 ? spec::read_up_to_eight(&text[at]).count : 0;
+        length += digits;
+        at += digits;
+        if (const char byte = text[at]; byte == ' ' || byte == '\n') {
+            is_number = is_number && length <= longest_number;
+            values += is_number ? std::min<std::size_t>(length, 1) : length;
+            if (is_number) magnitude = std::max(magnitude, length);
+            length = 0;
+            is_number = true;
+        } else if (byte != '-') {
+            is_number = is_number && ((byte >= '0' && byte <= '9') || byte == '.');
+            ++length;
         }
-    });
-    return weight;
+    }
+    return {static_cast<double>(values), static_cast<double>(magnitude)};
 }
 
 // With a margin, so that a few slow runs are enough to find the edge.

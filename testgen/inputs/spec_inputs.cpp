@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "checker/support/blob_text.h"
 #include "checker/support/interrupt.h"
 #include "testgen/inputs/shrink_spec.h"
 #include "testgen/spec/enumerate.h"
@@ -72,7 +73,7 @@ std::size_t SpecInputs::class_of(std::uint64_t number) const {
 }
 
 // Each attempt after the first is freer, and a large one is smaller, so that it costs less.
-std::string SpecInputs::draw(std::uint64_t number, std::uint64_t attempt) const {
+std::string SpecInputs::draw(std::uint64_t number, std::uint64_t attempt, const spec::Spill& spill) const {
     Random random = random_for(number, attempt);
     Drawing drawing = drawing_for(number);
     if (is_varied(number) && attempt % 8 != 7) {
@@ -89,7 +90,18 @@ std::string SpecInputs::draw(std::uint64_t number, std::uint64_t attempt) const 
         if (attempt > 30) drawing.size_cap = spec::Integer{2} << random.below(attempt > 100 ? 10 : 5);
     }
     spec::RandomChooser chooser(spec_, drawing, random);
-    return spec::make_input(spec_, chooser);
+    return spec::make_input(spec_, chooser, spill);
+}
+
+Blob SpecInputs::draw_blob(std::uint64_t number, std::uint64_t attempt) const {
+    std::optional<Blob> large;
+    const std::string rest = draw(number, attempt, [&](std::string_view piece) {
+        if (!large) large = Blob::scratch(spec::largest_made_input);
+        large->append(piece);
+    });
+    if (!large) return Blob::of(rest);
+    large->append(rest);
+    return *large;
 }
 
 void SpecInputs::check_satisfiable() const {
@@ -100,7 +112,7 @@ void SpecInputs::check_satisfiable() const {
         try {
             spec::RandomChooser chooser(spec_, {.size_cap = spec::Integer{1} << attempt % 12},
                                         Random(attempt, "any input"));
-            spec::make_input(spec_, chooser);
+            spec::make_input(spec_, chooser, [](std::string_view) {});
             return;
         } catch (const spec::BrokenRule& broken) {
             ++obstacles[broken.what()];
@@ -133,7 +145,7 @@ std::optional<std::string> SpecInputs::filter(const Blob& input) const {
     return setting_.validators ? setting_.validators->reject(input, &setting_.like) : std::nullopt;
 }
 
-std::optional<spec::Fault> SpecInputs::note_bounds(const std::string& text) const {
+std::optional<spec::Fault> SpecInputs::note_bounds(std::string_view text) const {
     spec::Seen seen;
     if (auto fault = spec::read_input(spec_, text, nullptr, &seen)) return fault;
     const std::lock_guard lock(mutex_);
@@ -142,22 +154,21 @@ std::optional<spec::Fault> SpecInputs::note_bounds(const std::string& text) cons
 }
 
 // Reading it also makes sure that a fault of ours is never taken for one of the solution's.
-Blob SpecInputs::noted(const std::string& text, Blob input) const {
-    if (const auto fault = note_bounds(text))
+Blob SpecInputs::noted(Blob input) const {
+    if (const auto fault = note_bounds(BlobText(input).view()))
         throw JudgeError("the input that was made breaks the spec: " + fault->describe());
     return input;
 }
 
 Blob SpecInputs::make(std::uint64_t number) const {
-    if (setting_.order == Order::listed) return noted(listed_.at(number), Blob::of(listed_.at(number)));
+    if (setting_.order == Order::listed) return noted(Blob::of(listed_.at(number)));
     std::string reason;
     for (std::uint64_t attempt = 0; attempt < most_attempts; ++attempt) {
         throw_if_interrupted();
         try {
-            const std::string text = draw(number, attempt);
-            Blob input = Blob::of(text);
+            Blob input = draw_blob(number, attempt);
             const auto rejection = filter(input);
-            if (!rejection) return noted(text, std::move(input));
+            if (!rejection) return noted(std::move(input));
             reason = *rejection;
         } catch (const spec::BrokenRule& broken) {
             if (reason.empty()) reason = broken.what();
@@ -170,7 +181,7 @@ Blob SpecInputs::make(std::uint64_t number) const {
 }
 
 std::optional<std::string> SpecInputs::reject(const Blob& input) const {
-    const auto fault = spec::read_input(spec_, input.text());
+    const auto fault = spec::read_input(spec_, BlobText(input).view());
     return fault ? fault->describe() : filter(input);
 }
 
@@ -193,7 +204,7 @@ Words SpecInputs::unreached_bounds() const {
 
 std::string SpecInputs::size_of(const Blob& input) const {
     spec::Seen seen;
-    spec::read_input(spec_, input.text(), nullptr, &seen);
+    spec::read_input(spec_, BlobText(input).view(), nullptr, &seen);
     Words sizes;
     for (std::size_t index = 0; index < seen.size(); ++index) {
         const spec::Node& node = spec_.nodes[index];
@@ -210,7 +221,7 @@ std::optional<Blob> SpecInputs::vary(const Blob& input, std::uint64_t number) co
     const std::optional<std::string> text = spec::vary(spec_, std::move(record), spec::most_made_values, random);
     if (!text) return input;
     Blob varied = Blob::of(*text);
-    return filter(varied) ? input : noted(*text, std::move(varied));
+    return filter(varied) ? input : noted(std::move(varied));
 }
 
 }  // namespace gavel

@@ -49,8 +49,8 @@ public:
 
     // For a caller that filters by itself: one try at an input, which may throw BrokenRule, and a note of one that it
     // keeps.
-    std::string draw(std::uint64_t number, std::uint64_t attempt) const;
-    std::optional<spec::Fault> note_bounds(const std::string& text) const;
+    std::string draw(std::uint64_t number, std::uint64_t attempt, const spec::Spill& spill = {}) const;
+    std::optional<spec::Fault> note_bounds(std::string_view text) const;
 
 private:
     Random random_for(std::uint64_t number, std::uint64_t attempt) const;
@@ -58,7 +58,8 @@ private:
     bool is_varied(std::uint64_t number) const;
 
     std::optional<std::string> filter(const Blob& input) const;
-    Blob noted(const std::string& text, Blob input) const;
+    Blob draw_blob(std::uint64_t number, std::uint64_t attempt) const;
+    Blob noted(Blob input) const;
     void check_satisfiable() const;
     void list();
 

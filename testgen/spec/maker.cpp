@@ -3,19 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
+
+#include "testgen/spec/digits.h"
 
 namespace gavel::spec {
 namespace {
 
+constexpr Bytes most_held = mebibytes(4);
+
 class InputMaker {
 public:
-    InputMaker(const Spec& spec, Chooser& chooser) : spec_(spec), chooser_(chooser), state_(spec) {}
+    InputMaker(const Spec& spec, Chooser& chooser, const Spill& spill)
+        : spec_(spec), chooser_(chooser), spill_(spill), state_(spec) {}
 
     std::string make() {
         if (const Rule* const rule = state_.obstacle_to_block(0)) throw BrokenRule(describe(*rule));
         block(0, 0);
+        text_.resize(size_);
         return std::move(text_);
     }
 
@@ -24,23 +29,39 @@ private:
         throw BrokenRule(fmt::format("\"{}\" {}", spec_.text_of(node.span), need));
     }
 
-    void put(std::string_view value) {
-        if (std::exchange(mid_line_, true)) text_ += ' ';
-        text_ += value;
+    // Where the text goes on, with room for this many bytes.
+    char* room_for(std::size_t bytes) {
+        if (text_.size() - size_ < bytes) text_.resize(size_ + bytes + std::min<std::size_t>(size_, 4096));
+        return text_.data() + size_;
     }
 
-    void put(const Node& node, Integer value) {
+    void put_byte(char byte) {
+        *room_for(1) = byte;
+        ++size_;
+    }
+
+    void put(std::string_view value) {
+        if (std::exchange(mid_line_, true)) put_byte(' ');
+        size_ += value.copy(room_for(value.size()), value.size());
+    }
+
+    [[gnu::always_inline]] void put(const Node& node, Integer value) {
         if (node.kind == Kind::choice) return put(node.words[static_cast<std::size_t>(value)]);
         if (node.decimals > 0) return put(format_value(value, node.decimals));
-        char digits[20];
-        put({digits, std::to_chars(std::begin(digits), std::end(digits), value).ptr});
+        char* const start = room_for(1 + room_for_an_integer);
+        *start = ' ';
+        size_ +=
+            static_cast<std::size_t>(write_integer(start + (std::exchange(mid_line_, true) ? 1 : 0), value) - start);
     }
 
     void end_line() {
-        text_ += '\n';
+        put_byte('\n');
         mid_line_ = false;
-        if (text_.size() > largest_made_input.count)
+        if (spilled_ + size_ > largest_made_input.count)
             throw BrokenRule("the limit of " + format_size(largest_made_input) + " on an input that is made");
+        if (size_ < most_held.count || distinct_repeats_ > 0 || !spill_) return;
+        spill_({text_.data(), size_});
+        spilled_ += std::exchange(size_, 0);
     }
 
     Integer count_of(const Node& node) const {
@@ -67,7 +88,7 @@ private:
         chooser_.begin_array(state_, index, length, letters);
         put("");
         for (Integer at = 0; at < length; ++at) {
-            text_ += node.words.front()[static_cast<std::size_t>(chooser_.element(state_, index, at, letters))];
+            put_byte(node.words.front()[static_cast<std::size_t>(chooser_.element(state_, index, at, letters))]);
         }
     }
 
@@ -112,21 +133,23 @@ private:
         std::unordered_set<std::string> rounds;
         // Collecting every one of n values takes n ln n draws.
         Integer spare_tries = 200 + 20 * count;
+        if (node.distinct) ++distinct_repeats_;
         for (Integer round = 0; round < count;) {
-            const std::size_t start = text_.size();
+            const std::size_t start = spilled_ + size_;
             const State::Totals totals = node.distinct ? state_.totals() : State::Totals();
             chooser_.enter(index, round);
             block(index, count - round - 1);
             chooser_.leave();
-            if (text_.size() == start) fail(node, "needs a line in each round");
-            if (!node.distinct || rounds.insert(text_.substr(start)).second) {
+            if (spilled_ + size_ == start) fail(node, "needs a line in each round");
+            if (!node.distinct || rounds.insert(text_.substr(start - spilled_, spilled_ + size_ - start)).second) {
                 ++round;
                 continue;
             }
             if (--spare_tries == 0 || !chooser_.vary_round()) fail(node, "needs that many different rounds");
-            text_.resize(start);
+            size_ = start - spilled_;
             state_.restore(totals);
         }
+        if (node.distinct) --distinct_repeats_;
     }
 
     void either(std::size_t index) {
@@ -179,16 +202,20 @@ private:
 
     const Spec& spec_;
     Chooser& chooser_;
+    const Spill& spill_;
     State state_;
 
-    std::string text_;
+    std::string text_;  // only its first size_ bytes count
+    std::size_t size_ = 0;
+    std::size_t spilled_ = 0;
+    int distinct_repeats_ = 0;  // that we are in; they may take a round back
     bool mid_line_ = false;
 };
 
 }  // namespace
 
-std::string make_input(const Spec& spec, Chooser& chooser) {
-    return InputMaker(spec, chooser).make();
+std::string make_input(const Spec& spec, Chooser& chooser, const Spill& spill) {
+    return InputMaker(spec, chooser, spill).make();
 }
 
 Integer simplest_in(Range range) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 
 #include "testgen/spec/edges.h"
 #include "testgen/spec/state.h"
@@ -33,7 +35,9 @@ public:
 };
 
 // A valid input. Throws BrokenRule if the choices lead to none, or to one of more than largest_made_input.
-std::string make_input(const Spec& spec, Chooser& chooser);
+// With `spill`, the start of an input of many MiB goes there piece by piece, and only the rest is returned.
+using Spill = std::function<void(std::string_view)>;
+std::string make_input(const Spec& spec, Chooser& chooser, const Spill& spill = {});
 
 // The value that is nearest to 0.
 Integer simplest_in(Range range);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "testgen/spec/digits.h"
 #include "testgen/spec/edges.h"
 #include "testgen/spec/state.h"
 
@@ -12,6 +13,39 @@ namespace gavel::spec {
 namespace {
 
 constexpr Range nothing_seen{INT64_MAX, INT64_MIN};
+
+// Finds the first value of an array that came before.
+class Repeats {
+public:
+    // If the range is narrow beside the number of values, each possible one has a bit. If not, they are sorted.
+    Repeats(Range range, Integer count) : low_(static_cast<std::uint64_t>(range.low)) {
+        const std::uint64_t words = (static_cast<std::uint64_t>(range.high) - low_) / 64 + 1;
+        if (words <= static_cast<std::uint64_t>(count)) bits_.resize(words);
+    }
+
+    void add(Integer value, std::size_t place) {
+        if (bits_.empty()) return placed_.push_back({value, place});
+        const std::uint64_t index = static_cast<std::uint64_t>(value) - low_;
+        const std::uint64_t bit = std::uint64_t{1} << index % 64;
+        if ((bits_[index / 64] & bit) != 0 && !first_) first_ = place;
+        bits_[index / 64] |= bit;
+    }
+
+    std::optional<std::size_t> first_place() {
+        std::ranges::sort(placed_);
+        for (std::size_t at = 1; at < placed_.size(); ++at) {
+            if (placed_[at].first != placed_[at - 1].first) continue;
+            first_ = std::min(first_.value_or(SIZE_MAX), placed_[at].second);
+        }
+        return first_;
+    }
+
+private:
+    std::uint64_t low_;
+    std::vector<std::uint64_t> bits_;
+    std::vector<std::pair<Integer, std::size_t>> placed_;
+    std::optional<std::size_t> first_;
+};
 
 class InputReader {
 public:
@@ -46,7 +80,7 @@ private:
         throw BrokenRule(fmt::format("expected {} for {}, but found {}", what, rule_of(node), what_follows()));
     }
 
-    void start_value(const Node& node) {
+    [[gnu::always_inline]] void start_value(const Node& node) {
         if (mid_line_) {
             if (next() != ' ') {
                 mark_ = at_;
@@ -68,7 +102,20 @@ private:
         mid_line_ = false;
     }
 
-    Integer number(const Node& node) {
+    // Takes the usual integer at once, and leaves all else, and every fault, to any_number().
+    [[gnu::always_inline]] Integer number(const Node& node) {
+        if (node.decimals > 0 || input_.size() - at_ < 18) return any_number(node);
+        const std::size_t sign = input_[at_] == '-' ? 1 : 0;
+        const char* const start = input_.data() + at_ + sign;
+        const Digits digits = read_up_to_sixteen(start);
+        const char after = start[digits.count];
+        if (digits.count == 0 || (after != ' ' && after != '\n') || (*start == '0' && digits.count + sign > 1))
+            return any_number(node);
+        at_ += sign + digits.count;
+        return static_cast<Integer>((digits.value ^ (0 - std::uint64_t{sign})) + sign);
+    }
+
+    [[gnu::noinline]] Integer any_number(const Node& node) {
         const bool negative = next() == '-';
         const char* const start = input_.data() + at_ + (negative ? 1 : 0);
         const char* const end = input_.data() + input_.size();
@@ -147,12 +194,8 @@ private:
         state_.assign(index, std::ssize(text));
     }
 
-    void refuse_repeats(const Node& node, std::vector<std::pair<Integer, std::size_t>>& placed) {
-        std::ranges::sort(placed);
-        std::optional<std::size_t> first;
-        for (std::size_t at = 1; at < placed.size(); ++at) {
-            if (placed[at].first == placed[at - 1].first) first = std::min(first.value_or(SIZE_MAX), placed[at].second);
-        }
+    void refuse_repeats(const Node& node, Repeats& repeats) {
+        const std::optional<std::size_t> first = repeats.first_place();
         if (!first) return;
         mark_ = *first;
         throw BrokenRule(fmt::format("{} comes twice in {}", token(), rule_of(node)));
@@ -164,7 +207,8 @@ private:
         Range range = count > 0 ? Range{state_.evaluate(node.low), state_.evaluate(node.high)} : Range{};
         const bool is_watched = !node.length || !node.checks.empty() || !node.feeds.empty();
         Range met = nothing_seen;
-        std::vector<std::pair<Integer, std::size_t>> placed;
+        std::optional<Repeats> repeats;
+        if (node.distinct) repeats.emplace(range, std::min(count, static_cast<Integer>((input_.size() - at_) / 2)));
         for (Integer at = 0; at < count; ++at) {
             if (node.wrap > 0 && at > 0 && at % node.wrap == 0) end_line(node);
             start_value(node);
@@ -179,11 +223,11 @@ private:
             if (node.sorted && value < met.high)
                 throw BrokenRule(fmt::format("{} is out of order in {}", token(), rule_of(node)));
             met = {std::min(met.low, value), std::max(met.high, value)};
-            if (node.distinct) placed.emplace_back(value, mark_);
+            if (repeats) repeats->add(value, mark_);
             if (values != nullptr) values->push_back(value);
             if (is_watched) state_.assign(index, value);
         }
-        refuse_repeats(node, placed);
+        if (repeats) refuse_repeats(node, *repeats);
         note(index, met);
     }
 

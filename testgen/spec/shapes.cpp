@@ -216,7 +216,7 @@ Values draw_array(const Node& node, Integer count, Range range, const Look& look
     const bool is_full = node.distinct && width_of(range) + 1 == count;
     for (Integer& value : values) value = is_full ? range.low : source.next(range);
     if (!node.distinct) give_shape(values, look.shape, range, random);
-    if (node.distinct || node.sorted) std::ranges::sort(values);
+    if ((node.distinct || node.sorted) && !is_full) std::ranges::sort(values);
     if (node.distinct) spread_out(values, range);
     if (node.distinct && !node.sorted) give_order(values, look.shape, random);
     return values;
