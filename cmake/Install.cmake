@@ -2,7 +2,8 @@
 set_target_properties(gavel PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For libraries outside the system's folders.
 install(TARGETS gavel DESTINATION bin)
 install(TARGETS gavel-helper DESTINATION libexec/gavel)
-install(FILES checker/language/languages.yaml packaging/apparmor-profile DESTINATION share/gavel)
+install(FILES checker/language/languages.yaml checker/language/warm_server.py packaging/apparmor-profile
+        DESTINATION share/gavel)
 install(DIRECTORY problems DESTINATION share/gavel PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/manual/gavel.1 DESTINATION share/man/man1)
 install(FILES ${PROJECT_BINARY_DIR}/manual/gavel.bash DESTINATION share/bash-completion/completions RENAME gavel)

@@ -24,8 +24,11 @@ std::string fitted_to(std::string word, Bytes memory) {
 }  // namespace
 
 RunRequest request_for(const Program& program, const Limits& limits, const Words& arguments) {
-    RunRequest request{
-        .view = program.view, .environment = program.environment, .limits = limits, .files = program.files};
+    RunRequest request{.view = program.view,
+                       .environment = program.environment,
+                       .limits = limits,
+                       .files = program.files,
+                       .warm_server = program.warm_server};
     for (const std::string& word : program.command) request.argv.push_back(fitted_to(word, limits.memory));
     request.argv.insert(request.argv.end(), arguments.begin(), arguments.end());
     return request;

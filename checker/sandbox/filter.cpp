@@ -15,6 +15,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <tuple>
 
 #include "checker/support/blob.h"
 #include "checker/support/error.h"
@@ -205,12 +206,13 @@ void add_restricted_rules(Rules& rules) {
     rules.add(SCMP_ACT_ERRNO(EPERM), "utimensat", {is_given(1), is_null(2)});
 }
 
-std::string compile_filter(Isolation isolation, bool may_fork) {
+std::string compile_filter(Isolation isolation, bool may_fork, bool warm) {
     Rules rules;
     add_common_rules(rules);
     add_process_rules(rules, may_fork);
     if (isolation == Isolation::full) {
         add_full_rules(rules);
+        if (warm) rules.allow("sendmsg", {equals(0, protocol::warm_fd)});  // which only the helper can have
     } else {
         add_restricted_rules(rules);
     }
@@ -219,12 +221,12 @@ std::string compile_filter(Isolation isolation, bool may_fork) {
 
 }  // namespace
 
-const std::string& system_call_filter(Isolation isolation, bool may_fork) {
+const std::string& system_call_filter(Isolation isolation, bool may_fork, bool warm) {
     static std::mutex mutex;
-    static std::map<std::pair<Isolation, bool>, std::string> filters;
+    static std::map<std::tuple<Isolation, bool, bool>, std::string> filters;
     const std::lock_guard lock(mutex);
-    std::string& filter = filters[{isolation, may_fork}];
-    if (filter.empty()) filter = compile_filter(isolation, may_fork);
+    std::string& filter = filters[{isolation, may_fork, warm}];
+    if (filter.empty()) filter = compile_filter(isolation, may_fork, warm);
     return filter;
 }
 

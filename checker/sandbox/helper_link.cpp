@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "checker/sandbox/descriptor_passing.h"
 #include "checker/sandbox/filter.h"
 #include "checker/sandbox/refusal.h"
 #include "checker/support/installation.h"
@@ -31,7 +32,7 @@ constexpr std::string_view default_environment[] = {"LANG=C.UTF-8",        "GOMA
 Message setup_message(Isolation isolation, const Profile& profile, const std::vector<std::string>& hidden) {
     Message setup = Message::of(protocol::Setup{.isolation = isolation, .compiler = profile.compiler});
     if (isolation == Isolation::none) return setup;
-    setup.add(Field::filter, system_call_filter(isolation, profile.may_fork));
+    setup.add(Field::filter, system_call_filter(isolation, profile.may_fork, !profile.warm_server.empty()));
     Words readable(std::begin(system_paths), std::end(system_paths));
     readable.insert(readable.end(), profile.toolchain.begin(), profile.toolchain.end());
     for (const std::string& path : readable) setup.add(Field::readable, path);
@@ -131,6 +132,9 @@ void HelperLink::start(const RunRequest& request, Deadline deadline, int input, 
         return replace_all(replace_all(word, "{program}", program), "{work}", work);
     };
     for (const std::string& word : request.argv) order.add(Field::argument, placed(word));
+    if (!profile_.warm_server.empty()) {
+        for (const std::string& word : request.warm_server) order.add(Field::warm_server, placed(word));
+    }
     for (const std::string& word : request.environment) order.add(Field::environment, placed(word));
     const auto add_default = [&](std::string_view setting) {
         const std::string_view variable = setting.substr(0, setting.find('=') + 1);
@@ -169,7 +173,8 @@ RunResult HelperLink::finish() {
                      .memory = reply.memory,
                      .errors = std::string(message.one(Field::errors)),
                      .files = std::exchange(kept_files_, {}),
-                     .refusal = reply.refusal};
+                     .refusal = reply.refusal,
+                     .warm = !profile_.warm_server.empty()};
     if (!result.succeeded()) result.refusal = std::max(result.refusal, refusal_shown_in(result.errors, isolation_));
     return result;
 }
@@ -178,18 +183,7 @@ void HelperLink::send(std::string_view bytes, const std::vector<int>& descriptor
     if (bytes.size() > protocol::largest_message || descriptors.size() > protocol::most_descriptors) {
         throw JudgeError("a program's command line is longer than 128 KiB, or it has too many files attached");
     }
-    iovec data{const_cast<char*>(bytes.data()), bytes.size()};
-    alignas(cmsghdr) char control[CMSG_SPACE(protocol::most_descriptors * sizeof(int))] = {};
-    msghdr header{.msg_iov = &data, .msg_iovlen = 1};
-    if (!descriptors.empty()) {
-        const std::size_t size = descriptors.size() * sizeof(int);
-        header.msg_control = control;
-        header.msg_controllen = CMSG_SPACE(size);
-        cmsghdr* const rights = CMSG_FIRSTHDR(&header);
-        *rights = {.cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-        std::memcpy(CMSG_DATA(rights), descriptors.data(), size);
-    }
-    while (::sendmsg(socket_.get(), &header, MSG_NOSIGNAL) < 0) {
+    while (send_with_descriptors(socket_.get(), bytes, descriptors) < 0) {
         throw_if_interrupted();
         if (errno != EINTR) throw HelperFault(with_errno("the sandbox's helper is gone"));
     }

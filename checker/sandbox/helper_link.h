@@ -21,6 +21,7 @@ struct Profile {
     std::vector<Path> toolchain;
     bool compiler = false;
     bool may_fork = false;
+    std::string warm_server;  // as WarmStarts names it; such a helper runs no other program
 
     friend bool operator==(const Profile&, const Profile&) = default;
 };

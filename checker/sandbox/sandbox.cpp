@@ -11,6 +11,7 @@
 
 #include "checker/sandbox/dialogue.h"
 #include "checker/sandbox/helper_link.h"
+#include "checker/sandbox/warm_starts.h"
 #include "checker/support/installation.h"
 #include "checker/support/interrupt.h"
 
@@ -19,6 +20,7 @@ namespace {
 
 constexpr int most_repeats = 2;
 constexpr std::int64_t many_turns = 1000;
+constexpr std::ptrdiff_t most_warm_servers = 12;  // for each thread
 
 // Runs pass side by side, or one alone. One that waits to be alone holds back those that come after it.
 class Gate {
@@ -88,7 +90,8 @@ std::string_view remedy_for_lack_of(Isolation level) {
 
 class Sandbox::State {
 public:
-    State(const SandboxOptions& options, const Warn& warn) : hidden_(canonical_secrets(options.hidden)) {
+    State(const SandboxOptions& options, const Warn& warn)
+        : hidden_(canonical_secrets(options.hidden)), cold_start_(options.cold_start) {
         for (const Isolation level : {Isolation::full, Isolation::restricted, Isolation::none}) {
             if (options.isolation && level != *options.isolation) continue;
             try {
@@ -111,12 +114,10 @@ public:
 
     RunResult run(const RunRequest& request, bool alone) {
         const Deadline deadline{request.limits.wall(), request.limits.idle, alone};
-        RunResult result = attempt(alone, [&] {
-            auto helper = take(request);
-            RunResult finished = helper->run(request, deadline);
-            give_back(std::move(helper));
-            return finished;
-        });
+        if (!alone && !cold_start_ && isolation == Isolation::full) {
+            if (std::optional<RunResult> result = run_warm(request, deadline)) return std::move(*result);
+        }
+        RunResult result = attempt(alone, [&] { return run_in(profile_of(request), request, deadline); });
         if (result.ending == Ending::wall_limit && alone && result.wall >= protocol::patience_factor * deadline.wall) {
             throw JudgeError("the machine is too busy: the program got almost no processor time");
         }
@@ -126,8 +127,8 @@ public:
     Dialogue converse(const RunRequest& submission, const RunRequest& interactor, const Approves& approves, bool alone,
                       Duration grace) {
         return attempt(alone, [&] {
-            auto first = take(submission);
-            auto second = take(interactor);
+            auto first = take(profile_of(submission), submission);
+            auto second = take(profile_of(interactor), interactor);
             Dialogue dialogue = hold_dialogue({*first, submission}, {*second, interactor}, approves, grace);
             give_back(std::move(first));
             give_back(std::move(second));
@@ -144,6 +145,27 @@ private:
         std::thread::id last_user;
     };
 
+    RunResult run_in(Profile profile, const RunRequest& request, Deadline deadline) {
+        auto helper = take(std::move(profile), request);
+        RunResult result = helper->run(request, deadline);
+        give_back(std::move(helper));
+        return result;
+    }
+
+    // Nothing if the run must start cold.
+    std::optional<RunResult> run_warm(const RunRequest& request, Deadline deadline) {
+        Profile profile = profile_of(request);
+        profile.warm_server = warm_starts_.server_for(request);
+        if (profile.warm_server.empty()) return std::nullopt;
+        try {
+            throw_if_interrupted();
+            return gate_.pass(false, [&] { return run_in(profile, request, deadline); });
+        } catch (const HelperFault&) {
+            warm_starts_.give_up(profile.warm_server);
+            return std::nullopt;
+        }
+    }
+
     // A helper that failed is dropped on the way out of `action`, so each new try has another.
     template <typename Action>
     std::invoke_result_t<Action> attempt(bool alone, Action action) {
@@ -159,8 +181,7 @@ private:
         }
     }
 
-    std::unique_ptr<HelperLink> take(const RunRequest& request) {
-        Profile profile = profile_of(request);
+    std::unique_ptr<HelperLink> take(Profile profile, const RunRequest& request) {
         {
             const std::lock_guard lock(mutex_);
             // Changing a helper's program costs a mount, and changing its thread costs the processor's caches.
@@ -180,8 +201,15 @@ private:
     }
 
     void give_back(std::unique_ptr<HelperLink> helper) {
+        const auto is_our_server = [](const Idle& idle) {
+            return !idle.helper->profile().warm_server.empty() && idle.last_user == std::this_thread::get_id();
+        };
+        std::list<Idle> dropped;
         const std::lock_guard lock(mutex_);
         idle_.push_back({std::move(helper), std::this_thread::get_id()});
+        if (std::ranges::count_if(idle_, is_our_server) > most_warm_servers) {
+            dropped.splice(dropped.end(), idle_, std::ranges::find_if(idle_, is_our_server));
+        }
     }
 
     void drop_idle_helpers() {
@@ -191,6 +219,8 @@ private:
     }
 
     std::vector<std::string> hidden_;
+    bool cold_start_;
+    WarmStarts warm_starts_;
     Gate gate_;
     std::mutex mutex_;
     std::list<Idle> idle_;  // at most one for each thread and profile

@@ -44,13 +44,13 @@ bool set_limits(const Launch& plan) {
     const auto order = plan.order.head<protocol::Order>();
     const auto backstop =
         std::chrono::ceil<std::chrono::seconds>(scaled(order.cpu, protocol::borderline_factor)).count() + 1;
+    const unsigned tasks = 1 + (plan.warm_server ? 1 : 0) + order.processes + protocol::most_threads;
     // The stack may pass the memory limit, so that deep recursion is stopped as MLE and not by a fault. Programs that
     // raise it themselves must not fail. A core limit of 1 also stops a piped core handler, which ignores 0.
     return set_limit(RLIMIT_STACK, (order.memory + mebibytes(16)).count, true) && set_limit(RLIMIT_CORE, 1) &&
            set_limit(RLIMIT_FSIZE, order.output.count + 1) && set_limit(RLIMIT_CPU, static_cast<rlim_t>(backstop)) &&
            set_limit(RLIMIT_NOFILE, plan.compiler ? 1024 : 64) &&
-           (!plan.own_user_namespace || (set_limit(RLIMIT_NPROC, 1 + order.processes + protocol::most_threads) &&
-                                         set_limit(RLIMIT_SIGPENDING, 256)));
+           (!plan.own_user_namespace || (set_limit(RLIMIT_NPROC, tasks) && set_limit(RLIMIT_SIGPENDING, 256)));
 }
 
 // The link names the first process, and not "self", so that it also works for the program's own children.
@@ -73,7 +73,10 @@ bool arrange_streams(const Launch& plan) {
     }
     for (int number = 0; number < count; ++number) {
         if (::dup2(moved[number], number) < 0) return false;
-        if (number > 2 && !link_stream(plan.names[static_cast<std::size_t>(number - 3)], number)) return false;
+    }
+    int number = 3;
+    for (const std::string_view name : plan.names) {
+        if (!link_stream(name, number++)) return false;
     }
     return true;
 }
@@ -99,7 +102,8 @@ int child_main(void* argument) {
 }  // namespace
 
 int launch(const Launch& plan, Enclosure& enclosure) {
-    Child child{plan, enclosure, c_strings(plan.order.all(protocol::Field::argument)),
+    const auto command = plan.warm_server ? protocol::Field::warm_server : protocol::Field::argument;
+    Child child{plan, enclosure, c_strings(plan.order.all(command)),
                 c_strings(plan.order.all(protocol::Field::environment))};
     if (child.argv.size() < 2) throw std::runtime_error("there is no command to run");
     alignas(64) static char stack[64U << 10U];

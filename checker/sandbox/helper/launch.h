@@ -13,6 +13,7 @@ struct Launch {
     std::vector<std::string_view> names;  // in the working folder, of the streams from 3 on
     bool compiler = false;
     bool own_user_namespace = false;
+    bool warm_server = false;  // start the order's warm server, and not its program
 };
 
 // Starts the program under its resource limits, and returns its process id once it has been executed.

@@ -86,6 +86,10 @@ std::vector<int> descendants() {
     return pids;
 }
 
+bool is_only_child(int pid) {
+    return read_proc("/proc/thread-self/children") == std::to_string(pid) + ' ';
+}
+
 Usage usage_of(const std::vector<int>& pids) {
     Usage usage;
     for (const int pid : pids) {

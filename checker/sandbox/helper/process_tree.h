@@ -9,6 +9,8 @@ namespace gavel::helper {
 
 // Every process under the helper, which adopts orphans.
 std::vector<int> descendants();
+// Whether the helper has this child and no other, living or dead.
+bool is_only_child(int pid);
 
 struct Usage {
     Duration cpu{};  // with that of the children that each has waited for

@@ -1,6 +1,7 @@
 #include "checker/sandbox/helper/supervisor.h"
 
 #include <sys/signalfd.h>
+#include <sys/wait.h>
 
 #include <csignal>
 
@@ -28,6 +29,24 @@ Supervisor::Supervisor(const protocol::Message& setup)
     : setup_(setup.head<protocol::Setup>()),
       child_signals_(watch_for_children()),
       enclosure_(setup_.isolation == Isolation::full ? enter_namespaces(setup) : enclose_on_host(setup)) {}
+
+void Supervisor::start_server(const Launch& plan, int errors) {
+    if (setup_.isolation != Isolation::full) throw std::runtime_error("a warm start needs full isolation");
+    if (server_) {
+        enclosure_->kill_all(server_->pid());
+        while (::waitpid(-1, nullptr, __WALL) > 0) {
+        }
+    }
+    const Clock::time_point start = Clock::now();
+    const WarmServer& server = server_.emplace(plan, *enclosure_);
+    Watch watch(plan.order.head<protocol::Order>(),
+                {server.pid(), start, plan.streams[1], Fd(::fcntl(errors, F_DUPFD_CLOEXEC, 0)), child_signals_.get(),
+                 true, &server},
+                *enclosure_);
+    // What it prints as it starts, such as a warning about the source, belongs in every run's standard error.
+    const bool is_quiet = watch.finish().one(protocol::Field::errors).empty();
+    if (!is_quiet || !watch.spared_server()) throw std::runtime_error("the warm server did not start");
+}
 
 protocol::Message Supervisor::run(Received& received) {
     const protocol::Message& message = received.message;
@@ -60,9 +79,12 @@ protocol::Message Supervisor::run(Received& received) {
     }
 
     enclosure_->prepare(message.one(protocol::Field::program), order.storage, plan.streams);
+    const bool warm = !message.one(protocol::Field::warm_server).empty();
+    if (warm && (!server_ || server_->is_worn())) start_server(plan, errors_reader.get());
     bundle_format::unpack(files_in, AT_FDCWD);
     const Clock::time_point start = Clock::now();
-    const int pid = launch(plan, *enclosure_);
+    if (server_) server_->start_run(plan);
+    const int pid = server_ ? 0 : launch(plan, *enclosure_);
     // In a dialogue these are pipes, whose other ends must see the program close them.
     received.descriptors[0].close();
     const bool output_is_pipe = ::lseek(output, 0, SEEK_CUR) < 0;
@@ -70,9 +92,10 @@ protocol::Message Supervisor::run(Received& received) {
 
     Watch watch(order,
                 {pid, start, output_is_pipe ? -1 : output, std::move(errors_reader), child_signals_.get(),
-                 setup_.isolation != Isolation::none},
+                 setup_.isolation != Isolation::none, server_ ? &*server_ : nullptr},
                 *enclosure_);
     protocol::Message reply = watch.finish();
+    if (!watch.spared_server()) server_.reset();
     if (order.keep_files && reply.head<protocol::Reply>().ending == Ending::exited) {
         bundle_format::pack(AT_FDCWD, files_out, false);
     }

@@ -48,6 +48,7 @@ protocol::Message Watch::finish() {
     end_all_processes();
     while (read_errors()) {
     }
+    if (subject_.server != nullptr && !status_) status_ = W_EXITCODE(0, SIGKILL);  // the server was ended with it
     if (!status_) throw std::runtime_error("the program's exit status was lost");
 
     // Children that nobody waited for show only in the samples.
@@ -64,7 +65,8 @@ void Watch::wait_for_news() {
     pollfd watched[] = {{subject_.child_signals, POLLIN, 0},
                         {subject_.errors.get(), POLLIN, 0},
                         {protocol::socket_fd, POLLIN, 0},
-                        {listener_, POLLIN, 0}};
+                        {listener_, POLLIN, 0},
+                        {subject_.server != nullptr ? subject_.server->fd() : -1, POLLIN, 0}};
     const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(next_sample_ - Clock::now()).count();
     if (::poll(watched, std::size(watched), static_cast<int>(std::max<long>(timeout, 0))) < 0 && errno != EINTR) {
         checked(-1, "poll");
@@ -74,8 +76,10 @@ void Watch::wait_for_news() {
         checked(::read(subject_.child_signals, &signal, sizeof signal), "read a signal");
         while (reap(WNOHANG)) {
         }
-        if (status_) return;
+        if (subject_.server != nullptr) subject_.server->require_running();
     }
+    if (watched[4].revents != 0) read_report();
+    if (status_) return;
     if (watched[1].revents != 0) read_errors();
     if ((watched[3].revents & POLLIN) != 0) {
         reply_.refusal = std::max(reply_.refusal, answer_call(listener_));
@@ -99,14 +103,25 @@ bool Watch::reap(int options) {
     const pid_t pid = ::wait4(-1, &status, options | __WALL, &usage);
     if (pid < 0 && errno == ECHILD) all_reaped_ = true;
     if (pid <= 0) return false;
+    reaped_any_ = true;
+    if (subject_.server != nullptr && pid == subject_.server->pid()) return true;  // its usage is that of earlier runs
     reply_.cpu += to_duration(usage.ru_utime) + to_duration(usage.ru_stime);
     reply_.memory = std::max(reply_.memory, kibibytes(static_cast<std::uint64_t>(usage.ru_maxrss)));
     if (pid == subject_.pid && !status_) status_ = status;
     return true;
 }
 
+// Whatever a run leaves running has become our child by the time that the server reports.
+void Watch::read_report() {
+    const WarmServer::Report report = subject_.server->read_report();
+    status_ = report.status;
+    reply_.cpu += report.cpu;
+    reply_.memory = std::max(reply_.memory, report.memory);
+    spared_server_ = WIFEXITED(report.status) && !reaped_any_ && is_only_child(subject_.server->pid());
+}
+
 void Watch::end_all_processes() {
-    while (!all_reaped_) {
+    while (!all_reaped_ && !spared_server_) {
         enclosure_.kill_all(subject_.pid);
         reap(0);
         while (reap(WNOHANG)) {
@@ -131,6 +146,7 @@ bool Watch::read_errors() {
 
 std::vector<int> Watch::processes() const {
     std::vector<int> pids = subject_.counts_tasks && order_.processes == 1 ? std::vector<int>{} : descendants();
+    if (subject_.server != nullptr) std::erase(pids, subject_.server->pid());
     if (pids.empty()) pids.push_back(subject_.pid);
     return pids;
 }

@@ -4,20 +4,23 @@
 #include <string>
 
 #include "checker/sandbox/helper/enclosure.h"
+#include "checker/sandbox/helper/warm_server.h"
 #include "checker/support/fd.h"
 
 namespace gavel::helper {
 
-// Follows one running program to its end, and leaves no process of it behind.
+// Follows one running program to its end, and leaves no process of it behind. A warm server outlasts only a run that
+// exited and left nothing to end, as all else is ended together with it.
 class Watch {
 public:
     struct Subject {
-        int pid;
+        int pid;  // 0 for a run that the server has forked
         Clock::time_point start;
         int output;
-        Fd errors;          // our end of its standard error
-        int child_signals;  // readable when a child has ended
-        bool counts_tasks;  // the limits on processes and threads apply
+        Fd errors;                           // our end of its standard error
+        int child_signals;                   // readable when a child has ended
+        bool counts_tasks;                   // the limits on processes and threads apply
+        const WarmServer* server = nullptr;  // its next report ends the watch
     };
 
     Watch(const protocol::Order& order, Subject subject, const Enclosure& enclosure);
@@ -26,10 +29,12 @@ public:
     ~Watch();
 
     protocol::Message finish();
+    bool spared_server() const { return spared_server_; }
 
 private:
     void wait_for_news();
     bool reap(int options);
+    void read_report();
     void end_all_processes();
     bool read_errors();
     void note_waiting(const std::vector<int>& pids);
@@ -47,6 +52,8 @@ private:
     std::optional<int> status_;
     std::optional<Ending> stopped_for_;
     bool all_reaped_ = false;
+    bool reaped_any_ = false;
+    bool spared_server_ = false;
     Clock::time_point next_sample_;
     Clock::time_point last_progress_;
     Duration sampled_cpu_{};

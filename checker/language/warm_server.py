@@ -1,0 +1,173 @@
+# python3 -c THIS_TEXT SCRIPT: starts once, and forks a process for each run of the script, which then behaves as
+# `python3 SCRIPT` would. checker/sandbox/helper/warm_server.h describes the messages on descriptor 3.
+#
+# The server never runs the script and never reads an order, so every run starts from the same state. If it ends for any
+# reason, the script is started cold.
+
+FIRST_GLOBALS = dict(globals())
+
+import _socket
+import _thread
+import atexit
+import gc
+import io
+import os
+import sys
+
+SERVER = sys.modules["__main__"]
+SCRIPT = sys.argv[1]
+FOLDER = os.path.dirname(os.path.realpath(SCRIPT))
+WORK = os.getcwd()
+LARGEST_ORDER = 128 * 1024
+MOST_STREAMS = 20
+PLAIN_FILES = {io.FileIO, io.BufferedReader, io.BufferedWriter, io.BufferedRandom, io.TextIOWrapper}
+
+# Importing these leaves nothing that a run could tell from its own import. `random` seeds itself anew after a fork.
+SHAREABLE = set(
+    "argparse array bisect cmath collections contextlib copy dataclasses datetime decimal enum fractions functools heapq "
+    "itertools json math operator pathlib queue random re resource statistics string struct textwrap threading time "
+    "traceback typing".split()
+)
+IMPORTED_ON_USE = {"argparse": ["locale", "shutil"]}
+
+
+def import_ahead() -> None:
+    names = os.listdir(FOLDER)
+    if any(name.partition(".")[0] in sys.stdlib_module_names for name in names):
+        return  # the program's own module would take the place of the library's
+    words = set()
+    for name in names:
+        if name.endswith(".py") and os.path.isfile(path := os.path.join(FOLDER, name)):
+            with open(path, encoding="utf-8", errors="replace") as source:
+                lines = " ".join(line for line in source if "import " in line)
+            words.update(lines.translate(str.maketrans(",;.", "   ")).split())
+    for word in sorted(words & SHAREABLE):
+        for module in [word, *IMPORTED_ON_USE.get(word, [])]:
+            __import__(module)
+
+
+def hide_our_frame() -> None:
+    """The script runs one call deeper than it would alone, and must reach the same depth."""
+    set_real_limit, shown = sys.setrecursionlimit, sys.getrecursionlimit()
+
+    def setrecursionlimit(limit: int, /) -> None:
+        nonlocal shown
+        set_real_limit(limit + 1 if isinstance(limit, int) and 0 < limit < 2**31 - 1 else limit)
+        shown = limit
+
+    setrecursionlimit(shown)
+    sys.setrecursionlimit, sys.getrecursionlimit = setrecursionlimit, lambda: shown
+
+
+def let_go_of_the_first_run() -> None:
+    """A run could reach the server's files and folder through /proc, and leave something there for the next."""
+    sys.stdout.flush()
+    if os.lseek(0, 0, os.SEEK_CUR) != 0 or os.lseek(1, 0, os.SEEK_CUR) != 0:
+        sys.exit("starting the interpreter reads or prints something")
+    null = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(null, stream)
+    os.close(null)
+    os.chdir("/")
+
+
+def serve(channel: _socket.socket) -> None:
+    """Returns in each new process. That is forked ahead of its order, while the judge is busy with something else."""
+    gc.freeze()  # or each run's collector would touch, and so copy, every page
+    channel.send(b"0 0 0")
+    while pid := os.fork():
+        _, status, usage = os.wait4(pid, 0)
+        channel.send(b"%d %d %d" % (status, (usage.ru_utime + usage.ru_stime) * 1e6, usage.ru_maxrss))
+
+
+def take_order(channel: _socket.socket) -> None:
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    vars(main).update(MAIN_GLOBALS)
+    order, ((_, _, rights),), _, _ = channel.recvmsg(LARGEST_ORDER, _socket.CMSG_SPACE(4 * MOST_STREAMS))
+    channel.close()
+    words = order.decode(sys.getfilesystemencoding(), "surrogateescape").split("\0")[:-1]
+    streams = memoryview(rights).cast("i")
+    os.chdir(WORK)
+    for number, stream in enumerate(streams):  # they arrive in rising order, from 4 on
+        os.dup2(stream, number)
+    os.closerange(len(streams), streams[-1] + 1)
+    for number, name in enumerate(words[: len(streams) - 3], 3):
+        if os.access(name, os.F_OK, follow_symlinks=False):
+            os.unlink(name)
+        os.symlink(f"/proc/{os.getpid()}/fd/{number}", name)
+    sys.orig_argv = words[len(streams) - 3 :]
+    sys.argv = sys.orig_argv[sys.orig_argv.index(SCRIPT) :]
+
+
+def flush() -> bool:
+    flushed = True
+    for name in ("stderr", "stdout"):
+        try:
+            getattr(sys, name).flush()
+        except BaseException:
+            flushed = False
+    return flushed
+
+
+def has_finalizers() -> bool:
+    made = gc.get_objects()  # by this run, as the server's are frozen
+    kinds = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
+    if not kinds or not kinds <= PLAIN_FILES:
+        return bool(kinds)
+    try:
+        return any(type(file) in kinds and not file.closed and file.writable() for file in made)
+    except ValueError:  # a file that was detached from its buffer
+        return True
+
+
+def end_quickly(status: object) -> None:
+    """The interpreter's own end takes longer than most runs. This returns if anything could come of it."""
+    if (
+        flush()
+        and type(status) is int
+        and 0 <= status < 256
+        and len(sys.modules) == MODULE_COUNT
+        and sys.stdout is sys.__stdout__
+        and sys.stderr is sys.__stderr__
+        and _thread._count() == 0
+        and atexit._ncallbacks() == 0
+        and not has_finalizers()
+    ):
+        os._exit(status)
+
+
+def drop_our_frames(error: BaseException) -> None:
+    step = error.__traceback__ = error.__traceback__.tb_next
+    while step and step.tb_next:
+        if step.tb_next.tb_frame.f_globals is globals():
+            step.tb_next = step.tb_next.tb_next
+        else:
+            step = step.tb_next
+
+
+if sys.implementation.name != "cpython" or sys.version_info < (3, 11) or sys.flags.safe_path:
+    sys.exit("a warm start needs CPython 3.11")
+sys.path[0] = FOLDER
+LOADER = sys.modules["_frozen_importlib_external"].SourceFileLoader("__main__", SCRIPT)
+MAIN_GLOBALS = {**FIRST_GLOBALS, "__loader__": LOADER, "__file__": SCRIPT, "__cached__": None}
+CODE = compile(LOADER.get_data(SCRIPT), SCRIPT, "exec", dont_inherit=True)
+CHANNEL = _socket.socket(fileno=3)
+import_ahead()
+hide_our_frame()
+let_go_of_the_first_run()
+MODULE_COUNT = len(sys.modules)
+SERVER_PID = os.getpid()
+serve(CHANNEL)
+try:
+    take_order(CHANNEL)
+except BaseException:
+    os.kill(SERVER_PID, 9)  # a fault of ours must not pass for the script's
+    raise
+
+try:
+    type(serve)(CODE, vars(sys.modules["__main__"]))()
+except BaseException as error:
+    end_quickly((0 if error.code is None else error.code) if type(error) is SystemExit else None)
+    drop_our_frames(error)
+    raise
+end_quickly(0)

@@ -1,0 +1,236 @@
+// A run that a warm server forks must be the same as one that starts cold.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "checker/language/engine.h"
+#include "checker/sandbox/bundle.h"
+#include "tests/harness/harness.h"
+
+namespace gavel::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The first two runs of a program are cold.
+class WarmStart : public ::testing::Test {
+protected:
+    void SetUp() override {
+        if (!host_offers("full")) GTEST_SKIP() << "this host cannot give full isolation";
+        engine_.emplace(SandboxOptions{Isolation::full}, [](const std::string& warning) { ADD_FAILURE() << warning; });
+        if (run(request("import sys; sys.exit(sys.version_info < (3, 11))")).code == 1) GTEST_SKIP() << "old Python";
+    }
+
+    RunRequest request(const std::string& source, const Limits& limits = tool_limits) {
+        return request_for(engine_->build_tool({.path = scratch_.write("tool.py", source + '\n')}, "tool"), limits);
+    }
+
+    RunResult run(const RunRequest& request) { return engine_->sandbox.run(request); }
+
+    static std::string all_of(const RunResult& result) {
+        return fmt::format("ending {}, code {}\noutput: {}\nerrors: {}", static_cast<int>(result.ending), result.code,
+                           result.output.head(kibibytes(4)), result.errors);
+    }
+
+    // Returns the last warm run.
+    RunResult expect_same(const RunRequest& request, bool stays_warm = true) {
+        const RunResult cold = run(request);
+        EXPECT_FALSE(cold.warm);
+        RunResult result = run(request);
+        for (int count = 0; count < 2; ++count) {
+            result = run(request);
+            EXPECT_EQ(result.warm, stays_warm);
+            EXPECT_EQ(all_of(result), all_of(cold));
+        }
+        return result;
+    }
+
+    Scratch scratch_;
+    std::optional<Engine> engine_;
+};
+
+struct Script {
+    const char* name;
+    const char* source;
+    const char* shows;  // in the output or the errors, so that the two cannot agree by both going wrong
+};
+
+constexpr Script scripts[] = {
+    {"SeededRandom", "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint(random.randrange(1000), {*'abcdef'})",
+     "331 {"},
+    {"Input", "n = int(input())\nprint(n, input().split())", "3 ['1', '2', '3']"},
+    {"OpenZero", "print(sum(map(int, open(0).read().split())))", "20\n"},
+    {"DevStdin", "import sys\nprint(open('/dev/stdin').read(), sys.stdin.seekable(), sys.stdout.tell())",
+     "11\n True 0"},
+    {"ExitStatus", "import sys\nprint('a', end='')\nsys.exit(42)", "code 42\noutput: a"},
+    {"ExitOutOfRange", "exit(-1)", "code 255"},
+    {"ExitMessage", "import sys\nsys.exit('bad input')", "errors: bad input"},
+    {"ExitUnflushed", "import os\nprint('lost')\nos._exit(3)", "code 3\noutput: \n"},
+    {"Exception", "def f():\n  try: 1 / 0\n  except Exception: assert False, 'why'\nprint(1)\nf()",
+     "AssertionError: why"},
+    {"Interrupt", "raise KeyboardInterrupt", "ending 1, code 2"},
+    {"Abort", "import os\nos.abort()", "ending 1, code 6"},
+    {"ClosedOutput", "import os\nprint(1)\nos.close(1)", "Bad file descriptor"},
+    {"RecursionLimit",
+     "import sys\ndef f(n):\n  try: return f(n + 1)\n  except RecursionError: return n\n"
+     "print(f(1), sys.getrecursionlimit())\nsys.setrecursionlimit(50)\nprint(f(1), sys.getrecursionlimit())\n"
+     "sys.setrecursionlimit(10**10)",
+     "999 1000\n49 50\n"},
+    {"EndlessRecursion", "def f(): f()\nf()", "RecursionError"},
+    {"DeepRecursionInAThread",
+     "import sys, threading\nsys.setrecursionlimit(10**6)\nthreading.stack_size(1 << 26)\n"
+     "def f(n): return n and f(n - 1) + 1\nthreading.Thread(target=lambda: print(f(10**5))).start()",
+     "100000\n"},
+    {"AtExit", "import atexit\natexit.register(print, 'last')\nprint('first')", "first\nlast\n"},
+    {"UnclosedFile", "out = open(1, 'w')\nout.write('kept')", "output: kept"},
+    {"Destructor", "class A:\n  def __del__(self): print('gone')\na = A()", "gone"},
+    {"UnfinishedGenerator", "def g():\n  try: yield\n  finally: print('closed')\nx = g()\nnext(x)", "closed"},
+    {"ReplacedOutput",
+     "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach(), 'utf-16-be')\nprint('\\u4142')", "AB"},
+    {"BufferOfTheCLibrary", "import ctypes\nctypes.CDLL(None).puts(b'from C')", "from C"},
+    {"Children",
+     "import os, subprocess\nif os.fork() == 0: exit(5)\nprint(os.wait()[1] >> 8, subprocess.call('true'))\nos.wait()",
+     "5 0\n"},
+    {"Surroundings",
+     "import __main__, os, resource, signal, sys\nprint(list(globals()), __name__, __file__, __doc__, __spec__)\n"
+     "print(vars(__main__) is globals(), type(__loader__), sys.argv, sys.orig_argv, sys.path, sys.flags, os.environ)\n"
+     "print(os.getcwd(), os.listdir('/proc/self/fd'), [os.get_inheritable(fd) for fd in range(3)], os.umask(0))\n"
+     "print([resource.getrlimit(n) for n in range(16) if n != resource.RLIMIT_NPROC])\n"
+     "print(signal.pthread_sigmask(0, []), [signal.getsignal(n) for n in range(1, 32)])\n"
+     "print([line for line in open('/proc/self/status') if line.startswith(('Cap', 'NoNew', 'Seccomp:', 'Uid'))])",
+     "/gavel/work ['0', '1', '2', '3']"},
+    {"NothingCarriesOver",
+     "import builtins, math, os, sys\nprint(hasattr(builtins, 'x'), math.pi, os.listdir(), "
+     "os.path.exists('/tmp/note'),\n"
+     "  os.getenv('X'), input())\nbuiltins.x = math.pi = os.environ['X'] = '1'\nopen('note', 'w').close()\n"
+     "open('/tmp/note', 'w').close()\nos.chdir('/')",
+     "False 3.141592653589793 [] False None 3\n"},
+};
+
+class WarmScripts : public WarmStart, public ::testing::WithParamInterface<std::size_t> {};
+
+TEST_P(WarmScripts, GiveTheSameBytesAndEndingAsCold) {
+    const Script& script = scripts[GetParam()];
+    RunRequest running = request(script.source);
+    running.argv.insert(running.argv.end(), {"7", "", "two words", "\xFF\xC3\xA9"});
+    running.input = Blob::of("3\n1 2 3\n11\n");
+    EXPECT_THAT(all_of(expect_same(running)), HasSubstr(script.shows));
+}
+
+INSTANTIATE_TEST_SUITE_P(Python, WarmScripts, ::testing::Range(std::size_t{0}, std::size(scripts)),
+                         [](const auto& test) { return std::string(scripts[test.param].name); });
+
+TEST_F(WarmStart, UnseededRandomDiffersInEachRun) {
+    const RunRequest drawing = request("import random\nprint(random.getrandbits(64))");
+    std::set<std::string> drawn;
+    for (int count = 0; count < 10; ++count) drawn.insert(run(drawing).output.text());
+    EXPECT_EQ(drawn.size(), 10);
+    EXPECT_TRUE(run(drawing).warm);
+}
+
+TEST_F(WarmStart, EachRunHasItsOwnLimits) {
+    const Limits limits{.cpu = 500ms, .memory = mebibytes(64), .output = kibibytes(64), .processes = 4, .idle = 1s};
+    const RunRequest base = request("import os, sys, time\nexec(sys.argv[1])\nprint('done')", limits);
+    const auto doing = [&](const std::string& code) {
+        RunRequest changed = base;
+        changed.argv.push_back(code);
+        return run(changed);
+    };
+    doing("");
+    doing("");
+    const std::pair<const char*, Ending> cases[] = {
+        {"while time.process_time() < 20: pass", Ending::cpu_limit},
+        {"time.sleep(20)", Ending::wall_limit},
+        {"x = b'x' * (100 << 20)", Ending::memory_limit},
+        {"print('x' * 100000)", Ending::output_limit},
+        {"os.fork(); os.fork(); os.fork(); time.sleep(20)", Ending::process_limit}};
+    for (const auto& [code, ending] : cases) {
+        EXPECT_EQ(doing(code).ending, ending) << code;
+        const RunResult next = doing("");
+        EXPECT_TRUE(next.warm && next.succeeded()) << code;
+        EXPECT_LT(next.memory, mebibytes(32));
+    }
+    for (int count = 0; count < 4; ++count) {
+        const RunResult result = doing("while time.process_time() < 0.2: pass");
+        EXPECT_TRUE(result.warm && result.succeeded());
+        EXPECT_GE(result.cpu, 190ms);
+    }
+}
+
+TEST_F(WarmStart, AProcessThatIsLeftBehindEndsWithItsRun) {
+    const RunResult result = expect_same(request(R"(import os, time
+def is_left(pid):
+    try: return open(f'/proc/{pid}/comm').read() == 'sleep\n'
+    except OSError: return False
+print(any(map(is_left, os.listdir('/proc'))), flush=True)
+os.posix_spawn('/bin/sleep', ['sleep', '20'], {}, setsid=True))"));
+    EXPECT_EQ(result.output.text(), "False\n");
+}
+
+TEST_F(WarmStart, TheGuardsHold) {
+    const RunResult result = expect_same(request(R"(import array, os, socket
+def refused(action):
+    try: action()
+    except OSError: return True
+    return False
+pair = socket.socketpair()
+parent = f'/proc/{os.getppid()}'
+print(*map(refused, [socket.socket, lambda: pair[0].sendmsg([b'x']), lambda: os.dup2(pair[0].fileno(), 100),
+    lambda: open('/gavel/program/new', 'w'), lambda: open(parent + '/mem', 'r+b'), lambda: open(parent + '/fd/3'),
+    lambda: open(parent + '/cwd/note', 'w')])))"));
+    EXPECT_EQ(result.output.text(), "True True True True True True True\n");
+}
+
+TEST_F(WarmStart, ARunThatEndsOrStopsItsServerIsRepeatedCold) {
+    for (const char* name : {"SIGKILL", "SIGSTOP"}) {
+        const std::string source =
+            fmt::format("import os, signal\nos.kill(os.getppid(), signal.{})\nprint('on')", name);
+        EXPECT_EQ(expect_same(request(source), false).output.text(), "on\n");
+    }
+}
+
+TEST_F(WarmStart, ASourceThatDrawsAWarningStaysCold) {
+    EXPECT_THAT(expect_same(request("x = 1\nprint(x is 1)"), false).errors, HasSubstr("SyntaxWarning"));
+}
+
+TEST_F(WarmStart, AProgramsOwnModuleIsNotReplacedByTheLibrarys) {
+    scratch_.write("tool/main.py", "import random\nprint(random.mine)\n");
+    scratch_.write("tool/random.py", "print('imported')\nmine = 4\n");
+    const Program tool = engine_->build_tool({.path = scratch_ / "tool"}, "tool");
+    EXPECT_EQ(expect_same(request_for(tool, tool_limits)).output.text(), "imported\n4\n");
+}
+
+TEST_F(WarmStart, FilesGoInAndComeOut) {
+    RunRequest checking = request(
+        "text = ''.join(open(name).read() for name in ('a', 'b', 'c'))\n"
+        "open('out', 'w').write(text)\nnote = open('note', 'w')\nnote.write(text)");
+    checking.attachments = {{"a", Blob::of("1")}, {"b", Blob::of("2")}};
+    checking.files = pack({{"b", "replaced"}, {"c", "3"}});
+    checking.output_file = "out";
+    checking.keep_files = true;
+    const RunResult result = expect_same(checking);
+    EXPECT_EQ(result.output.text(), "123");
+    EXPECT_EQ(find_in_bundle(result.files, "note").value_or(Blob()).text(), "123");
+}
+
+TEST_F(WarmStart, AServerIsReplacedAfterManyRuns) {
+    const RunRequest asking = request("import os\nprint(os.getppid())");
+    std::set<std::string> parents;
+    for (int count = 0; count < 1010; ++count) {
+        const RunResult result = run(asking);
+        ASSERT_TRUE(result.succeeded() && result.warm == (count >= 2)) << count;
+        parents.insert(result.output.text());
+    }
+    EXPECT_EQ(parents.size(), 3);  // the helper, and two servers
+}
+
+TEST_F(WarmStart, IsNotForSubmissionsNorWhenTurnedOff) {
+    const Source source{.path = scratch_.write("a.py", "print(1)\n")};
+    expect_same(request_for(engine_->build(source).program.value_or(Program{}), tool_limits), false);
+    expect_same(request("print(2)", Limits{}), false);  // it may not fork
+    engine_.emplace(SandboxOptions{.isolation = Isolation::full, .cold_start = true}, [](const std::string&) {});
+    expect_same(request("print(3)"), false);
+}
+
+}  // namespace
+}  // namespace gavel::test
