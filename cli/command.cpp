@@ -8,6 +8,7 @@
 #include <boost/program_options/parsers.hpp>
 
 #include "checker/support/error.h"
+#include "cli/console.h"
 
 namespace gavel::cli {
 namespace {
@@ -93,7 +94,12 @@ Flags operator+(Flags first, const Flags& second) {
 
 std::optional<std::string> Arguments::text(std::string_view flag) const {
     const auto found = flags.find(flag);
-    return found != flags.end() ? std::optional(found->second) : std::nullopt;
+    return found != flags.end() ? std::optional(found->second.back()) : std::nullopt;
+}
+
+Words Arguments::all(std::string_view flag) const {
+    const auto found = flags.find(flag);
+    return found != flags.end() ? found->second : Words{};
 }
 
 std::optional<std::uint64_t> Arguments::count(std::string_view flag, std::uint64_t least, std::uint64_t most) const {
@@ -109,7 +115,8 @@ std::optional<Bytes> Arguments::size(std::string_view flag) const {
 }
 
 std::optional<Words> Arguments::words(std::string_view flag) const {
-    return parse_flag(*this, flag, split_words);
+    if (!has(flag)) return std::nullopt;
+    return in_context(fmt::format("--{}", flag), [&] { return split_words(join(all(flag), " ")); });
 }
 
 Arguments parse_arguments(const Command& command, const Words& words) {
@@ -120,8 +127,18 @@ Arguments parse_arguments(const Command& command, const Words& words) {
             arguments.operands.push_back(value);
             continue;
         }
-        check_value(*std::ranges::find(command.flags, option.string_key, &Flag::name), value);
-        arguments.flags[option.string_key] = value;  // the last one wins, so that an alias can be overridden
+        const Flag& flag = *std::ranges::find(command.flags, option.string_key, &Flag::name);
+        check_value(flag, value);
+        Words& values = arguments.flags[flag.name];
+        if (!flag.repeatable && !values.empty()) {
+            // No error, so that an alias can be overridden.
+            if (values.back() != value) {
+                warn(fmt::format("--{} is given more than once; {} replaces {}", flag.name, in_quotes(trim(value)),
+                                 in_quotes(trim(values.back()))));
+            }
+            values.clear();
+        }
+        values.push_back(value);
     }
     if (!arguments.has("help")) check_operand_count(command, arguments.operands);
     return arguments;

@@ -20,6 +20,7 @@ struct Flag {
     std::string value;  // empty for a switch. FILE, DIR, PROGRAM and a|b|c are completed by the shell
     std::string help;
     char letter = 0;
+    bool repeatable = false;  // every value counts; of any other flag the last one does, with a warning
 };
 
 using Flags = std::vector<Flag>;
@@ -28,10 +29,11 @@ Flags operator+(Flags first, const Flags& second);
 // A parsed command line. A value that does not parse is an InputError that names the flag.
 struct Arguments {
     Words operands;
-    std::map<std::string, std::string, std::less<>> flags;
+    std::map<std::string, Words, std::less<>> flags;
 
     bool has(std::string_view flag) const { return flags.contains(flag); }
     std::optional<std::string> text(std::string_view flag) const;
+    Words all(std::string_view flag) const;  // the values of a repeatable flag
     std::optional<std::uint64_t> count(std::string_view flag, std::uint64_t least = 0,
                                        std::uint64_t most = UINT64_MAX) const;
     std::optional<Duration> duration(std::string_view flag) const;

@@ -8,7 +8,8 @@ namespace gavel::cli {
 
 Flags engine_flags() {
     return {{"jobs", "N", "how many programs run at once (default: one for each processor)", 'j'},
-            {"isolation", "full|restricted|none", "insist on this level (default: the strongest that works)"}};
+            {"isolation", "full|restricted|none", "insist on this level (default: the strongest that works)"},
+            {"cold-start", "", "start each of the judge's Python programs in a new interpreter (slower)"}};
 }
 
 Flags limit_flags() {
@@ -23,7 +24,7 @@ Flags limit_flags() {
 Flags checker_flags() {
     return {
         {"checker", "PROGRAM", "judge the output with this program"},
-        {"checker-protocol", "testlib|kattis", "how the checker is called (default: testlib)"},
+        {"checker-protocol", "testlib|kattis", "how the checker or interactor is called (default: testlib)"},
         {"compare", "FLAGS", "flags for the built-in comparison, such as 'float_tolerance 1e-6'"},
         {"clean-input", "", "feed a Kattis package's inputs as a plain folder's are: no BOM, UTF-8, and LF for CRLF"},
         {"raw-input", "",
@@ -33,7 +34,7 @@ Flags checker_flags() {
 Flags spec_flags() {
     return {{"spec", "SPEC",
              "what an input looks like: a .spec or .ctd file, or text such as 'n in 1..2e5; a[n] in 1..1e9'"},
-            {"where", "TEST", "one more rule for the spec, such as 'n <= 6'"}};
+            {"where", "TEST", "one more rule for the spec, such as 'n <= 6'", 0, true}};
 }
 
 std::optional<SpecText> spec_flag_from(const Arguments& arguments) {
@@ -42,13 +43,23 @@ std::optional<SpecText> spec_flag_from(const Arguments& arguments) {
 }
 
 Words where_flag_from(const Arguments& arguments) {
-    const auto test = arguments.text("where");
-    return test ? Words{*test} : Words{};
+    return arguments.all("where");
 }
 
 Flags submission_flags() {
-    return {{"language", "NAME", "the submission's language, in place of the one that its extension tells"},
-            {"compile-flags", "FLAGS", "more flags for the submission's compiler, such as '-std=c++17 -DLOCAL'"}};
+    return {
+        {"language", "NAME", "the submission's language, in place of the one that its extension tells"},
+        {"compile-flags", "FLAGS", "more flags for the submission's compiler, such as '-std=c++17 -DLOCAL'", 0, true}};
+}
+
+Flags solving_flags() {
+    return {
+        {"interactor", "PROGRAM", "converse with this program, which gets the input and gives the verdict"},
+        {"sanitize", "", "build C and C++ with sanitizers, give them more time and memory, and fail on any report"}};
+}
+
+Flags tests_flag() {
+    return {{"tests", "GLOB", "only the tests whose names match, such as sample or 'secret/1*'", 0, true}};
 }
 
 unsigned jobs_from(const Arguments& arguments) {
@@ -57,12 +68,19 @@ unsigned jobs_from(const Arguments& arguments) {
 }
 
 SandboxOptions sandbox_from(const Arguments& arguments, std::vector<Path> hidden) {
-    SandboxOptions options{.hidden = std::move(hidden)};
+    SandboxOptions options{.hidden = std::move(hidden), .cold_start = arguments.has("cold-start")};
     if (const auto level = arguments.text("isolation")) options.isolation = parse_isolation(*level);
     return options;
 }
 
 namespace {
+
+std::optional<Tool> tool_from(const Arguments& arguments, std::string_view flag) {
+    const auto path = arguments.text(flag);
+    if (!path) return std::nullopt;
+    const bool kattis = arguments.text("checker-protocol") == "kattis";
+    return Tool{{.path = *path, .may_use_scripts = true}, kattis ? Protocol::kattis : Protocol::testlib};
+}
 
 Overrides overrides_from(const Arguments& arguments) {
     Overrides overrides{.time_limit = arguments.duration("time-limit"),
@@ -82,11 +100,8 @@ Overrides overrides_from(const Arguments& arguments) {
             throw InputError("--time-scale: " + in_quotes(*scale) + " is not from 0.001 to 1000");
         }
     }
-    if (const auto checker = arguments.text("checker")) {
-        const bool kattis = arguments.text("checker-protocol") == "kattis";
-        overrides.checker =
-            Tool{{.path = *checker, .may_use_scripts = true}, kattis ? Protocol::kattis : Protocol::testlib};
-    } else if (arguments.has("checker-protocol")) {
+    overrides.checker = tool_from(arguments, "checker");
+    if (arguments.has("checker-protocol") && !overrides.checker && !arguments.has("interactor")) {
         throw InputError("--checker-protocol needs --checker");
     }
     return overrides;
@@ -95,8 +110,14 @@ Overrides overrides_from(const Arguments& arguments) {
 }  // namespace
 
 ProblemOptions problem_options_from(const Arguments& arguments, const std::optional<std::string>& problem) {
-    return {problem, overrides_from(arguments), sandbox_from(arguments).isolation, jobs_from(arguments),
-            credential_files(arguments)};
+    return {.problem = problem,
+            .overrides = overrides_from(arguments),
+            .isolation = sandbox_from(arguments).isolation,
+            .jobs = jobs_from(arguments),
+            .hidden = credential_files(arguments),
+            .interactor = tool_from(arguments, "interactor"),
+            .sanitize = arguments.has("sanitize"),
+            .cold_start = arguments.has("cold-start")};
 }
 
 SubmissionOptions submission_options_from(const Arguments& arguments) {

@@ -13,6 +13,8 @@ Flags limit_flags();       // --time-limit, --memory-limit, --output-limit, --ti
 Flags checker_flags();     // --checker, --checker-protocol, --compare, --clean-input, --raw-input
 Flags spec_flags();        // --spec, --where
 Flags submission_flags();  // --language, --compile-flags
+Flags solving_flags();     // --interactor, --sanitize
+Flags tests_flag();        // --tests
 
 unsigned jobs_from(const Arguments& arguments);
 SandboxOptions sandbox_from(const Arguments& arguments, std::vector<Path> hidden = {});

@@ -30,7 +30,7 @@ Generator generator_from(const std::string& text) {
 }
 
 void check_flags_make_a_problem(const Arguments& arguments) {
-    const bool has_answers = arguments.has("ref") || arguments.has("checker");
+    const bool has_answers = arguments.has("ref") || arguments.has("checker") || arguments.has("interactor");
     if (!arguments.has("replay") && !arguments.has("spec") && !(arguments.has("gen") && has_answers)) {
         throw InputError(
             "an argument is missing; usage: gavel stress PROBLEM SOLUTION, or gavel stress SOLUTION --gen PROGRAM "
@@ -56,17 +56,16 @@ StressOptions stress_options_from(const Arguments& arguments) {
     return options;
 }
 
-std::string replay_command(const Arguments& arguments, const Path& input) {
+std::string replay_command(const Arguments& arguments, const StressJob& job, const Path& input) {
     const auto as_word = [](const std::string& path) {
         return shell_quote(path.starts_with('-') ? "./" + path : path);
     };
     std::string command = "gavel stress";
-    for (const std::string& operand : arguments.operands) command += ' ' + as_word(operand);
-    command += " --replay " + as_word(input);
-    for (const Flag& flag : limit_flags() + checker_flags() + submission_flags()) {
-        const auto value = arguments.text(flag.name);
-        if (value)
-            command += fmt::format(" --{}{}", flag.name, flag.value.empty() ? "" : ' ' + shell_quote(trim(*value)));
+    if (job.on.problem) command += ' ' + as_word(*job.on.problem);
+    command += fmt::format(" {} --replay {}", as_word(job.solution), as_word(input));
+    for (const Flag& flag : limit_flags() + checker_flags() + submission_flags() + solving_flags()) {
+        for (const std::string& value : arguments.all(flag.name))
+            command += fmt::format(" --{}{}", flag.name, flag.value.empty() ? "" : ' ' + shell_quote(trim(value)));
     }
     return command;
 }
@@ -75,7 +74,8 @@ std::string replay_command(const Arguments& arguments, const Path& input) {
 
 Flags stress_flags() {
     return {
-        {"gen", "PROGRAM", "makes an input from the seed in argv[1]; 'gen.py 10 {seed}' gives it other arguments"},
+        {"gen", "PROGRAM", "makes an input from the seed in argv[1]; 'gen.py 10 {seed}' gives it other arguments", 0,
+         true},
         {"ref", "PROGRAM", "a solution that you trust, however slow"},
         {"validator", "PROGRAM", "reads an input, and exits with 0 or 42 if it is valid; lets failures shrink further"},
         {"cases", "N", "stop after this many cases (default: 1000 or 60 s, whichever comes first)"},
@@ -89,6 +89,7 @@ Flags stress_flags() {
         {"save", "DIR", "where findings are kept (default: gavel-stress)"},
         {"add", "", "also add the finding to the problem as a test"},
         {"replay", "FILE", "try only this saved input, with the .ans file beside it"},
+        {"explain", "", "rerun a failed C or C++ solution with sanitizers, to find the line at fault"},
         {"shrink-time", "TIME", "the most to spend on making a failure smaller (default: 30 s)"},
         {"no-shrink", "", "report a failure as it was found"},
         {"tool-time-limit", "TIME",
@@ -101,20 +102,27 @@ StressJob stress_job_from(const Arguments& arguments) {
     if (arguments.has("replay") && arguments.has("queue")) {
         throw InputError("--replay runs one case here, so it takes no --queue");
     }
+    return stress_job_from(arguments, has_problem ? std::optional(arguments.operands.front()) : std::nullopt,
+                           arguments.operands.back());
+}
+
+StressJob stress_job_from(const Arguments& arguments, const std::optional<std::string>& problem, const Path& solution) {
     StressJob job{
-        .on = problem_options_from(arguments, has_problem ? std::optional(arguments.operands.front()) : std::nullopt),
+        .on = problem_options_from(arguments, problem),
         .submission = submission_options_from(arguments),
-        .solution = arguments.operands.back(),
+        .solution = solution,
         .tool_time = arguments.duration("tool-time-limit"),
         .search = stress_options_from(arguments),
         .default_effort = !arguments.has("cases") && !arguments.has("duration") && !arguments.has("exhaustive"),
         .replay = arguments.text("replay"),
         .add = arguments.has("add"),
-        .replay_command = [&](const Path& input) { return replay_command(arguments, input); },
+        .explain = arguments.has("explain"),
+        .replay_command = [&](const StressJob& done,
+                              const Path& input) { return replay_command(arguments, done, input); },
         .queue = [&] { return queue_from(arguments); }};
     if (const auto save = arguments.text("save")) job.save = *save;
     CaseSources& sources = job.sources;
-    if (const auto generator = arguments.text("gen")) sources.generators = {generator_from(*generator)};
+    for (const std::string& generator : arguments.all("gen")) sources.generators.push_back(generator_from(generator));
     if (const auto reference = arguments.text("ref")) sources.reference = {.path = *reference};
     if (const auto validator = arguments.text("validator"))
         sources.validator = {.path = *validator, .may_use_scripts = true};

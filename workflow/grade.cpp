@@ -59,18 +59,20 @@ Isolation weakest_isolation(const BatchResult& batch, Isolation local) {
     return weakest.value_or(local);
 }
 
-void explain_failures(Workspace& workspace, const std::vector<Submission>& submissions, BatchResult& batch) {
+void explain_failures(Workspace& workspace, const std::vector<Submission>& submissions, BatchResult& batch,
+                      bool crashes_only) {
     std::vector<std::size_t> failed;
     for (std::size_t at = 0; at < batch.submissions.size(); ++at) {
-        if (explainable_failure(batch.submissions[at]) != nullptr) failed.push_back(at);
+        if (explainable_failure(batch.submissions[at], crashes_only) != nullptr) failed.push_back(at);
     }
     const Judge judge(workspace.engine(), workspace.problem().rules);
     std::atomic<std::size_t> done{0};
     parallel_for(workspace.jobs(), failed.size(), [&](std::size_t at) {
         workspace.events().progress({Stage::explaining, done, failed.size()});
         SubmissionResult& result = batch.submissions[failed[at]];
-        result.explanation = explain_failure(workspace.engine(), workspace.problem(), judge,
-                                             submissions[failed[at]].source, result, *explainable_failure(result));
+        result.explanation =
+            explain_failure(workspace.engine(), workspace.problem(), judge, submissions[failed[at]].source,
+                            *explainable_failure(result, crashes_only));
         ++done;
     });
 }
@@ -94,6 +96,10 @@ Discovery list_submissions(const GradeOptions& options, const Events& events) {
 
 GradeResult grade(const GradeOptions& options, const Events& events) {
     Workspace workspace(options.on, {.reads = Reads::judging}, events);
+    return grade(workspace, options);
+}
+
+GradeResult grade(Workspace& workspace, const GradeOptions& options) {
     Problem& problem = workspace.problem();
     problem.secrets.insert(problem.secrets.end(), options.submissions.begin(), options.submissions.end());
     const std::unique_ptr<Queue> queue = options.queue();
@@ -104,6 +110,7 @@ GradeResult grade(const GradeOptions& options, const Events& events) {
     cache_cap();  // a mistyped one should stop us now, and not after the work
 
     workspace.prepare();
+    if (!options.tests.empty()) workspace.use_tests(tests_matching(problem.tests, options.tests));
     BatchResult batch = run_batch(workspace, options, found.submissions, queue.get());
     if (has_fresh_timeout(batch) && workspace.raise_stale_time_limit()) {
         batch = run_batch(workspace, options, found.submissions, queue.get());
@@ -113,8 +120,9 @@ GradeResult grade(const GradeOptions& options, const Events& events) {
     batch.absent_students = std::move(found.absent_students);
     batch.understood_as = std::move(found.understood_as);
     add_hints(workspace.engine(), problem, found.submissions, batch, workspace.jobs());
-    if (options.explain) explain_failures(workspace, found.submissions, batch);
-    if (batch.submissions.size() > 1) trim_cache(events.warn);
+    if (options.explain || problem.rules.sanitize)
+        explain_failures(workspace, found.submissions, batch, !options.explain);
+    if (batch.submissions.size() > 1) trim_cache(workspace.events().warn);
     return {workspace.shared_problem(), std::move(batch)};
 }
 

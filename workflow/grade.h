@@ -11,6 +11,7 @@ struct GradeOptions {
     SubmissionOptions submission;
     Words submissions;  // files, folders and archives
     DiscoveryOptions discovery;
+    Words tests;             // patterns; if there are any, only the tests that match are run
     bool all_tests = false;  // go on past a failure
     bool reuse = true;       // take stored results
     bool explain = false;    // look for the line behind each failure
@@ -30,5 +31,7 @@ Discovery list_submissions(const GradeOptions& options, const Events& events);
 
 // Throws InputError, Interrupted, and JudgeError for a fault that is not one submission's.
 GradeResult grade(const GradeOptions& options, const Events& events);
+// The same on a problem that is already open, so `options.on` is not used.
+GradeResult grade(Workspace& workspace, const GradeOptions& options);
 
 }  // namespace gavel

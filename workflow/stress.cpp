@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "checker/explain/explain.h"
 #include "checker/grade/build_submission.h"
 #include "testgen/stress/findings.h"
 
@@ -12,6 +13,9 @@ CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
     const Problem& problem = workspace.problem();
     CaseSources sources = job.sources;
     if (sources.reference) sources.reference = workspace.submission({}, sources.reference->path);
+    const std::vector<Path> header_folders = own_program(problem, {}).header_folders;
+    for (Generator& generator : sources.generators) generator.source.header_folders = header_folders;
+    if (sources.validator) sources.validator->header_folders = header_folders;
     if (job.search.cases && !job.search.exhaustive) sources.most_cases = *job.search.cases;
     const Duration generous = std::max(sources.tool_time, 5 * problem.rules.limits.cpu);
     sources.tool_time = job.tool_time.value_or(scaled(generous, std::max(problem.rules.time_scale, 1.0)));
@@ -30,10 +34,8 @@ void keep_case(const StressJob& job, const Workspace& workspace, const CaseResul
     const bool failed = shown.result.verdict != Verdict::AC;
     try {
         notes.saved = save_case(job.save, failed ? lower_case(to_string(shown.result.verdict)) : "worst", shown.test);
-        notes.replay = job.replay_command(notes.saved);
-        AtomicFile command(Path(notes.saved).replace_extension(".replay"));
-        command.write(notes.replay + '\n');
-        command.commit_if_new();
+        notes.replay = job.replay_command(job, notes.saved);
+        save_replay_command(notes.saved, notes.replay);
         if (shown.test.input.fd() != original.test.input.fd()) {
             notes.saved_original = save_case(job.save, "original", original.test);
         }
@@ -150,9 +152,23 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
     } else {
         search_and_keep(job, workspace, sources, source, *build.program, queue.get(), report);
     }
+    const StressResult& result = report.result;
+    if (result.finding && !result.interrupted)
+        report.explanation = explain_if_asked(job, workspace, source, result.finding->shrunk.smallest);
 }
 
 }  // namespace
+
+std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const SourceFiles& source,
+                                            const CaseResult& failure) {
+    const Verdict verdict = failure.result.verdict;
+    const bool asked = verdict == Verdict::RTE ? job.explain || job.on.sanitize : verdict == Verdict::WA && job.explain;
+    if (!asked || !is_c_or_cpp(source.language)) return std::nullopt;
+    workspace.events().progress({Stage::explaining, 0, 1});
+    const JudgingRules& rules = workspace.problem().rules;
+    const Judge judge(workspace.engine(), failure.test.answered ? rules : without_checkers(rules));
+    return explain_case(workspace.engine(), rules, judge, source, failure.test);
+}
 
 StressReport stress_solution(const StressJob& job, const Events& events) {
     StressReport report{.solution = job.solution, .worst = job.search.worst};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checker/grade/batch/results.h"
 #include "testgen/stress/stress.h"
 #include "workflow/queue.h"
 #include "workflow/workspace.h"
@@ -16,9 +17,12 @@ struct StressJob {
     bool default_effort = false;  // nobody chose its number of cases and its duration
     std::optional<Path> replay;   // try only this saved input
     Path save = "gavel-stress";
-    bool add = false;  // also make the finding a test of the problem
+    bool add = false;      // also make the finding a test of the problem
+    bool explain = false;  // look for the line behind the failure
     // The command that is saved beside a finding.
-    std::function<std::string(const Path& input)> replay_command = [](const Path&) { return ""; };
+    std::function<std::string(const StressJob&, const Path& input)> replay_command = [](const StressJob&, const Path&) {
+        return "";
+    };
     ConnectQueue queue = [] { return nullptr; };
 };
 
@@ -52,7 +56,12 @@ struct StressReport {
     std::optional<Words> unreached_bounds;  // not known if other machines made the cases
     std::optional<Inferred> inferred;       // if the inputs were made from the stored tests
     CaseNotes notes;                        // on the finding, or else on the worst case
+    std::optional<Explanation> explanation;
 };
+
+// With --explain a crash or a wrong answer of a C or C++ source is looked into, and with --sanitize a crash.
+std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const SourceFiles& source,
+                                            const CaseResult& failure);
 
 // Throws InputError. A fault on our side and an interruption come back in the report.
 StressReport stress_solution(const StressJob& job, const Events& events);

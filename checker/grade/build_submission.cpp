@@ -21,7 +21,31 @@ std::string objection_to(const SourceFiles& source, const JudgingRules& rules, c
 Build build_submission(Engine& engine, const JudgingRules& rules, const SourceFiles& source) {
     std::string objection = objection_to(source, rules, engine.languages);
     if (!objection.empty()) return {.log = std::move(objection)};
+    if (rules.sanitize) {
+        if (is_c_or_cpp(source.language)) return build_with_sanitizers(engine, rules, source);
+        engine.warn("--sanitize is for C and C++ sources; other programs run as they always do");
+    }
     return engine.builder.build(source, rules.compile_limits);
+}
+
+Build build_with_sanitizers(Engine& engine, const JudgingRules& rules, const SourceFiles& source) {
+    SourceFiles checked = source;
+    // Unoptimised, so that every line is still there to be blamed.
+    checked.flags.insert(checked.flags.end(), {"-O0", "-g1", "-fsanitize=address,undefined", "-fno-omit-frame-pointer",
+                                               "-D_GLIBCXX_ASSERTIONS"});
+    Limits limits = rules.compile_limits;
+    limits.cpu *= 3;
+    Build build = engine.builder.build(checked, limits);
+    if (!build.program) {
+        if (!engine.builder.build(source, rules.compile_limits).program) return build;
+        throw JudgeError("it builds, but not with sanitizers: " + build.log.substr(0, 300));
+    }
+    // The leak check needs ptrace, which the sandbox forbids.
+    Words& environment = build.program->environment;
+    environment.emplace_back(
+        "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:malloc_context_size=2");
+    environment.push_back(fmt::format("UBSAN_OPTIONS=print_stacktrace=1:halt_on_error={:d}", rules.sanitize));
+    return build;
 }
 
 ExampleBuild build_example(Engine& engine, const JudgingRules& rules, const Source& source) {

@@ -14,6 +14,10 @@ std::string objection_to(const SourceFiles& source, const JudgingRules& rules, c
 // is a compile error. Throws as Builder::build() does.
 Build build_submission(Engine& engine, const JudgingRules& rules, const SourceFiles& source);
 
+// With AddressSanitizer, UBSan and the library's assertions. Undefined behaviour ends a run only if `rules.sanitize`.
+// Throws JudgeError if the source builds only without them.
+Build build_with_sanitizers(Engine& engine, const JudgingRules& rules, const SourceFiles& source);
+
 // For one of the package's own submissions, which must not stop the command by being unreadable or in a language
 // that is not installed.
 struct ExampleBuild : Build {

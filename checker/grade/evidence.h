@@ -15,4 +15,7 @@ namespace gavel {
 Excerpt excerpt_of(const Blob& file, std::optional<std::uint64_t> difference = std::nullopt);
 std::string end_of_errors(std::string_view errors);
 
+// The first line of a sanitizer's report in a program's standard error, with no addresses; empty if there is none.
+std::string sanitizer_headline(std::string_view errors);
+
 }  // namespace gavel

@@ -78,6 +78,12 @@ void add_test_files(RunRequest& request, const Program& program, const Path& fil
     }
 }
 
+// build_with_sanitizers() made it, for a caller that reads its reports.
+bool shows_reports(const Program& program) {
+    return std::ranges::any_of(program.environment,
+                               [](const std::string& setting) { return setting.starts_with("UBSAN_OPTIONS="); });
+}
+
 TestResult judge_fault(std::string message) {
     return {.verdict = Verdict::JE, .message = std::move(message)};
 }
@@ -189,7 +195,25 @@ RunRequest Judge::request(const Program& program, const Limits& limits, const Ca
 TestResult Judge::ending_of(const Program& program, const RunResult& run, const Limits& limits) const {
     TestResult result = judge_ending(program, run, limits);
     if (!run.succeeded()) result.message += runtime_alone_.note_on(program, limits, run.ending);
+    if (!run.errors.empty()) heed_sanitizers(program, run, result);
     return result;
+}
+
+void Judge::heed_sanitizers(const Program& program, const RunResult& run, TestResult& result) const {
+    const std::string report = sanitizer_headline(run.errors);
+    if (rules_.sanitize && is_c_or_cpp(program.language)) {
+        if (result.verdict != Verdict::RTE) return;
+        if (contains(run.errors, "ReserveShadowMemoryRange failed") || contains(run.errors, "ASan cannot proceed")) {
+            throw JudgeError("the sanitizers cannot start here: " + std::string(first_bytes(trim(run.errors), 300)));
+        }
+        if (!report.empty()) result.message = "stopped by a sanitizer: " + report;
+    } else if (run.succeeded() && !report.empty() && !shows_reports(program)) {
+        // The user's own -fsanitize=undefined lets the run go on, and nothing shows the stderr of a run that passes.
+        const std::lock_guard lock(mutex_);
+        if (!warned_of_.insert(program.key).second) return;
+        engine_.warn(fmt::format("a sanitizer let {} go on past this, which --sanitize makes a failure: {}",
+                                 program.name, report));
+    }
 }
 
 void Judge::check_output(Pass& pass, const Case& test, const Blob& output, const Program* author) const {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -55,6 +57,7 @@ private:
     Pass run_interactive_pass(const Program& program, const Limits& limits, const Case& test,
                               const Blob& feedback) const;
     TestResult ending_of(const Program& program, const RunResult& run, const Limits& limits) const;
+    void heed_sanitizers(const Program& program, const RunResult& run, TestResult& result) const;
     void check_output(Pass& pass, const Case& test, const Blob& output, const Program* author) const;
 
     Engine& engine_;
@@ -63,6 +66,8 @@ private:
     std::optional<BuiltTool> interactor_;
     std::string key_;
     mutable RuntimeAlone runtime_alone_;
+    mutable std::mutex mutex_;
+    mutable std::set<std::string> warned_of_;  // programs that went on past a sanitizer's report, by key
 };
 
 }  // namespace gavel

@@ -4,6 +4,12 @@
 
 namespace gavel {
 
+Limits with_room_for_sanitizers(Limits limits) {
+    limits.cpu *= 10;
+    limits.memory = limits.memory * 2 + mebibytes(512);
+    return limits;
+}
+
 Limits limits_for(const JudgingRules& rules, std::string_view language) {
     Limits limits = rules.limits;
     if (const auto found = rules.allowances.find(language); found != rules.allowances.end()) {
@@ -11,7 +17,7 @@ Limits limits_for(const JudgingRules& rules, std::string_view language) {
         limits.memory = found->second.memory.value_or(limits.memory);
     }
     limits.cpu = std::max<Duration>(scaled(limits.cpu, rules.time_scale), std::chrono::milliseconds(1));
-    return limits;
+    return rules.sanitize && is_c_or_cpp(language) ? with_room_for_sanitizers(limits) : limits;
 }
 
 }  // namespace gavel

@@ -46,6 +46,7 @@ struct JudgingRules {
     Words allowed_languages;          // all, if empty
     std::optional<Bytes> code_limit;  // on the size of a submission's source
     Limits compile_limits = default_compile_limits;
+    bool sanitize = false;  // C and C++ are built with sanitizers, and any report ends the run
 
     std::vector<Tool> checkers;      // all must accept; none means the built-in comparison
     std::optional<Tool> interactor;  // Kattis: it gives the verdict. testlib: the checkers then judge its output file
@@ -69,10 +70,11 @@ GAVEL_FIELDS(Tool, source, protocol)
 GAVEL_FIELDS(Allowance, time, memory)
 GAVEL_FIELDS(TestOptions, checker_arguments, submission_arguments, files, validator_arguments, notes, may_score_nothing)
 GAVEL_FIELDS(JudgingRules, limits, allowances, time_scale, output_limit_final, allowed_languages, code_limit,
-             compile_limits, checkers, interactor, checker_limits, passes, scored, clean_test_files, raw_input,
-             input_file, output_file)
+             compile_limits, sanitize, checkers, interactor, checker_limits, passes, scored, clean_test_files,
+             raw_input, input_file, output_file)
 
-// The limits for a submission, with its language's allowance and the time scale.
+Limits with_room_for_sanitizers(Limits limits);
+// The limits for a submission, with its language's allowance, the time scale, and room for sanitizers if it gets them.
 Limits limits_for(const JudgingRules& rules, std::string_view language);
 
 }  // namespace gavel

@@ -1,4 +1,6 @@
 // A folder of inputs and answers, named in any of the ways that people name them.
+#include "checker/problem/plain.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +10,7 @@
 #include "checker/problem/loaders.h"
 #include "checker/problem/tree.h"
 #include "checker/support/encoding.h"
+#include "checker/support/executable.h"
 #include "checker/support/hash.h"
 
 namespace gavel {
@@ -70,15 +73,22 @@ std::string test_name_of(std::string_view input) {
     return std::string(has_digit(extension) ? input : without_extension(input));
 }
 
-void collect_files(Tree& tree, const std::string& prefix, std::vector<PlainFile>& files) {
+// A compiler's a.out is not the answer to a.in.
+bool is_compiled_program(const std::string& folder, const Tree::Entry& entry, bool among_other_work) {
+    const bool may_be = among_other_work ? entry.name.ends_with(".out") : entry.name == "a.out";
+    return may_be && !entry.dangles && is_elf(Blob::open(folder + entry.name).head({4}));
+}
+
+void collect_files(Tree& tree, const std::string& prefix, bool among_other_work, std::vector<PlainFile>& files) {
     const std::string folder = tree.root().native() + "/" + prefix;
     for (const Tree::Entry& entry : tree.list(folder.substr(0, folder.size() - 1))) {
         if (entry.is_folder) {
-            collect_files(tree, prefix + entry.name + "/", files);
+            if (among_other_work && !is_named_like_a_test_folder(entry.name)) continue;
+            collect_files(tree, prefix + entry.name + "/", false, files);
         } else if (entry.name == "problem.yaml" || entry.name == "problem.xml") {
             throw InputError(fmt::format("{}: is not one problem: it holds the package {}; name that folder instead",
                                          tree.root().string(), prefix));
-        } else {
+        } else if (!is_compiled_program(folder, entry, among_other_work)) {
             files.push_back({.path = prefix + entry.name, .dangles = entry.dangles});
         }
     }
@@ -140,6 +150,15 @@ public:
             first = end;
         }
         files = std::move(left);
+    }
+
+    // After pair_up() by words: an input that is left makes a test with no answer.
+    void take_lone_inputs(std::vector<PlainFile>& files) {
+        std::erase_if(files, [&](const PlainFile& file) {
+            if (file.role != Role::input || base_name(file.path) == "Makefile.in") return false;
+            pairs_.push_back({test_name_of(file.path), file.path, ""});
+            return true;
+        });
     }
 
     std::vector<PlainPair> finish() {
@@ -221,13 +240,28 @@ bool is_sample_name(std::string_view name) {
 
 }  // namespace
 
+bool is_named_like_a_test(const std::string& name) {
+    PlainFile file{.path = name};
+    classify_by_words(file);
+    const std::string_view base = base_name(name);
+    const bool bare_number = base.find_first_not_of("0123456789") == std::string_view::npos;
+    return (file.role != Role::none || bare_number) && base != "a.out" && base != "Makefile.in";
+}
+
+bool is_named_like_a_test_folder(const std::string& name) {
+    const std::string word = lower_case(name);
+    return is_one_of(word, {"test", "tests", "testcases", "data", "sample", "samples", "example", "examples"}) ||
+           role_of_word(word) != Role::none;
+}
+
 void load_plain(Problem& problem, const Warn& warn, const LoadOptions& options) {
     Tree tree(problem.root, Tree::Links::lead_anywhere);
     std::vector<PlainFile> files;
-    collect_files(tree, "", files);
+    collect_files(tree, "", options.among_other_work, files);
     Pairing pairing(problem.root);
     pairing.pair_up(files, classify_by_extension);
     pairing.pair_up(files, classify_by_words);
+    if (options.answers_optional) pairing.take_lone_inputs(files);
     std::vector<PlainPair> pairs = pairing.finish();
 
     if (options.require_tests) {
@@ -245,11 +279,12 @@ void load_plain(Problem& problem, const Warn& warn, const LoadOptions& options) 
     problem.tests.reserve(pairs.size());
     for (PlainPair& pair : pairs) {
         const bool sample = is_sample_name(pair.name);
-        problem.tests.push_back({std::move(pair.name), prefix + pair.input, prefix + pair.answer, sample, shared});
+        problem.tests.push_back({std::move(pair.name), prefix + pair.input,
+                                 pair.answer.empty() ? "" : prefix + pair.answer, sample, shared});
     }
     problem.secrets.insert(problem.secrets.end(), tree.outside().begin(), tree.outside().end());
     problem.rules.clean_test_files = true;
-    problem.metadata.format = "plain folder";
+    problem.metadata.format = plain_format;
 }
 
 }  // namespace gavel

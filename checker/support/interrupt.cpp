@@ -13,6 +13,7 @@ namespace gavel {
 namespace {
 
 std::atomic<bool> interrupt_flag{false};
+std::atomic<bool> cancel_flag{false};
 
 }  // namespace
 
@@ -40,8 +41,20 @@ void catch_interrupts() {
     if (hangup.sa_handler != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);  // nohup still works
 }
 
+void cancel_work() {
+    cancel_flag = true;
+    ::eventfd_write(interrupt_fd(), 1);
+}
+
+void resume_work() {
+    cancel_flag = false;
+    eventfd_t count = 0;
+    ::eventfd_read(interrupt_fd(), &count);
+    if (interrupt_flag) ::eventfd_write(interrupt_fd(), 1);
+}
+
 bool interrupted() {
-    return interrupt_flag;
+    return interrupt_flag || cancel_flag;
 }
 
 void throw_if_interrupted() {

@@ -6,6 +6,10 @@ namespace gavel {
 void catch_interrupts();
 // Raises the flag as a signal would. Safe in a signal handler.
 void request_interrupt();
+// Raises the flag to end the work in progress, in a process that will go on.
+void cancel_work();
+// Once that work has ended: lowers the flag, unless a signal has raised it too.
+void resume_work();
 bool interrupted();
 void throw_if_interrupted();
 // Readable once the flag is up, for use in poll().

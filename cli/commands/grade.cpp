@@ -41,6 +41,7 @@ Exit run_grade(const Arguments& arguments) {
         .submission = submission_options_from(arguments),
         .submissions = {arguments.operands.begin() + 1, arguments.operands.end()},
         .discovery = discovery_options_from(arguments),
+        .tests = arguments.all("tests"),
         .all_tests = arguments.has("all") || wants_report_files(arguments),
         .reuse = !arguments.has("no-cache"),
         .explain = arguments.has("explain"),
@@ -92,8 +93,8 @@ Command grade_command() {
         .examples = {"gavel grade puzzle solution.cpp", "gavel grade tests/ solution.py --time-limit 1s --all",
                      "gavel grade puzzle class.zip --list",
                      "gavel grade puzzle class.zip --csv marks.csv --html report.html --feedback pages"},
-        .flags = own + report_file_flags() + limit_flags() + checker_flags() + submission_flags() + engine_flags() +
-                 queue_flags(),
+        .flags = own + tests_flag() + report_file_flags() + limit_flags() + checker_flags() + submission_flags() +
+                 solving_flags() + engine_flags() + queue_flags(),
         .least_operands = 2,
         .most_operands = any_number,
         .run = run_grade};

@@ -33,8 +33,8 @@ Command stress_command() {
         .examples = {"gavel stress puzzle solution.cpp", "gavel stress swapgame solution.cpp --exhaustive",
                      "gavel stress solution.cpp --ref brute.py --spec 'n in 1..2e5; a[n] in -1e9..1e9'",
                      "gavel stress solution.cpp --gen gen.py --ref brute.cpp --validator validate.py"},
-        .flags = spec_flags() + stress_flags() + limit_flags() + checker_flags() + submission_flags() + engine_flags() +
-                 queue_flags(),
+        .flags = spec_flags() + stress_flags() + limit_flags() + checker_flags() + submission_flags() +
+                 solving_flags() + engine_flags() + queue_flags(),
         .least_operands = 1,
         .most_operands = 2,
         .run = run_stress};

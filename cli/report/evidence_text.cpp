@@ -96,6 +96,10 @@ std::string format_tail(std::string_view label, std::string_view text, std::size
     return format_lines(label, text, lines, true);
 }
 
+std::string format_explanation(const std::optional<Explanation>& explanation) {
+    return explanation ? format_head("explained", explanation->sentence + '\n' + explanation->code, 5) : "";
+}
+
 std::string format_evidence(const TestResult& result) {
     std::string text = format_head("why", result.message, 10) + format_head("checker", result.team_message, 10);
     if (!result.evidence) return text;

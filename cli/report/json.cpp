@@ -60,13 +60,11 @@ Json failure_json(const BatchResult& batch, const SubmissionResult& submission) 
             {"transcript", evidence.transcript}};
 }
 
-Json explanation_json(const BatchResult& batch, const std::optional<Explanation>& explanation) {
+Json explained_test_json(const BatchResult& batch, const std::optional<Explanation>& explanation) {
     if (!explanation) return {};
-    const bool placed = !explanation->file.empty();
-    return {{"test", batch.problem->tests[explanation->test].name},
-            {"message", explanation->sentence},
-            {"file", placed ? Json(explanation->file) : Json()},
-            {"line", placed ? Json(explanation->line) : Json()}};
+    Json explained{{"test", batch.problem->tests[explanation->test].name}};
+    explained.update(explanation_json(explanation));
+    return explained;
 }
 
 Json submission_json(const BatchResult& batch, const SubmissionResult& submission) {
@@ -87,7 +85,7 @@ Json submission_json(const BatchResult& batch, const SubmissionResult& submissio
             {"groups", groups_json(submission.outcome)},
             {"failure", failure_json(batch, submission)},
             {"hints", submission.hints},
-            {"explanation", explanation_json(batch, submission.explanation)}};
+            {"explanation", explained_test_json(batch, submission.explanation)}};
 }
 
 Json batch_json(const BatchResult& batch) {
@@ -100,6 +98,7 @@ Json batch_json(const BatchResult& batch) {
     return {{"schema", 1},
             {"problem", problem.name},
             {"isolation", to_string(batch.isolation)},
+            {"sanitized", problem.rules.sanitize},
             {"test_count", problem.tests.size()},
             {"limits", limits},
             {"understood_as", batch.understood_as},
@@ -115,6 +114,25 @@ std::string opening(const Json& object, std::string_view array) {
 }
 
 }  // namespace
+
+Json explanation_json(const std::optional<Explanation>& explanation) {
+    if (!explanation) return {};
+    const bool placed = !explanation->file.empty();
+    return {{"message", explanation->sentence},
+            {"file", placed ? Json(explanation->file) : Json()},
+            {"line", placed ? Json(explanation->line) : Json()}};
+}
+
+Json batch_to_json(const BatchResult& batch) {
+    Json document = batch_json(batch);
+    for (const SubmissionResult& submission : batch.submissions) {
+        Json entry = submission_json(batch, submission);
+        entry["tests"] = Json::array();
+        for (const TestRecord& test : submission.tests) entry["tests"].push_back(test_json(batch, test));
+        document["submissions"].push_back(std::move(entry));
+    }
+    return document;
+}
 
 void print_json_report(const BatchResult& batch) {
     std::string text = opening(batch_json(batch), "submissions");

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "cli/report/reports.h"
 #include "cli/report/stress_report.h"
 
 namespace gavel::cli {
@@ -49,6 +50,7 @@ Json stress_failure_json(const StressReport& report) {
     failure["shrink_tries"] = finding.shrunk.tries;
     failure["worker"] = text_or_null(report.result.tally.failure_worker);
     failure["solution"] = report.notes.solution;
+    failure["explanation"] = explanation_json(report.explanation);
     return failure;
 }
 
@@ -82,6 +84,7 @@ Json stress_report_to_json(const StressReport& report) {
             {"path", report.solution},
             {"language", text_or_null(report.language)},
             {"isolation", text_or_null(report.isolation)},
+            {"sanitized", report.problem->rules.sanitize},
             {"workers", result.tally.workers},
             {"seed", report.seed},
             {"time_limit_ms", in_milliseconds(report.limits.cpu)},

@@ -11,16 +11,6 @@
 namespace gavel::cli {
 namespace {
 
-std::string stress_conditions(const StressReport& report) {
-    const auto if_default = [](bool is_default) { return is_default ? " (default)" : ""; };
-    const std::string on = report.problem->name.empty() ? "" : " on " + report.problem->name;
-    const std::string seed = report.replayed ? "" : fmt::format(", seed {}", report.seed);
-    return fmt::format("{}: time limit {}, memory limit {}{}{}, isolation {}\n",
-                       styled(printable_line(report.solution + on), Style::bold),
-                       format_time_limit(*report.problem, report.language), format_size(report.limits.memory),
-                       if_default(!report.problem->memory_limit_stated), seed, report.isolation);
-}
-
 // A whole line, however long, as it may be a path or a command to copy.
 std::string stress_note(std::string_view label, const std::string& text) {
     if (text.empty()) return "";
@@ -110,6 +100,7 @@ std::string describe_finding(const StressReport& report, const Finding& finding)
     text += stress_note(finding.flaky ? "flaky" : "shrunk", shrinking_summary(finding, notes));
     text += format_evidence(result);
     if (!result.evidence) text += format_head("input", finding.shrunk.smallest.test.input.head(kibibytes(1)), 8);
+    text += format_explanation(report.explanation);
     if (notes.solution.size() > 1) text += "\nA shortest solution:\n" + draw_board_path(notes.solution) + '\n';
     text += stress_note("found on", report.result.tally.failure_worker) + case_files(notes);
     const Tally& tally = report.result.tally;
@@ -186,18 +177,44 @@ double share_of_limit(const StressReport& report, const CaseResult& tried_case) 
     return static_cast<double>(tried_case.result.memory.count) / static_cast<double>(report.limits.memory.count);
 }
 
+std::string format_solution_heading(const std::string& solution, const Problem& problem, const std::string& language,
+                                    std::string_view more) {
+    const bool sanitized = problem.rules.sanitize && is_c_or_cpp(language);
+    const std::string plain_language = sanitized ? "" : language;
+    const Limits limits = limits_for(problem.rules, language);
+    const std::string room = fmt::format(", with sanitizers; {} gets {} and {}", language, format_duration(limits.cpu),
+                                         format_size(limits.memory));
+    return fmt::format(
+        "{}: time limit {}, memory limit {}{}, {}{}\n",
+        styled(printable_line(solution + (problem.name.empty() ? "" : " on " + problem.name)), Style::bold),
+        format_time_limit(problem, plain_language), format_size(limits_for(problem.rules, plain_language).memory),
+        problem.memory_limit_stated ? "" : " (default)", more, sanitized ? room : "");
+}
+
+std::string format_compile_error(const std::string& log) {
+    return fmt::format("{}  {}\n", styled(Verdict::CE), in_words(Verdict::CE)) + format_head("compiler", log, 30);
+}
+
 std::string format_stress_report(const StressReport& report) {
+    const std::string outcome = format_stress_outcome(report);
+    if (outcome.empty()) return "";
+    const std::string seed = report.replayed ? "" : fmt::format("seed {}, ", report.seed);
+    return format_solution_heading(report.solution, *report.problem, report.language,
+                                   seed + "isolation " + report.isolation) +
+           outcome;
+}
+
+std::string format_stress_outcome(const StressReport& report) {
     const StressResult& result = report.result;
     if (result.tally.cases == 0 && (result.fault || result.interrupted)) return "";
-    std::string text = stress_conditions(report);
-    if (report.compile_error) {
-        return text + fmt::format("{}  {}\n", styled(Verdict::CE), in_words(Verdict::CE)) +
-               format_head("compiler", *report.compile_error, 30);
-    }
-    if (report.inferred) text += guessed_inputs(*report.inferred);
+    if (report.compile_error) return format_compile_error(*report.compile_error);
+    std::string text = report.inferred ? guessed_inputs(*report.inferred) : "";
     if (result.resumed > 0) text += fmt::format("Resumed after {}\n", plural(result.resumed, report.noun));
     text += result.finding ? describe_finding(report, *result.finding) : describe_search(report);
     if (result.worst) text += describe_worst(report, *result.worst);
+    const bool crashed = result.finding && result.finding->original.result.verdict == Verdict::RTE;
+    if (crashed && !report.explanation && !result.interrupted && is_c_or_cpp(report.language))
+        text += "Add --explain to find the line that crashed.\n";
     if (result.resumable) {
         const std::uint64_t left = report.possible.value_or(0) - result.tally.cases;
         const std::uint64_t done = std::max<std::uint64_t>(result.tally.cases - result.resumed, 1);

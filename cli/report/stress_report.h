@@ -13,8 +13,14 @@ Exit stress_exit_status(const StressReport& report);
 // Of the limit that `report.worst` names, from 0 to 1.
 double share_of_limit(const StressReport& report, const CaseResult& tried_case);
 
+// "sol.cpp on sum: time limit 1 s, memory limit 256 MiB, " and `more`.
+std::string format_solution_heading(const std::string& solution, const Problem& problem, const std::string& language,
+                                    std::string_view more);
+std::string format_compile_error(const std::string& log);
+
 // The fault, if any, is left for standard error.
 std::string format_stress_report(const StressReport& report);
+std::string format_stress_outcome(const StressReport& report);  // the same with no heading
 Json stress_report_to_json(const StressReport& report);
 
 }  // namespace gavel::cli

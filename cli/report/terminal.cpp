@@ -96,10 +96,7 @@ std::string format_failure(const BatchResult& batch, const SubmissionResult& sub
         text = fmt::format("{}: {} on {}\n{}", path, in_words(failure->verdict),
                            printable_line(batch.test_of(*failure).name), format_evidence(batch.details(*failure)));
     }
-    if (const auto& found = submission.explanation) {
-        text +=
-            format_head("explained", found->code.empty() ? found->sentence : found->sentence + '\n' + found->code, 5);
-    }
+    text += format_explanation(submission.explanation);
     for (const std::string& hint : submission.hints) text += format_head("hint", hint, 1);
     return text.empty() ? "" : text + '\n';
 }

@@ -86,9 +86,10 @@ std::string format_conditions(const BatchResult& batch) {
         allowances.insert(fmt::format("; {} gets {} and {}", printable_line(each.language),
                                       format_duration(each.limits.cpu), format_size(each.limits.memory)));
     }
-    return fmt::format("{}, time limit {}, memory limit {}{}, isolation {}{}", plural(problem.tests.size(), "test"),
+    return fmt::format("{}, time limit {}, memory limit {}{}, isolation {}{}{}", plural(problem.tests.size(), "test"),
                        format_time_limit(problem), format_size(limits.memory),
                        problem.memory_limit_stated ? "" : " (default)", to_string(batch.isolation),
+                       problem.rules.sanitize ? ", with sanitizers" : "",
                        join({allowances.begin(), allowances.end()}, ""));
 }
 

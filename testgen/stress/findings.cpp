@@ -41,6 +41,12 @@ Path save_case(const Path& folder, std::string_view label, const Case& test) {
     }
 }
 
+void save_replay_command(const Path& input, const std::string& command) {
+    AtomicFile file(Path(input).replace_extension(".replay"));
+    file.write(command + '\n');
+    file.commit_if_new();
+}
+
 void check_can_add_test(const Problem& problem) {
     if (problem.new_test_folder.empty()) {
         throw InputError("--add needs a problem that is a Kattis package or a plain folder, and not a zip");

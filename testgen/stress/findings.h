@@ -11,6 +11,9 @@ namespace gavel {
 // A case with no answer is a .txt file, so that the folder stays one of whole tests.
 Path save_case(const Path& folder, std::string_view label, const Case& test);
 
+// Writes the command that replays the case beside its input.
+void save_replay_command(const Path& input, const std::string& command);
+
 // Throws InputError if the problem cannot take a new test.
 void check_can_add_test(const Problem& problem);
 // Adds the case beside the problem's last test, unless a test has its input. Returns the path of whichever has it.

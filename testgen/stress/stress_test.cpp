@@ -7,11 +7,12 @@
 
 namespace gavel {
 
-TestResult StressJudge::judge(const Program& program, Limits limits, const Case& test, Blob& output) const {
-    if (test.answered) return judge_.judge(program, limits, test, &output);
+TestResult StressJudge::judge(const Program& program, Limits limits, const Case& test, Blob& output,
+                              std::string* errors) const {
+    if (test.answered) return judge_.judge(program, limits, test, &output, errors);
     // The output limit grows with the answer, and there is none to tell how far.
     if (!rules_.output_limit_final) limits.output = making_limits.output;
-    TestResult result = lenient_.judge(program, limits, test, &output);
+    TestResult result = lenient_.judge(program, limits, test, &output, errors);
     if (result.verdict != Verdict::WA || rules_.converses()) return result;
     return {Verdict::AC, result.cpu, result.wall, result.memory, result.borderline};
 }

@@ -18,7 +18,8 @@ public:
     StressJudge(Engine& engine, const JudgingRules& rules)
         : rules_(rules), judge_(engine, rules), lenient_(engine, without_checkers(rules)) {}
 
-    TestResult judge(const Program& program, Limits limits, const Case& test, Blob& output) const;
+    TestResult judge(const Program& program, Limits limits, const Case& test, Blob& output,
+                     std::string* errors = nullptr) const;
     std::string key(const Program& program, const Limits& limits) const { return judge_.key(program, limits); }
 
 private:
