@@ -11,17 +11,8 @@ namespace {
 
 CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
     const Problem& problem = workspace.problem();
-    CaseSources sources = job.sources;
-    if (sources.reference) sources.reference = workspace.submission({}, sources.reference->path);
-    const std::vector<Path> header_folders = own_program(problem, {}).header_folders;
-    for (Generator& generator : sources.generators) generator.source.header_folders = header_folders;
-    if (sources.validator) sources.validator->header_folders = header_folders;
+    CaseSources sources = sources_in(workspace, job.sources, job.tool_time);
     if (job.search.cases && !job.search.exhaustive) sources.most_cases = *job.search.cases;
-    const Duration generous = std::max(sources.tool_time, 5 * problem.rules.limits.cpu);
-    sources.tool_time = job.tool_time.value_or(scaled(generous, std::max(problem.rules.time_scale, 1.0)));
-    // Each input that turns out to be too large for a brute force costs this much.
-    sources.reach_time =
-        job.tool_time.value_or(std::max<Duration>(sources.tool_time / 5, 2 * limits_for(problem.rules, "").cpu));
     sources.list_all = job.search.exhaustive;
     sources.extreme = job.search.worst.has_value();
     sources.fill_in_from(problem);
@@ -123,10 +114,7 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
     Problem& problem = workspace.problem();
     const CaseSources sources = job.replay ? CaseSources{} : sources_for(job, workspace);
     if (job.add) check_can_add_test(problem);
-    std::error_code ignored;
-    if (fs::exists(job.save, ignored) && !fs::is_directory(job.save, ignored)) {
-        throw InputError("--save: " + job.save.string() + " is not a folder");
-    }
+    check_save_folder(job.save);
     problem.secrets.push_back(job.save);
     report.problem = workspace.shared_problem();
     report.seed = sources.seed;
@@ -158,6 +146,20 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
 }
 
 }  // namespace
+
+CaseSources sources_in(const Workspace& workspace, CaseSources sources, std::optional<Duration> tool_time) {
+    const Problem& problem = workspace.problem();
+    if (sources.reference) sources.reference = workspace.submission({}, sources.reference->path);
+    const std::vector<Path> header_folders = own_program(problem, {}).header_folders;
+    for (Generator& generator : sources.generators) generator.source.header_folders = header_folders;
+    if (sources.validator) sources.validator->header_folders = header_folders;
+    const Duration generous = std::max(sources.tool_time, 5 * problem.rules.limits.cpu);
+    sources.tool_time = tool_time.value_or(scaled(generous, std::max(problem.rules.time_scale, 1.0)));
+    // Each input that turns out to be too large for a brute force costs this much.
+    sources.reach_time =
+        tool_time.value_or(std::max<Duration>(sources.tool_time / 5, 2 * limits_for(problem.rules, "").cpu));
+    return sources;
+}
 
 std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const SourceFiles& source,
                                             const CaseResult& failure) {

@@ -63,6 +63,9 @@ struct StressReport {
 std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const SourceFiles& source,
                                             const CaseResult& failure);
 
+// The programs that flags name, set up for the workspace's problem, and the time that they get.
+CaseSources sources_in(const Workspace& workspace, CaseSources sources, std::optional<Duration> tool_time = {});
+
 // Throws InputError. A fault on our side and an interruption come back in the report.
 StressReport stress_solution(const StressJob& job, const Events& events);
 

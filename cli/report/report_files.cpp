@@ -39,6 +39,8 @@ bool holds_input(const Path& file, const Problem& problem, const Languages& lang
                                [&](const Test& test) { return is_it(test.input) || is_it(test.answer); });
 }
 
+}  // namespace
+
 void check_report_file(const Path& file, const Problem& problem, const Languages& languages) {
     const fs::file_status status = fs::status(file);
     if (fs::is_regular_file(status) && holds_input(file, problem, languages)) {
@@ -48,8 +50,6 @@ void check_report_file(const Path& file, const Problem& problem, const Languages
     make_folder(file.parent_path());
     const AtomicFile trial(file);
 }
-
-}  // namespace
 
 Flags report_file_flags() {
     Flags flags;

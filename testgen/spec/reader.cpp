@@ -369,7 +369,7 @@ std::vector<Bound> bounds_of(const Spec& spec, const Seen& seen) {
         const Range range = spec.ranges[index];
         const Range met = index < seen.size() ? seen[index] : nothing_seen;
         for (const Bound& bound : {Bound{name, format_value(range.low, node.decimals), met.holds(range.low)},
-                                   Bound{name, format_value(range.high, node.decimals), met.holds(range.high)}}) {
+                                   Bound{name, format_value(range.high, node.decimals), met.holds(range.high), true}}) {
             const auto same = std::ranges::find_if(
                 bounds, [&](const Bound& other) { return other.name == name && other.value == bound.value; });
             if (same == bounds.end()) {

@@ -30,9 +30,9 @@ std::optional<Fault> read_input(const Spec& spec, std::string_view input, Record
 // The least or greatest value that a name can have.
 struct Bound {
     std::string name;  // "n", "len(s)"
-
     std::string value;
     bool reached = false;
+    bool is_upper = false;
 };
 
 std::vector<Bound> bounds_of(const Spec& spec, const Seen& seen);

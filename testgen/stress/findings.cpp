@@ -47,6 +47,13 @@ void save_replay_command(const Path& input, const std::string& command) {
     file.commit_if_new();
 }
 
+void check_save_folder(const Path& folder) {
+    std::error_code ignored;
+    if (fs::exists(folder, ignored) && !fs::is_directory(folder, ignored)) {
+        throw InputError("--save: " + folder.string() + " is not a folder");
+    }
+}
+
 void check_can_add_test(const Problem& problem) {
     if (problem.new_test_folder.empty()) {
         throw InputError("--add needs a problem that is a Kattis package or a plain folder, and not a zip");

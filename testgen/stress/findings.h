@@ -14,6 +14,8 @@ Path save_case(const Path& folder, std::string_view label, const Case& test);
 // Writes the command that replays the case beside its input.
 void save_replay_command(const Path& input, const std::string& command);
 
+// Throws InputError if something else is in its place.
+void check_save_folder(const Path& folder);
 // Throws InputError if the problem cannot take a new test.
 void check_can_add_test(const Problem& problem);
 // Adds the case beside the problem's last test, unless a test has its input. Returns the path of whichever has it.

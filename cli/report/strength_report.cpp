@@ -1,0 +1,159 @@
+#include "cli/report/strength_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/report/evidence_text.h"
+#include "cli/report/wording.h"
+#include "testgen/plan/manifest.h"
+
+namespace gavel::cli {
+namespace {
+
+std::string shown_path(const Path& path) {
+    const Path near = path.lexically_proximate(fs::current_path());
+    return near.native().starts_with("..") ? path : near;
+}
+
+std::string format_gap_heading(const Gap& gap, std::string_view word) {
+    const std::string start = fmt::format("{}  {}", styled(word, Style::bad), printable_line(gap.program));
+    const std::string verdict = styled(gap.failure.result.verdict);
+    if (!gap.mutation) return fmt::format("{} passes every test, and gets {} here\n", start, verdict);
+    const auto side = [](std::string_view sign, std::string_view line, Style style) {
+        return fmt::format("  {} {}\n", styled(sign, style), printable_line(first_bytes(line, 200)));
+    };
+    const SourceChange& change = *gap.mutation;
+    return fmt::format("{}:{}  {}  {}\n", start, change.line, printable_line(change.change), verdict) +
+           side("-", change.before, Style::good) + side("+", change.after, Style::bad);
+}
+
+// An input is shown once, with the first program that fails on it.
+std::string format_gaps(const std::vector<Gap>& gaps, std::string_view word) {
+    std::map<std::string, std::string> first_with_input;
+    std::string text;
+    for (const Gap& gap : gaps) {
+        text += format_gap_heading(gap, word);
+        const std::string place = gap.program + (gap.mutation ? fmt::format(":{}", gap.mutation->line) : "");
+        const auto [first, is_new] = first_with_input.try_emplace(fingerprint(gap.failure.test.input), place);
+        text += is_new ? format_evidence(gap.failure.result) + format_head("saved", shown_path(gap.saved), 1)
+                       : format_head("input", "the same as for " + first->second, 1);
+        text += '\n';
+    }
+    return text;
+}
+
+std::string format_disagreements(const StrengthReport& report) {
+    std::string text;
+    for (const Disagreement& each : report.disagreements) {
+        text += fmt::format("{}  {} gets {} on a valid input\n{}{}\n", styled("The solutions disagree", Style::bad),
+                            printable_line(each.program), styled(each.failure.result.verdict),
+                            each.failure.result.evidence
+                                ? format_evidence(each.failure.result)
+                                : format_evidence(each.failure.result) +
+                                      format_head("input", each.failure.test.input.head(kibibytes(1)), 8),
+                            format_head("saved", shown_path(each.saved), 1));
+    }
+    return text;
+}
+
+std::string format_unreached(const StrengthReport& report) {
+    std::vector<Words> rows;
+    for (const BoundReport& bound : report.bounds) {
+        if (bound.reached) continue;
+        const std::string group = bound.group.empty() ? "" : printable_line(bound.group) + ':';
+        if (rows.empty() || rows.back().front() != group) rows.push_back({group, ""});
+        rows.back().back() += (rows.back().back().empty() ? "" : ", ") + printable_line(bound.text);
+    }
+    std::string text;
+    for (const Words& row : rows) text += fmt::format("  {}{}{}\n", row[0], row[0].empty() ? "" : " ", row[1]);
+    return text.empty() ? "" : fmt::format("{}\n{}\n", styled("No test reaches", Style::caution), text);
+}
+
+std::string format_some(const Words& names) {
+    constexpr std::size_t most = 5;
+    const std::string first =
+        join({names.begin(), names.begin() + static_cast<std::ptrdiff_t>(std::min(most, names.size()))}, ", ");
+    return printable_line(names.size() > most ? fmt::format("{} and {} more", first, names.size() - most) : first);
+}
+
+std::string format_strength_totals(const StrengthReport& report) {
+    std::vector<Words> rows{{"mutants", format_counts(report.mutants)}};
+    if (report.mutants.untried > 0)
+        rows.back().back() += fmt::format("; {} left for another run", format_count(report.mutants.untried));
+    if (report.submissions.tried > 0) rows.push_back({"submissions", format_counts(report.submissions)});
+    if (!report.undecided_submissions.empty()) rows.push_back({"undecided", format_some(report.undecided_submissions)});
+    const auto reached = static_cast<std::size_t>(std::ranges::count(report.bounds, true, &BoundReport::reached));
+    rows.push_back({"bounds", report.bounds.empty() ? "none known"
+                                                    : fmt::format("{} of {} reached", reached, report.bounds.size())});
+    if (report.cases > 0)
+        rows.push_back({"search", fmt::format("{}, seed {}", plural(report.cases, "case"), report.seed)});
+    if (!report.idle_tests.empty())
+        rows.push_back({"spare tests", format_some(report.idle_tests) + " caught nothing that others do not"});
+    for (Words& row : rows) row.front() = styled(row.front(), Style::dim);
+    return format_table(rows, "ll", "  ");
+}
+
+std::string strength_advice(const StrengthReport& report, bool was_adding) {
+    if (!report.disagreements.empty())
+        return "Mend the solution or the validator first. Until then nothing is added.\n";
+    if (!report.no_inputs.empty()) {
+        return fmt::format(
+            "No valid input can be made: {}.\n{} every test, and nothing is proved of {}. Give --spec SPEC, which "
+            "gavel infer can draft.\n",
+            printable(report.no_inputs),
+            report.mutants.undecided + report.submissions.undecided == 1
+                ? "1 program passes"
+                : plural(report.mutants.undecided + report.submissions.undecided, "program") + " pass",
+            report.mutants.undecided + report.submissions.undecided == 1 ? "it" : "them");
+    }
+    if (!report.has_holes() || report.interrupted || report.fault) return "";
+    return was_adding ? "No valid input that all solutions pass was found for what is left.\n"
+                      : "Run it again with --add to write the missing tests.\n";
+}
+
+}  // namespace
+
+Exit strength_exit_status(const StrengthReport& report) {
+    if (report.interrupted) return Exit::interrupted;
+    if (report.fault) return Exit::judge_fault;
+    return report.has_holes() || !report.disagreements.empty() ? Exit::failed : Exit::passed;
+}
+
+std::string format_counts(const SuspectCounts& counts) {
+    return fmt::format("{} tried: {} caught, {}, {} undecided{}", format_count(counts.tried),
+                       format_count(counts.caught), plural(counts.gaps, "gap"), format_count(counts.undecided),
+                       counts.not_built > 0 ? fmt::format(", {} not built", format_count(counts.not_built)) : "");
+}
+
+std::string strength_headline(const StrengthReport& report) {
+    if (!report.disagreements.empty()) return "The solutions disagree";
+    const auto unreached = static_cast<std::size_t>(std::ranges::count(report.bounds, false, &BoundReport::reached));
+    Words found;
+    if (!report.gaps.empty()) found.push_back(plural(report.gaps.size(), "gap"));
+    if (unreached > 0) found.push_back(plural(unreached, "unreached bound"));
+    if (found.empty()) return report.no_inputs.empty() && !report.fault ? "No gap found" : "Nothing proved";
+    if (report.added.empty()) return join(found, " and ");
+    return fmt::format("{}, {}closed by {}", join(found, " and "), report.has_holes() ? "partly " : "",
+                       plural(report.added.size(), "new test"));
+}
+
+std::string format_strength(const StrengthReport& report, bool was_adding) {
+    std::string text = format_disagreements(report) + format_gaps(report.gaps, "Gap") +
+                       format_gaps(report.guesses, "A gap, if this input is valid") + format_unreached(report);
+    for (const AddedTest& test : report.added)
+        text += fmt::format("{}  {}\n  {}\n", styled("Added", Style::good), printable_line(shown_path(test.input)),
+                            test.reason);
+    if (!report.added.empty()) text += '\n';
+    const Exit status = strength_exit_status(report);
+    const Style style = status == Exit::failed                               ? Style::bad
+                        : status == Exit::passed && report.no_inputs.empty() ? Style::good
+                                                                             : Style::caution;
+    return text +
+           fmt::format("{}{}  {}, {}, {}\n", report.interrupted ? "Interrupted. " : "",
+                       styled(strength_headline(report), style), printable_line(report.problem->name),
+                       plural(report.problem->tests.size(), "test"), format_duration(report.elapsed)) +
+           format_strength_totals(report) + strength_advice(report, was_adding);
+}
+
+}  // namespace gavel::cli

@@ -1,0 +1,125 @@
+#include "testgen/strength/bounds.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/grade/judge.h"
+#include "checker/support/parallel.h"
+#include "testgen/inputs/spec_source.h"
+#include "testgen/spec/reader.h"
+
+namespace gavel::strength {
+namespace {
+
+std::optional<SpecText> spec_with_bounds(const Problem& problem) {
+    if (problem.spec) return problem.spec;
+    for (const Tool& validator : problem.validators) {
+        if (auto script = script_of(validator.source)) return script;
+    }
+    return std::nullopt;
+}
+
+// Its lines are `"n": min-value-hit max-value-hit` and `constant-bounds "n": 1 200000`, with ? for one that varies.
+std::vector<Bound> bounds_in_overview(std::string_view overview, const Place* place) {
+    std::vector<Bound> bounds;
+    for (const std::string_view line : split(overview, '\n')) {
+        const std::size_t open = line.find('"');
+        const std::size_t close = line.rfind("\":");
+        if (close == std::string_view::npos || open >= close) continue;
+        const std::string name(line.substr(open + 1, close - open - 1));
+        const std::string_view rest = trim(line.substr(close + 2));
+        if (open == 0) {
+            bounds.push_back({name, place, false, "", contains(rest, "min-value-hit")});
+            bounds.push_back({name, place, true, "", contains(rest, "max-value-hit")});
+        }
+        const auto values = split(rest, ' ');
+        if (!line.starts_with("constant-bounds") || values.size() != 2) continue;
+        for (Bound& bound : bounds) {
+            const std::string_view value = values[bound.is_upper ? 1 : 0];
+            if (bound.name == name && value != "?") bound.value = value;
+        }
+    }
+    return bounds;
+}
+
+}  // namespace
+
+std::string describe(const Bound& bound) {
+    if (bound.value.empty()) return fmt::format("the {} {}", bound.is_upper ? "greatest" : "least", bound.name);
+    return bound.name + " = " + bound.value;
+}
+
+BoundReader::BoundReader(const Problem& problem, const InputValidators& validators, const Places& places,
+                         std::optional<SpecText> spec)
+    : problem_(problem),
+      validators_(validators),
+      places_(places),
+      text_(spec ? std::move(spec) : spec_with_bounds(problem)) {
+    if (!text_) return;
+    try {
+        specs_[nullptr] = *spec_for(nullptr, {});
+    } catch (const InputError&) {
+        if (!is_script(*text_)) throw;
+        text_.reset();  // a script can say more than a spec
+        return;
+    }
+    for (const Place& place : places.all()) {
+        if (!spec_groups_of(place.like, problem.groups[place.like.group].name, specs_[nullptr].groups).empty())
+            specs_[&place] = *spec_for(&place, {});
+    }
+}
+
+std::optional<spec::Spec> BoundReader::spec_for(const Place* place, const Words& where) const {
+    if (!text_) return std::nullopt;
+    const Words groups = place == nullptr ? Words{}
+                                          : spec_groups_of(place->like, problem_.groups[place->like.group].name,
+                                                           specs_.at(nullptr).groups);
+    return spec_for_drawing(*text_, {groups.empty() ? "" : groups.back(), where}, [](const std::string&) {});
+}
+
+std::vector<Bound> BoundReader::of_input(const Blob& input, const Place* place) const {
+    if (!text_)
+        return bounds_in_overview(validators_.overview(input, (place != nullptr ? *place : places_.widest()).like),
+                                  place);
+    const auto spec = specs_.find(place);
+    spec::Seen seen;
+    if (spec == specs_.end() || spec::read_input(spec->second, input.text(), nullptr, &seen)) return {};
+    std::vector<Bound> bounds;
+    for (const spec::Bound& bound : spec::bounds_of(spec->second, seen))
+        bounds.push_back({bound.name, place, bound.is_upper, bound.value, bound.reached});
+    return bounds;
+}
+
+std::vector<Bound> BoundReader::of_tests(unsigned jobs, std::vector<std::size_t>* needed) const {
+    std::vector<std::pair<const Place*, std::size_t>> readings;
+    for (std::size_t test = 0; test < problem_.tests.size(); ++test) readings.emplace_back(nullptr, test);
+    for (const Place& place : places_.all()) {
+        if (text_ ? !specs_.contains(&place) : !place.has_own_rules) continue;
+        for (const std::size_t test : place.tests) readings.emplace_back(&place, test);
+    }
+    std::vector<std::vector<Bound>> read(readings.size());
+    parallel_for(jobs, readings.size(), [&](std::size_t at) {
+        read[at] = of_input(open_case(problem_.rules, problem_.tests[readings[at].second]).input, readings[at].first);
+    });
+    std::vector<Bound> bounds;
+    std::set<const Place*> unknown;  // a test that the spec cannot read may reach any bound
+    for (std::size_t at = 0; at < readings.size(); ++at) {
+        if (text_ && read[at].empty()) unknown.insert(readings[at].first);
+        for (const Bound& bound : read[at]) {
+            auto same = std::ranges::find_if(bounds, [&](const Bound& other) {
+                return other.place == bound.place && other.is_like(bound) && (!text_ || other.value == bound.value);
+            });
+            if (same == bounds.end())
+                same = bounds.insert(same, {bound.name, bound.place, bound.is_upper, bound.value});
+            if (same->value != bound.value) same->value.clear();
+            if (bound.reached && !std::exchange(same->reached, true) && needed != nullptr)
+                needed->push_back(readings[at].second);
+        }
+    }
+    std::erase_if(bounds, [&](const Bound& bound) { return unknown.contains(bound.place); });
+    return bounds;
+}
+
+}  // namespace gavel::strength

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "testgen/spec/spec.h"
+#include "testgen/strength/places.h"
+
+namespace gavel::strength {
+
+// The least or greatest value that the constraints allow for something.
+struct Bound {
+    std::string name;              // "n", "len(s)"
+    const Place* place = nullptr;  // whose rules set it; null for those of the whole problem
+    bool is_upper = false;
+    std::string value;  // empty if a validator does not tell it
+    bool reached = false;
+
+    bool is_like(const Bound& other) const { return name == other.name && is_upper == other.is_upper; }
+};
+
+// "n = 200000", or "the greatest n".
+std::string describe(const Bound& bound);
+
+// Tells which bounds an input reaches: by a spec, or else a Checktestdata script, or else a testlib validator.
+// What it is given must outlive it.
+class BoundReader {
+public:
+    // `spec` is in place of the problem's own.
+    BoundReader(const Problem& problem, const InputValidators& validators, const Places& places,
+                std::optional<SpecText> spec);
+
+    // Each bound of the problem, then those of each group with rules of its own, and whether a stored test reaches it.
+    // `needed` gets tests that between them reach all that are reached.
+    std::vector<Bound> of_tests(unsigned jobs, std::vector<std::size_t>* needed = nullptr) const;
+    // Those of the place, or of the whole problem, as this input alone leaves them.
+    std::vector<Bound> of_input(const Blob& input, const Place* place) const;
+    // The spec that they come from, narrowed to the place. Nothing if they come from a validator.
+    std::optional<spec::Spec> spec_for(const Place* place, const Words& where) const;
+
+private:
+    const Problem& problem_;
+    const InputValidators& validators_;
+    const Places& places_;
+    std::optional<SpecText> text_;
+    std::map<const Place*, spec::Spec> specs_;
+};
+
+}  // namespace gavel::strength

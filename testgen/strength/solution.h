@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "checker/grade/judge.h"
+#include "testgen/strength/probes.h"
+
+namespace gavel::strength {
+
+constexpr Bytes largest_mutated_source = kibibytes(128);
+
+// A program that is trusted to be right, and its mutants. Threads share one. The engine and rules must outlive it.
+class Solution {
+public:
+    Solution(Engine& engine, const JudgingRules& rules, std::string shown, SourceFiles source, Program built);
+
+    const std::string name;  // "submissions/accepted/fast.cpp"
+    const Program program;
+    const Limits limits;
+    std::atomic<bool> fails_a_test{false};  // a stored one, so nothing can be learned from it
+
+    // Of its main file. There are none in other languages, or if that file is too large.
+    const std::vector<Mutation>& mutations() const { return mutations_; }
+    const std::vector<Site>& sites() const { return sites_; }
+    const std::string& text() const { return source_.files[file_].content; }
+    // Of that file, as the user knows it.
+    const std::string& path() const { return path_; }
+
+    // A mutant as a contestant would hand it in.
+    std::optional<Program> build(std::size_t mutation) const;
+    // The solution with probes, built by the first call. Null if it does not compile so.
+    const Program* probed();
+    // That build with the mutation switched on, if it holds it.
+    std::optional<Program> switched_to(std::size_t mutation);
+    Trace trace_in(std::string_view errors) const { return probed_ ? probes_->trace_in(errors) : Trace(); }
+
+    // Whether no run so far got to some site, or got there about so many times.
+    bool note_coverage(const Trace& trace);
+
+private:
+    Engine& engine_;
+    const JudgingRules& rules_;
+    SourceFiles source_;
+    std::size_t file_;
+    std::string path_;
+    std::optional<Tokens> tokens_;
+    std::vector<Site> sites_;
+    std::vector<Mutation> mutations_;
+
+    std::mutex mutex_;
+    std::optional<ProbedSource> probes_;
+    std::optional<Program> probed_;
+    std::vector<std::uint64_t> coverage_;  // by site: a bit for each letter that it has had in a trace
+};
+
+}  // namespace gavel::strength

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+// A solution's source as tokens, with its brackets paired. That is all the grammar that mutants need: one that makes no
+// sense fails to compile, and is counted as such.
+namespace gavel::strength {
+
+enum class Syntax : std::uint8_t { c, cpp, java, python };
+
+// Nothing for a language that is not mutated.
+std::optional<Syntax> syntax_of(std::string_view language);
+
+struct Token {
+    enum class Kind : std::uint8_t {
+        name,
+        number,
+        literal,  // a string or a character
+        symbol,
+        angle,  // around the arguments of a template
+        end,    // of a logical line of Python, of a #define, or of the file
+    };
+
+    Kind kind = Kind::end;
+    std::string_view text;
+    std::size_t begin = 0;    // in the source
+    std::size_t partner = 0;  // the token that closes this bracket; itself if there is none
+    bool in_macro = false;
+
+    std::size_t end() const { return begin + text.size(); }
+    bool is(std::string_view word) const { return text == word; }
+    bool is_any(std::initializer_list<std::string_view> words) const;
+    bool is_name() const { return kind == Kind::name; }
+};
+
+// Comments are left out, and so are directives but for #define. An index past either end gives an `end` token.
+class Tokens {
+public:
+    Tokens(Syntax syntax, std::string_view source);  // which must outlive it
+
+    Syntax syntax() const { return syntax_; }
+    std::string_view source() const { return source_; }
+    std::size_t size() const { return tokens_.size() - 1; }
+    const Token& operator[](std::size_t at) const { return at < size() ? tokens_[at] : tokens_.back(); }
+    // The token after this one, or after its partner.
+    std::size_t skip(std::size_t at) const { return at < size() ? tokens_[at].partner + 1 : at + 1; }
+    // The first `word` in [from, to) that is in no inner bracket, or else `to`.
+    std::size_t find(std::string_view word, std::size_t from, std::size_t to) const;
+    // Whether any token in [from, to) is one of the words, however deep it lies.
+    bool holds(std::initializer_list<std::string_view> words, std::size_t from, std::size_t to) const;
+
+private:
+    void pair_brackets();
+    void pair_angles(std::size_t first);
+
+    Syntax syntax_;
+    std::string_view source_;
+    std::vector<Token> tokens_;
+};
+
+// Counted from 1.
+std::size_t line_at(std::string_view source, std::size_t offset);
+
+}  // namespace gavel::strength

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "testgen/stress/stress_test.h"
+
+// What `gavel strengthen` finds out about a problem's tests.
+namespace gavel {
+
+struct SuspectCounts {
+    std::size_t tried = 0;  // the next four add up to it
+    std::size_t caught = 0;
+    std::size_t gaps = 0;
+    std::size_t undecided = 0;
+    std::size_t not_built = 0;
+    std::size_t stopped = 0;  // of those caught: for being far slower than their solution
+    std::size_t untried = 0;
+};
+
+// Where a mutant differs from its solution.
+struct SourceChange {
+    std::size_t line = 0;
+    std::string change;  // "< to <="
+    std::string before;  // the line
+    std::string after;
+};
+
+// A program that passes every test, and an input on which it fails.
+struct Gap {
+    std::string program;
+    std::optional<SourceChange> mutation;
+    CaseResult failure;
+    Path saved;
+    Path added;
+};
+
+// A trusted solution, and an input on which it fails.
+struct Disagreement {
+    std::string program;
+    CaseResult failure;
+    Path saved;
+};
+
+struct BoundReport {
+    std::string name;
+    std::string group;  // empty for the whole problem
+    bool is_upper = false;
+    std::string value;  // empty if it is not known
+    std::string text;   // "n = 200000"
+    bool reached = false;
+    Path added;
+};
+
+struct AddedTest {
+    Path input;
+    std::string reason;
+};
+
+// The fates of one solution's mutants.
+struct MutatedSource {
+    struct Line {
+        std::size_t caught = 0;
+        Words undecided;  // the changes
+        Words gaps;
+        bool missed = false;  // no test gets to some of its code
+    };
+
+    std::string path;
+    std::string text;
+    std::map<std::size_t, Line> lines;  // by number
+};
+
+struct Strength {
+    SuspectCounts mutants;
+    SuspectCounts submissions;
+    std::vector<Disagreement> disagreements;
+    std::vector<Gap> gaps;
+    std::vector<Gap> guesses;  // as gaps, but no validator says that their inputs are valid; they count as undecided
+    Words undecided_submissions;
+    std::vector<BoundReport> bounds;
+    std::vector<AddedTest> added;
+    Words idle_tests;  // all that they caught, other tests catch too
+    std::vector<MutatedSource> sources;
+
+    std::uint64_t seed = 0;
+    std::uint64_t cases = 0;
+    std::string no_inputs;  // why no valid input could be made, if so
+    Duration elapsed{};
+    bool interrupted = false;
+    std::optional<std::string> fault;
+
+    // Whether a gap or an unreached bound is left that no added test closes.
+    bool has_holes() const;
+};
+
+}  // namespace gavel

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "testgen/strength/additions.h"
+#include "testgen/strength/strength.h"
+
+// From the state of the search to what is reported.
+namespace gavel::strength {
+
+// Fills in the counts, the sources and the undecided submissions. With `is_guess`, no gap counts as one.
+void count_fates(const std::deque<Solution>& solutions, const std::deque<Suspect>& suspects, const TestSet& tests,
+                 bool is_guess, Strength& strength);
+Gap gap_of(const Proof& proof);
+BoundReport report_of(const Bound& bound);
+// One line on why the test exists.
+std::string reason_for(const Addition& addition, const Strength& strength);
+
+}  // namespace gavel::strength

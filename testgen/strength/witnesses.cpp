@@ -1,0 +1,130 @@
+#include "testgen/strength/witnesses.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "testgen/inputs/spec_inputs.h"
+
+namespace gavel::strength {
+namespace {
+
+class WitnessFinder {
+public:
+    WitnessFinder(const WitnessSearch& search, const std::vector<Bound>& bounds) : search_(search), bounds_(bounds) {
+        for (const Bound& bound : bounds) wanted_.push_back(!bound.reached);
+    }
+
+    bool wants(std::size_t bound) const { return wanted_[bound]; }
+    std::vector<Witness> take() { return std::move(found_); }
+
+    // The least and the largest inputs reach many bounds at once, which keeps the new tests few.
+    void try_extremes(const Place* place) {
+        constexpr std::uint64_t other_cases = 300;
+        const std::optional<spec::Spec> spec = search_.reader.spec_for(place, {});
+        if (!spec && search_.inputs != nullptr) draw(*search_.inputs, place, 0, other_cases);
+        if (!spec) return;
+        try {
+            draw(SpecInputs(*spec, {search_.seed, SpecInputs::Order::growing}), place, 0, 1);
+            draw(SpecInputs(*spec, {search_.seed, SpecInputs::Order::extreme}), place, 0, 4);
+        } catch (const InputError&) {  // the spec can be read by, but not drawn from
+        }
+    }
+
+    // False if the spec says that no input reaches it.
+    bool aim_at(std::size_t index) {
+        constexpr std::uint64_t first_of_any_values = 20;
+        const Bound& bound = bounds_[index];
+        bool is_possible = false;
+        for (const std::string& where :
+             {fmt::format("{}({}) == {}", bound.is_upper ? "max" : "min", bound.name, bound.value),
+              fmt::format("{} == {}", bound.name, bound.value)}) {
+            std::optional<spec::Spec> spec;
+            try {
+                spec = search_.reader.spec_for(bound.place, {where});
+                if (!spec) return true;
+                const SpecInputs inputs(*spec, {search_.seed, SpecInputs::Order::growing});
+                is_possible = true;
+                for (std::uint64_t number = first_of_any_values; number < 2 * first_of_any_values && wants(index);
+                     ++number)
+                    draw(inputs, bound.place, number, number + 1);
+            } catch (const InputError&) {
+                is_possible |= !spec && where.starts_with(bound.name);  // the rule could not even be put
+            }
+            if (!wants(index)) return true;
+        }
+        return is_possible;
+    }
+
+private:
+    bool wants_any_in(const Place* place) const {
+        for (std::size_t at = 0; at < bounds_.size(); ++at) {
+            if (wanted_[at] && bounds_[at].place == place) return true;
+        }
+        return false;
+    }
+
+    void draw(const InputDomain& inputs, const Place* place, std::uint64_t first, std::uint64_t last) {
+        last = std::min(last, inputs.count().value_or(last));
+        for (std::uint64_t number = first; number < last && wants_any_in(place); ++number) {
+            if (number > first && Clock::now() > search_.deadline) return;
+            try {
+                consider(inputs.make(number), place);
+            } catch (const JudgeError&) {  // the next may do
+            }
+        }
+    }
+
+    void consider(const Blob& input, const Place* place) {
+        if (place != nullptr && !search_.places.allows(*place, input)) return;
+        const Witness witness{input, place != nullptr ? place : search_.places.home_of(input)};
+        if (witness.place == nullptr) return;
+        const std::vector<bool> reached = bounds_reached_by(search_.reader, witness, bounds_);
+        bool is_useful = false;
+        for (std::size_t at = 0; at < bounds_.size(); ++at) {
+            is_useful |= wanted_[at] && reached[at];
+            wanted_[at] = wanted_[at] && !reached[at];
+        }
+        if (is_useful) found_.push_back(witness);
+    }
+
+    const WitnessSearch& search_;
+    const std::vector<Bound>& bounds_;
+    std::vector<bool> wanted_;
+    std::vector<Witness> found_;
+};
+
+}  // namespace
+
+std::vector<Witness> find_witnesses(const WitnessSearch& search, std::vector<Bound>& bounds) {
+    WitnessFinder finder(search, bounds);
+    std::vector<const Place*> tried;
+    std::vector<Bound> possible;
+    // The groups come last in the list, and what is found for them may reach the whole problem's bounds too.
+    for (std::size_t at = bounds.size(); at-- > 0;) {
+        const Place* const place = bounds[at].place;
+        if (finder.wants(at) && std::ranges::count(tried, place) == 0) finder.try_extremes(tried.emplace_back(place));
+        if (!finder.wants(at) || finder.aim_at(at)) possible.insert(possible.begin(), bounds[at]);
+    }
+    bounds = std::move(possible);
+    return finder.take();
+}
+
+std::vector<bool> bounds_reached_by(const BoundReader& reader, const Witness& witness,
+                                    const std::vector<Bound>& bounds) {
+    std::vector<bool> reached(bounds.size());
+    for (const Place* const place : {witness.place, static_cast<const Place*>(nullptr)}) {
+        const auto is_open = [&](const Bound& bound) { return bound.place == place && !bound.reached; };
+        if (std::ranges::none_of(bounds, is_open)) continue;
+        for (const Bound& met : reader.of_input(witness.input, place)) {
+            for (std::size_t at = 0; met.reached && at < bounds.size(); ++at) {
+                const Bound& bound = bounds[at];
+                if (is_open(bound) && bound.is_like(met) && (bound.value.empty() || bound.value == met.value))
+                    reached[at] = true;
+            }
+        }
+    }
+    return reached;
+}
+
+}  // namespace gavel::strength
