@@ -12,6 +12,7 @@ import atexit
 import gc
 import io
 import os
+import resource  # or os.wait4 would import it, after the first run
 import sys
 
 SERVER = sys.modules["__main__"]
