@@ -6,7 +6,7 @@ namespace gavel {
 
 BlobText::BlobText(const Blob& blob) {
     const Bytes size = blob.size();
-    void* const start = size >= mebibytes(1)
+    void* const start = size >= kibibytes(128)
                             ? ::mmap(nullptr, size.count, PROT_READ, MAP_PRIVATE | MAP_POPULATE, blob.fd(), 0)
                             : MAP_FAILED;
     if (start == MAP_FAILED) {

@@ -112,7 +112,7 @@ void SpecInputs::check_satisfiable() const {
         try {
             spec::RandomChooser chooser(spec_, {.size_cap = spec::Integer{1} << attempt % 12},
                                         Random(attempt, "any input"));
-            spec::make_input(spec_, chooser, [](std::string_view) {});
+            spec::rehearse_input(spec_, chooser);
             return;
         } catch (const spec::BrokenRule& broken) {
             ++obstacles[broken.what()];

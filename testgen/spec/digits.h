@@ -2,6 +2,7 @@
 
 #include <endian.h>
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -42,20 +43,29 @@ inline Digits read_up_to_sixteen(const char* text) {
     return {8 + second.count, first.value * scales[second.count] + second.value};
 }
 
-// Writes the last eight digits with their leading zeros, after those before them. Returns their end.
-inline char* write_digits(char* text, std::uint64_t value) {
-    const bool is_long = value >= eight_digits;
-    if (is_long) text = write_digits(text, value / eight_digits);
-    value %= eight_digits;
-    std::uint64_t word = value / 10'000 | value % 10'000 << 32U;
-    const std::uint64_t hundreds = word * 10'486 >> 20U & 0x0000'007F'0000'007F;
-    word = hundreds | (word - 100 * hundreds) << 16U;
-    const std::uint64_t tens = word * 103 >> 10U & 0x000F'000F'000F'000F;
-    word = tens | (word - 10 * tens) << 8U;
-    const unsigned zeros = is_long ? 0 : static_cast<unsigned>(std::countr_zero(word | std::uint64_t{1} << 56U)) / 8;
+// Each number under 10,000 as four digits from 0 to 9, the first in the lowest byte.
+inline constexpr auto four_digits = [] {
+    std::array<std::uint32_t, 10'000> table{};
+    for (std::uint32_t value = 0; value < table.size(); ++value) {
+        table[value] = value / 1000 | value / 100 % 10 << 8U | value / 10 % 10 << 16U | value % 10 << 24U;
+    }
+    return table;
+}();
+
+// Returns the end of the digits, but always stores eight bytes.
+inline char* write_up_to_eight(char* text, std::uint64_t value, bool padded) {
+    std::uint64_t word = four_digits[value / 10'000] | std::uint64_t{four_digits[value % 10'000]} << 32U;
+    const unsigned zeros = padded ? 0 : static_cast<unsigned>(std::countr_zero(word | std::uint64_t{1} << 56U)) / 8;
     word = htole64((word | in_each_byte * '0') >> 8 * zeros);
     std::memcpy(text, &word, sizeof word);
     return text + 8 - zeros;
+}
+
+inline char* write_digits(char* text, std::uint64_t value) {
+    const std::uint64_t upper = value / eight_digits;
+    if (upper >= eight_digits) text = write_up_to_eight(text, upper / eight_digits, false);
+    if (upper > 0) text = write_up_to_eight(text, upper % eight_digits, upper >= eight_digits);
+    return write_up_to_eight(text, value % eight_digits, upper > 0);
 }
 
 constexpr std::size_t room_for_an_integer = 20;

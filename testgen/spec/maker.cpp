@@ -11,6 +11,7 @@ namespace gavel::spec {
 namespace {
 
 constexpr Bytes most_held = mebibytes(4);
+constexpr std::size_t usual_room = 12;  // for a number
 
 class InputMaker {
 public:
@@ -22,6 +23,11 @@ public:
         block(0, 0);
         text_.resize(size_);
         return std::move(text_);
+    }
+
+    void rehearse() {
+        is_rehearsal_ = true;
+        make();
     }
 
 private:
@@ -100,7 +106,13 @@ private:
         if (node.distinct && __int128_t{range.high} - range.low + 1 < count)
             fail(node, "needs as many different values as its length");
         const bool is_watched = !node.checks.empty() || !node.feeds.empty();
+        if (node.kind == Kind::number && !node.distinct && !is_watched && distinct_repeats_ == 0 && is_rehearsal_) {
+            // Such values can break no rule, so only the least room that they take matters.
+            spilled_ += static_cast<std::size_t>(count) * (1 + format_value(simplest_in(range), node.decimals).size());
+            return;
+        }
         chooser_.begin_array(state_, index, count, range);
+        text_.reserve(size_ + static_cast<std::size_t>(count) * usual_room);
         for (Integer at = 0; at < count; ++at) {
             if (node.wrap > 0 && at > 0 && at % node.wrap == 0) end_line();
             const Integer value = chooser_.element(state_, index, at, range);
@@ -210,12 +222,18 @@ private:
     std::size_t spilled_ = 0;
     int distinct_repeats_ = 0;  // that we are in; they may take a round back
     bool mid_line_ = false;
+    bool is_rehearsal_ = false;
 };
 
 }  // namespace
 
 std::string make_input(const Spec& spec, Chooser& chooser, const Spill& spill) {
     return InputMaker(spec, chooser, spill).make();
+}
+
+void rehearse_input(const Spec& spec, Chooser& chooser) {
+    const Spill discard = [](std::string_view) {};
+    InputMaker(spec, chooser, discard).rehearse();
 }
 
 Integer simplest_in(Range range) {

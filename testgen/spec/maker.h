@@ -39,6 +39,9 @@ public:
 using Spill = std::function<void(std::string_view)>;
 std::string make_input(const Spec& spec, Chooser& chooser, const Spill& spill = {});
 
+// Only finds out whether the choices lead to an input, which is quicker. Throws BrokenRule if not.
+void rehearse_input(const Spec& spec, Chooser& chooser);
+
 // The value that is nearest to 0.
 Integer simplest_in(Range range);
 
