@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <span>
 
 #include "checker/support/interrupt.h"
 
@@ -64,6 +65,37 @@ private:
     char speaker_ = 0;
     bool at_line_start_ = true;
     bool cut_ = false;
+};
+
+// Waking a processor takes longer than a quick program's turn, and a relay that sleeps doubles the wakings. So we keep
+// looking for a moment. Where that is in vain, as on a busy machine or with a slow program, we try ever more rarely.
+class EagerPoll {
+public:
+    void wait(std::span<pollfd> watched, std::chrono::milliseconds timeout) {
+        if (pause_left_ > 0) {
+            --pause_left_;
+        } else if (spin(watched)) {
+            pause_ -= (pause_ + 7) / 8;
+            return;
+        } else {
+            pause_left_ = pause_ = std::min(2 * pause_ + 1, longest_pause);
+        }
+        ::poll(watched.data(), watched.size(), static_cast<int>(timeout.count()));
+    }
+
+private:
+    static constexpr Duration moment = 50us;
+    static constexpr int longest_pause = 1000;
+
+    static bool spin(std::span<pollfd> watched) {
+        for (const Clock::time_point start = Clock::now(); since(start) < moment;) {
+            if (::poll(watched.data(), watched.size(), 0) != 0) return true;
+        }
+        return false;
+    }
+
+    int pause_ = 0;  // in waits
+    int pause_left_ = 0;
 };
 
 // One program, with our ends of its two streams.
@@ -164,7 +196,7 @@ private:
             *next++ = {side->unread.empty() ? -1 : side->to.get(), POLLOUT, 0};
             *next++ = {side->result ? -1 : side->helper.fd(), POLLIN, 0};
         }
-        ::poll(watched, std::size(watched), 20);
+        poll_.wait(watched, 20ms);
         // While we are stopped or starved both sides wait for us, which is nobody's time.
         if (const Duration away = since(std::exchange(last_look_, Clock::now())); away > 100ms) stalled_ += away;
         throw_if_interrupted();
@@ -243,6 +275,7 @@ private:
     Side interactor_;
     Side submission_;
     Transcript transcript_;
+    EagerPoll poll_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point submission_ended_{};
     Clock::time_point last_look_ = start_;
