@@ -12,79 +12,18 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-Command = Sequence[str | Path]
-SOURCE = Path(__file__).resolve().parents[2]
+sys.dont_write_bytecode = True
+
+from measure import SOURCE, Bench, Command, at_most, faster, shown
+from waiting import interactive, python, verify, watch
+
 SHELL_LOOP = 'for i in "$1"/*.in; do timeout 2 "$2" <"$i" >out && diff -qb out "${i%in}ans" || exit 1; done'
 BUBBLEWRAP = (
     "--unshare-all --die-with-parent --ro-bind /usr /usr --symlink usr/lib /lib --symlink usr/lib64 /lib64 "
     "--ro-bind /etc/ld.so.cache /etc/ld.so.cache --proc /proc --tmpfs /tmp"
 ).split()
-
-
-@dataclass
-class Bench:
-    build: Path
-    work: Path
-    rounds: int
-
-    @property
-    def gavel(self) -> Path:
-        return self.build / "bin/gavel"
-
-    def tool(self, name: str) -> Path:
-        return self.build / "bench" / name
-
-    def seconds(self, command: Command) -> float:
-        start = time.perf_counter()
-        subprocess.run(command, cwd=self.work, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - start
-
-    def medians(self, *commands: Command) -> list[float]:
-        """The first round fills the caches and is not counted."""
-        rounds = [[self.seconds(command) for command in commands] for _ in range(self.rounds + 1)]
-        return [statistics.median(times) for times in zip(*rounds[1:])]
-
-    def bare(self, inputs: Sequence[Path], *command: str | Path) -> Command:
-        with tempfile.NamedTemporaryFile("w", dir=self.work, delete=False) as listing:
-            listing.writelines(f"{path}\n" for path in inputs)
-        return [self.tool("bare_spawn"), listing.name, *command]
-
-    def grade(self, tests: Path, program: Path, jobs: int = 1) -> Command:
-        return [self.gavel, "grade", tests, program, f"-j{jobs}", "--isolation", "full"]
-
-    def sums(self, count: int) -> tuple[Path, list[Path]]:
-        folder = self.work / f"sums{count}"
-        if not folder.exists():
-            folder.mkdir()
-            for test in range(count):
-                (folder / f"{test}.in").write_text(f"{test} 1\n")
-                (folder / f"{test}.ans").write_text(f"{test + 1}\n")
-        return folder, [folder / f"{test}.in" for test in range(count)]
-
-    def compiled(self, source: Path) -> Path:
-        """Linked as Gavel links it."""
-        program = self.work / "-".join(source.with_suffix("").parts[-4:])
-        subprocess.run(["g++", "-std=gnu++20", "-O2", "-static", "-pthread", "-o", program, source], check=True)
-        return program
-
-
-def shown(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
-
-
-def at_most(work: str, ours: float, baseline: str, theirs: float, target: float) -> None:
-    ratio = ours / theirs
-    outcome = "met" if ratio <= target else "MISSED"
-    print(f"| {work} | {shown(ours)} | {baseline} | {shown(theirs)} | {ratio:.2f}× | at most {target}×: {outcome} |")
-
-
-def faster(work: str, ours: float, baseline: str, theirs: float, target: float) -> None:
-    ratio = theirs / ours
-    outcome = "met" if ratio >= target else "MISSED"
-    print(f"| {work} | {shown(ours)} | {baseline} | {shown(theirs)} | {ratio:.2f}× faster | {target}×: {outcome} |")
 
 
 def grading(bench: Bench) -> None:
@@ -102,14 +41,14 @@ def grading(bench: Bench) -> None:
 
 
 def peers(bench: Bench) -> None:
-    tests, inputs = bench.sums(2000)
+    tests, inputs = bench.sums(500)
     program = bench.tool("trivial")
     ours, wrapped, loop = bench.medians(
         bench.grade(tests, program),
         bench.bare(inputs, shutil.which("bwrap") or "bwrap", *BUBBLEWRAP, "--ro-bind", program, "/a", "/a"),
         ["sh", "-c", SHELL_LOOP, "sh", tests, program],
     )
-    faster("`grade -j1`, 2,000 tests, dynamic executable", ours, "bubblewrap per test", wrapped, 2.5)
+    faster("`grade -j1`, 500 tests, dynamic executable", ours, "bubblewrap per test", wrapped, 2.5)
     faster("the same", ours, "`timeout` + `diff` loop", loop, 1.8)
 
 
@@ -310,10 +249,9 @@ def header(bench: Bench) -> None:
     faster("building a contest source, precompiled header", ours, "plain header", theirs, 2)
 
 
-GROUPS: dict[str, Callable[[Bench], None]] = {
-    group.__name__: group
-    for group in (grading, peers, startup, stress, spec, compare, solvers, header, scaling, stability, drift)
-}
+USUAL = (grading, peers, startup, header, stress, spec, python, interactive, verify, watch, compare, solvers)
+LONG = (scaling, stability, drift)  # minutes each, so only when they are named
+GROUPS: dict[str, Callable[[Bench], None]] = {group.__name__: group for group in (*USUAL, *LONG)}
 
 
 def main() -> None:
@@ -327,8 +265,9 @@ def main() -> None:
     print("| Work | Time | Baseline | Time | Ratio | Target |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="gavel-bench-") as work:
         os.environ["XDG_CACHE_HOME"] = f"{work}/cache"
-        for name in arguments.groups or GROUPS:
-            GROUPS[name](Bench(arguments.build.resolve(), Path(work), arguments.rounds))
+        os.environ["PATH"] = "/usr/bin:/bin"  # the system's Python, as others can take far longer to start
+        for group in [GROUPS[name] for name in arguments.groups] or USUAL:
+            group(Bench(arguments.build.resolve(), Path(work), arguments.rounds))
             sys.stdout.flush()
 
 

@@ -18,7 +18,8 @@ protected:
         if (!ordinary() && ::geteuid() != 0) GTEST_SKIP() << "the tests are not run by root";
         if (!host_offers(level(), ordinary())) GTEST_SKIP() << "this host cannot give " << level() << " isolation";
         // Another user may not be able to reach the build folder.
-        for (const char* part : {"bin/gavel", "libexec/gavel/gavel-helper", "share/gavel/languages.yaml"}) {
+        for (const char* part :
+             {"bin/gavel", "libexec/gavel/gavel-helper", "share/gavel/languages.yaml", "share/gavel/warm_server.py"}) {
             make_folder(Path(scratch / part).parent_path());
             fs::copy_file(build_folder() / part, scratch / part);
         }
