@@ -5,6 +5,7 @@ namespace gavel::cli {
 // Each is defined in its own file under commands/.
 Command grade_command();
 Command stress_command();
+Command watch_command();
 Command strengthen_command();
 Command gen_command();
 Command infer_command();
@@ -22,9 +23,10 @@ Command worker_command();
 const std::vector<Command>& command_table() {
     static const std::vector<Command> table = [] {
         std::vector<Command> commands;
-        for (const auto make : {grade_command, stress_command, strengthen_command, gen_command, infer_command,
-                                verify_command, validate_command, solve_command, run_command, compare_command,
-                                new_command, export_command, doctor_command, cache_command, worker_command}) {
+        for (const auto make :
+             {grade_command, stress_command, watch_command, strengthen_command, gen_command, infer_command,
+              verify_command, validate_command, solve_command, run_command, compare_command, new_command,
+              export_command, doctor_command, cache_command, worker_command}) {
             Command command = make();
             command.flags = command.flags + Flags{{"json", "", "print one JSON document on standard output"},
                                                   {"help", "", "show this help", 'h'}};

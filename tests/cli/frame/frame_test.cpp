@@ -8,7 +8,7 @@ namespace gavel::test {
 namespace {
 
 TEST(CommandLine, EveryCommandHasHelpWithExamplesThatParse) {
-    EXPECT_EQ(cli::command_table().size(), 15U);
+    EXPECT_EQ(cli::command_table().size(), 16U);
     for (const cli::Command& command : cli::command_table()) {
         const Finished help = run_gavel({command.name, "--help"});
         EXPECT_EQ(help.status, 0);

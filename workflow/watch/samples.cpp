@@ -1,0 +1,76 @@
+#include "workflow/watch/samples.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checker/support/blob.h"
+#include "checker/support/text.h"
+
+namespace gavel {
+namespace {
+
+bool name_is_taken(const Path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool holds_text(const Path& path, std::string_view text) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored) && fs::file_size(path, ignored) == text.size() &&
+           Blob::open(path).text() == text;
+}
+
+bool create_with(const Path& path, std::string_view text) {
+    AtomicFile file(path);
+    file.write(text);
+    return file.commit_if_new();
+}
+
+bool has_settings(const Path& folder) {
+    return name_is_taken(folder / "gavel.yaml");
+}
+
+}  // namespace
+
+SavedSample save_sample(const Path& folder, const std::string& input, const std::optional<std::string>& answer) {
+    for (unsigned number = 1;; ++number) {
+        const std::string stem = folder / fmt::format("sample-{}", number);
+        const Path input_file = stem + ".in";
+        const Path answer_file = stem + (name_is_taken(stem + ".out") ? ".out" : ".ans");
+        if (holds_text(input_file, input)) {
+            if (answer && !name_is_taken(answer_file)) create_with(answer_file, *answer);
+            return {input_file, answer && !holds_text(answer_file, *answer)};
+        }
+        if (name_is_taken(input_file) || name_is_taken(answer_file)) continue;
+        if ((!answer || create_with(answer_file, *answer)) && create_with(input_file, input)) return {input_file};
+    }
+}
+
+Path folder_of_solution(const Path& solution) {
+    const Path folder = solution.parent_path().lexically_normal();
+    return folder.empty() || folder == "." ? Path(".") : Path(".") / folder;
+}
+
+std::vector<Path> problems_beside(const Path& solution) {
+    std::vector<Path> folders = list_folder(folder_of_solution(solution));
+    std::erase_if(folders, std::not_fn(has_settings));
+    std::ranges::sort(folders, [](const Path& a, const Path& b) { return natural_less(a.native(), b.native()); });
+    return folders;
+}
+
+bool is_named_for(const Path& solution, const Path& folder) {
+    const std::string stem = lower_case(solution.stem().native());
+    const std::string name = lower_case(folder.filename().native());
+    return name == stem || (name.starts_with(stem + '-') && has_settings(folder));
+}
+
+std::optional<Path> problem_named_by(const Path& solution) {
+    std::vector<Path> folders = list_folder(folder_of_solution(solution));
+    std::erase_if(folders,
+                  [&](const Path& folder) { return !is_named_for(solution, folder) || !fs::is_directory(folder); });
+    if (folders.empty()) return std::nullopt;
+    return *std::ranges::max_element(folders, {}, [](const Path& folder) { return fs::last_write_time(folder); });
+}
+
+}  // namespace gavel

@@ -1,0 +1,217 @@
+#include "workflow/watch/watch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "checker/grade/build_submission.h"
+#include "checker/problem/plain.h"
+#include "checker/support/interrupt.h"
+#include "checker/support/parallel.h"
+#include "testgen/inputs/spec_source.h"
+#include "testgen/stress/findings.h"
+#include "workflow/watch/samples.h"
+#include "workflow/watch/saved_findings.h"
+
+namespace gavel {
+namespace {
+
+const LoadOptions watch_loading{.require_tests = false, .reads = Reads::programs, .answers_optional = true};
+
+bool is_plain_folder(const Problem& problem) {
+    return problem.metadata.format == plain_format;
+}
+
+// All the tests of a plain folder count as samples, as do those of a package that marks none.
+std::vector<Test> samples_of(const Problem& problem, const WatchJob& job) {
+    std::vector<Test> tests = tests_matching(problem.tests, job.tests);
+    const Path findings = fs::weakly_canonical(fs::absolute(job.stress.save));
+    std::erase_if(tests, [&](const Test& test) { return is_inside(test.input, findings); });
+    if (job.tests.empty() && !is_plain_folder(problem) && std::ranges::any_of(tests, &Test::sample)) {
+        std::erase_if(tests, [](const Test& test) { return !test.sample; });
+    }
+    return tests;
+}
+
+std::optional<Source> reference_of(const StressJob& job, const Workspace& workspace) {
+    if (job.sources.reference) return workspace.submission({}, job.sources.reference->path);
+    return reference_solution(workspace.problem());
+}
+
+bool has_means_to_stress(const StressJob& job, const Workspace& workspace) {
+    const Problem& problem = workspace.problem();
+    return job.sources.spec || !job.sources.generators.empty() || reference_of(job, workspace) ||
+           package_spec(problem) || !problem.settings.reference.empty() || !problem.settings.stress.empty();
+}
+
+void note_problem_files(const StressJob& job, const Workspace& workspace, WatchReport& report) {
+    const Problem& problem = workspace.problem();
+    std::set<Path> folders{problem.root};
+    for (const Test& test : problem.tests) {
+        folders.insert({Path(test.input).parent_path(), Path(test.answer).parent_path()});
+    }
+    folders.erase(Path());
+    report.test_folders.assign(folders.begin(), folders.end());
+    for (const Tool& checker : problem.rules.checkers) report.programs.push_back(checker.source.path);
+    if (problem.rules.interactor) report.programs.push_back(problem.rules.interactor->source.path);
+    if (const auto reference = reference_of(job, workspace)) report.programs.push_back(reference->path);
+    // What we write and remove ourselves must not set off another run.
+    std::vector<Path> ours{fs::weakly_canonical(fs::absolute(job.save))};
+    for (const auto& folder : problem.temporary) ours.push_back(fs::canonical(folder->path()));
+    for (const Path& folder : ours) {
+        const auto is_ours = [&](const Path& path) { return is_inside(fs::weakly_canonical(path), folder); };
+        std::erase_if(report.test_folders, is_ours);
+        std::erase_if(report.programs, is_ours);
+    }
+}
+
+// A brute force has bugs too. Once it is mended, the answers that it gave before must not fail a right solution.
+bool is_outdated(const Test& finding, const StressJob& job, Workspace& workspace) {
+    const std::optional<Source> reference = reference_of(job, workspace);
+    if (!reference || finding.sample) return false;
+    Limits limits = making_limits;
+    limits.cpu = job.tool_time.value_or(job.sources.tool_time);
+    const Case saved = open_case(workspace.problem().rules, finding);
+    const AnswerMaker answers(workspace.engine(), workspace.problem(), reference, nullptr, limits);
+    try {
+        return trim(answers.solve(saved.input, saved.options).answer.text()) != trim(saved.answer.text());
+    } catch (const ReferenceFailed&) {
+        return false;
+    }
+}
+
+void grade_answered(const WatchJob& job, Workspace& workspace, std::vector<Test> tests, WatchReport& report) {
+    const GradeOptions options{.submission = job.stress.submission,
+                               .submissions = {job.stress.solution},
+                               .all_tests = job.all_tests,
+                               .explain = job.stress.explain};
+    while (!tests.empty()) {
+        workspace.use_tests(tests);
+        BatchResult batch = grade(workspace, options).batch;
+        if (batch.submissions.size() != 1) throw InputError(report.solution + ": is not one program");
+        const TestRecord* const failure = batch.submissions.front().first_failure();
+        if (failure == nullptr || failure->verdict != Verdict::WA || failure->test >= report.findings ||
+            !is_outdated(tests[failure->test], job.stress, workspace)) {
+            report.graded = std::move(batch);
+            return;
+        }
+        workspace.events().warn(tests[failure->test].name + " is left out, as the reference now gives another answer");
+        tests.erase(tests.begin() + failure->test);
+        --report.findings;
+    }
+}
+
+void run_unanswered(const WatchJob& job, Workspace& workspace, const std::vector<Test>& tests,
+                    const SourceFiles& source, const Program& solution, WatchReport& report) {
+    if (tests.empty()) return;
+    const JudgingRules& rules = workspace.problem().rules;
+    const StressJudge judge(workspace.engine(), rules);
+    std::vector<UnansweredRun> runs(tests.size());
+    std::atomic<std::size_t> first_failure{SIZE_MAX};
+    parallel_for(workspace.jobs(), tests.size(), [&](std::size_t at) {
+        if (at > first_failure && !job.all_tests) return;
+        UnansweredRun& run = runs[at] = {tests[at].name, {.test = open_case(rules, tests[at])}, "", !tests[at].sample};
+        CaseResult& tried = run.tried;
+        tried.test.answered = false;
+        tried.result = judge.judge(solution, limits_for(rules, source.language), tried.test, tried.output, &run.errors);
+        if (tried.result.verdict == Verdict::JE) throw JudgeError(run.name + ": " + tried.result.message);
+        if (tried.result.verdict != Verdict::AC && at < first_failure) first_failure = at;
+    });
+    const auto failure = std::ranges::find_if(runs, [](auto& run) { return run.tried.result.verdict != Verdict::AC; });
+    if (failure != runs.end()) {
+        failure->explanation = explain_if_asked(job.stress, workspace, source, failure->tried);
+        if (!job.all_tests) runs.erase(failure + 1, runs.end());
+    }
+    report.unanswered = std::move(runs);
+}
+
+// Returns whether to go on and stress the solution.
+bool try_tests(const WatchJob& job, const Events& events, WatchReport& report) {
+    Workspace workspace(job.stress.on, watch_loading, events);
+    const Problem& problem = workspace.problem();
+    note_problem_files(job.stress, workspace, report);
+    Engine& engine = workspace.engine();
+    const Path& path = job.stress.solution;
+    const SourceFiles source = read_source(workspace.submission(job.stress.submission, path), engine.languages);
+    for (std::size_t at = 1; at < source.files.size(); ++at) {
+        report.programs.push_back(path.parent_path() / source.files[at].name);
+    }
+    workspace.prepare();
+    report.problem = workspace.shared_problem();
+    report.language = source.language;
+    report.isolation = to_string(engine.sandbox.isolation());
+
+    const Build build = build_submission(engine, problem.rules, source);
+    if (!build.program) {
+        report.compile_error = build.log;
+        return false;
+    }
+    std::vector<Test> answered;
+    std::vector<Test> unanswered;
+    for (Test& test : saved_findings(job.stress, problem)) {
+        (test.answer.empty() ? unanswered : answered).push_back(std::move(test));
+    }
+    report.findings = answered.size();
+    for (Test& test : samples_of(problem, job)) {
+        test.sample = true;
+        const bool lacks_answer = test.answer.empty() && is_plain_folder(problem) && !problem.rules.converses();
+        (lacks_answer ? unanswered : answered).push_back(std::move(test));
+    }
+    grade_answered(job, workspace, std::move(answered), report);
+    run_unanswered(job, workspace, unanswered, source, *build.program, report);
+    return job.may_stress && report.verdict().value_or(Verdict::AC) == Verdict::AC &&
+           has_means_to_stress(job.stress, workspace);
+}
+
+}  // namespace
+
+std::optional<Verdict> WatchReport::verdict() const {
+    if (error) return Verdict::JE;
+    if (compile_error) return Verdict::CE;
+    if (graded && graded->submissions.front().outcome.verdict != Verdict::AC) {
+        return graded->submissions.front().outcome.verdict;
+    }
+    for (const UnansweredRun& run : unanswered) {
+        if (run.tried.result.verdict != Verdict::AC) return run.tried.result.verdict;
+    }
+    if (stress && stress->compile_error) return Verdict::CE;
+    if (stress && stress->result.finding) return stress->result.finding->shrunk.smallest.result.verdict;
+    if (graded || (stress && stress->result.tally.cases > 0)) return Verdict::AC;
+    return std::nullopt;
+}
+
+WatchReport run_watch(const WatchJob& job, const Events& events,
+                      const std::function<void(const WatchReport&)>& before_stress) {
+    WatchReport report{.solution = job.stress.solution};
+    try {
+        if (try_tests(job, events, report)) {
+            before_stress(report);
+            report.stress = stress_solution(job.stress, events);
+            report.error = report.stress->result.fault;
+        }
+    } catch (const std::runtime_error& error) {
+        report.error = error.what();
+    }
+    throw_if_interrupted();  // whatever went wrong since then is no news
+    return report;
+}
+
+Path add_pasted_sample(const WatchJob& job, const std::string& input, const std::optional<std::string>& answer) {
+    const Workspace workspace(job.stress.on, watch_loading, {});
+    const Problem& problem = workspace.problem();
+    if (!is_plain_folder(problem) || problem.new_test_folder.empty()) {
+        return save_pasted_finding(job.stress,
+                                   {Blob::of(input), Blob::of(answer.value_or("")), nullptr, answer.has_value()});
+    }
+    const std::vector<Test> tests = samples_of(problem, {job.stress});
+    const bool beside_last = !tests.empty() && tests.back().input.ends_with(".in");
+    const SavedSample saved =
+        save_sample(beside_last ? Path(tests.back().input).parent_path() : problem.root, input, answer);
+    if (saved.has_other_answer) {
+        throw InputError(saved.input.string() + " has this input already, with another answer; edit that one");
+    }
+    return saved.input;
+}
+
+}  // namespace gavel
