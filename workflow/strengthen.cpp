@@ -60,13 +60,17 @@ public:
         witnesses_ = find_witnesses({reader_, places_, inputs, strength_.seed, at(0.1)}, bounds_);
 
         const double share = sources_.empty() ? 1 : 0.5;
+        const Clock::time_point never = start + std::chrono::years(1);
         line_up(tests_, solutions_, suspects_,
-                {job_.most_mutants, at(share), at(share + 0.2), workspace_.jobs(), workspace_.events()});
+                {job_.most_mutants, job_.most_mutants ? never : at(share), job_.most_mutants ? never : at(share + 0.2),
+                 workspace_.jobs(), workspace_.events()});
         if (sources_.empty() || !tests_.failures().empty()) return;
 
         const Duration left = std::max(job_.duration - since(start), scaled(job_.duration, 0.4));
         hunt(judge_, prover_, solutions_, suspects_,
-             {sources_, leads(), left, strength_.seed, workspace_.jobs(), workspace_.events()}, tally_);
+             {sources_, leads(), can_validate(), left, job_.most_cases, strength_.seed, workspace_.jobs(), workspace_.events(),
+              [&](const Case& found) { save(found); }},
+             tally_);
         if (tally_.cases == 0 && !prover_.has_dissent())
             strength_.no_inputs =
                 tally_.obstacle.empty() ? "the reference answered none of the inputs" : tally_.obstacle;
@@ -129,18 +133,15 @@ private:
         for (const Path& file : fs::is_directory(folder_) ? list_folder(folder_) : std::vector<Path>{}) {
             if (!file.filename().native().starts_with(label_) || file.extension() != ".in") continue;
             const Blob input = Blob::open(file);
-            if (is_known_valid(input)) leads.push_back({input, true});
+            // The problem may have changed since it was saved, or be another of the same name.
+            if (can_validate() && !sources_.front().inputs->reject(input) && prover_.is_valid(input)) leads.push_back({input, true});
         }
         std::ranges::stable_sort(leads, {}, [](const strength::Lead& lead) { return lead.input.size(); });
         for (const strength::Witness& witness : witnesses_) leads.push_back({witness.input});
         return leads;
     }
 
-    // The problem may have changed since it was saved, or be another of the same name.
-    bool is_known_valid(const Blob& input) const {
-        return (validators_.is_complete() || job_.sources.spec) && !sources_.front().inputs->reject(input) &&
-               places_.home_of(input) != nullptr;
-    }
+    bool can_validate() const { return validators_.is_complete() || job_.sources.spec; }
 
     Path save(const Case& test) const {
         try {

@@ -8,10 +8,11 @@ namespace gavel {
 struct StrengthenJob {
     ProblemOptions on;
     SubmissionOptions submission;
-    Words submissions;                  // files, folders and archives of more suspects
-    CaseSources sources;                // what they leave out comes from the problem
-    std::optional<std::uint64_t> seed;  // if not set, each run on a problem takes the next
-    std::optional<std::size_t> most_mutants;
+    Words submissions;                        // files, folders and archives of more suspects
+    CaseSources sources;                      // what they leave out comes from the problem
+    std::optional<std::uint64_t> seed;        // if not set, each run on a problem takes the next
+    std::optional<std::size_t> most_mutants;  // if set, they are all tried, however long that takes
+    std::uint64_t most_cases = UINT64_MAX;
     Duration duration = std::chrono::seconds(60);
     std::optional<Path> save;  // for the inputs that are found, which otherwise go to the cache
     bool add = false;

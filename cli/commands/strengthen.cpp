@@ -11,7 +11,8 @@ namespace {
 
 Flags strengthen_flags() {
     Flags flags{{"add", "", "write a few tests that close every gap and reach every bound"},
-                {"mutants", "N", "try at most this many mutants (default: 300 more than earlier runs tried)"},
+                {"mutants", "N", "try this many mutants, however long that takes (default: up to 300 new ones)"},
+                {"cases", "N", "end the search after this many cases, if the time has not ended it"},
                 {"duration", "TIME", "about how long to run (default: 60 s)"},
                 {"seed", "N", "decides the inputs (default: another on each run)"},
                 {"save", "DIR", "where the inputs that are found are kept (default: in the cache)"},
@@ -30,6 +31,7 @@ Exit run_strengthen(const Arguments& arguments) {
                       .sources = stress_job_from(arguments, std::nullopt, {}).sources,
                       .seed = arguments.count("seed", 0, INT64_MAX),
                       .most_mutants = arguments.count("mutants"),
+                      .most_cases = arguments.count("cases", 1).value_or(UINT64_MAX),
                       .save = arguments.text("save"),
                       .add = arguments.has("add"),
                       .check_outputs = [&](const Problem& problem, const Languages& languages) {

@@ -122,4 +122,22 @@ std::vector<Bound> BoundReader::of_tests(unsigned jobs, std::vector<std::size_t>
     return bounds;
 }
 
+Words describe_unreached_bounds(const Problem& problem, const InputValidators& validators, unsigned jobs) {
+    const auto is_testlib = [](const Tool& tool) { return tool.protocol == Protocol::testlib; };
+    if (!spec_with_bounds(problem) && std::ranges::none_of(problem.validators, is_testlib)) return {};
+    const Places places(problem, validators);
+    Words lines;
+    const Place* last = nullptr;
+    for (const Bound& bound : BoundReader(problem, validators, places, std::nullopt).of_tests(jobs)) {
+        if (bound.reached) continue;
+        if (std::exchange(last, bound.place) == bound.place && !lines.empty()) {
+            lines.back() += ", " + describe(bound);
+        } else {
+            lines.push_back(
+                fmt::format("no test{} reaches {}", last != nullptr ? " of " + last->name : "", describe(bound)));
+        }
+    }
+    return lines;
+}
+
 }  // namespace gavel::strength

@@ -45,4 +45,7 @@ private:
     std::map<const Place*, spec::Spec> specs_;
 };
 
+// A line for the whole problem and for each group that has any: "no test of secret/small reaches n = 1, n = 100".
+Words describe_unreached_bounds(const Problem& problem, const InputValidators& validators, unsigned jobs);
+
 }  // namespace gavel::strength

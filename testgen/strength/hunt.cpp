@@ -6,19 +6,17 @@
 
 #include "checker/support/interrupt.h"
 #include "checker/support/parallel.h"
-#include "testgen/inputs/random.h"
+#include "testgen/strength/thresholds.h"
 
 namespace gavel::strength {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr Bytes largest_small_input = kibibytes(16);
+constexpr int threshold_attempts = 4;
 constexpr std::size_t most_kept_inputs = 200;
 constexpr int most_close_calls = 3;             // inputs that are kept for one suspect
 constexpr std::uint64_t agreement_cases = 200;  // tried on the solutions even if no suspect survived
 constexpr std::uint64_t hopeless_after = 20;    // cases in a row that could not be made
-constexpr Duration longest_shrinking = 3s;
 
 // The time that one program has had. Small cases and large ones are counted apart, as one of the large costs as much
 // as hundreds of the small.
@@ -32,6 +30,7 @@ struct Account {
 struct Quarry {
     Suspect* suspect = nullptr;
     Account account;
+    std::vector<std::int64_t> thresholds;
     int close_calls = 0;
 };
 
@@ -47,6 +46,7 @@ struct Turn {
     std::uint64_t number = 0;  // in that source
     std::optional<Lead> lead;
     std::optional<Blob> to_vary;
+    std::vector<std::int64_t> thresholds;  // one of these goes into it, if there are any
 };
 
 class Hunt {
@@ -67,6 +67,7 @@ public:
                                     : suspect.mutation()->needs_large_inputs() ? Account{0.5, 2}
                                                                                : Account{};
             pack.quarries.push_back({&suspect, account});
+            if (solution != nullptr && options_.can_validate) pack.quarries.back().thresholds = solution->thresholds_near(*suspect.mutation());
         }
         packs_.push_back(std::move(pack));
     }
@@ -91,12 +92,14 @@ private:
     std::optional<Turn> next_turn() {
         const std::lock_guard lock(mutex_);
         std::size_t survivors = 0;
+        std::vector<std::int64_t> thresholds;
         shares_ = 0;
         for (const Pack& pack : packs_) {
             shares_ += pack.solution != nullptr ? pack.account.small_share : 0;
             for (const Quarry& quarry : pack.quarries) {
                 if (quarry.suspect->fate != Fate::survived && quarry.suspect->fate != Fate::on_trial) continue;
                 ++survivors;
+                thresholds.insert(thresholds.end(), quarry.thresholds.begin(), quarry.thresholds.end());
                 shares_ += quarry.account.small_share;
             }
         }
@@ -107,8 +110,13 @@ private:
         if (!leads_.empty()) {
             turn.lead = leads_.front();
             leads_.pop_front();
+        } else if (turns_ == options_.most_cases) {
+            return std::nullopt;
         } else if (++turns_ % 4 == 0 && !kept_.empty()) {
             turn.to_vary = kept_[random_.below(kept_.size())];
+        } else if (turns_ % 4 == 2 && recent_ && !thresholds.empty()) {
+            turn.to_vary = recent_;
+            turn.thresholds = std::move(thresholds);
         } else {
             ++drawn_;
         }
@@ -119,6 +127,11 @@ private:
     std::optional<Blob> input_for(const Turn& turn) {
         if (turn.lead) return turn.lead->input;
         if (!turn.to_vary) return turn.source->inputs->make(turn.number);
+        Random random(options_.seed + ++variations_, "thresholds");
+        for (int attempt = 0; attempt < threshold_attempts && !turn.thresholds.empty(); ++attempt) {
+            std::optional<Blob> planted = with_threshold(*turn.to_vary, turn.thresholds, random);
+            if (planted && !turn.source->inputs->reject(*planted) && prover_.is_valid(*planted)) return planted;
+        }
         for (const Cases& source : options_.sources) {
             std::optional<Blob> varied = source.inputs->vary(*turn.to_vary, ++variations_);
             if (varied && varied->fd() != turn.to_vary->fd()) return varied;
@@ -134,10 +147,12 @@ private:
             if (!input || (!turn.lead && !is_wanted(*input))) return std::nullopt;
             const Case test = turn.source->answer(*input, true);
             misses_ = 0;
+            const std::lock_guard lock(mutex_);
+            if (input->size() <= kibibytes(1)) recent_ = input;
             return test.answered ? std::optional(test) : std::nullopt;
         } catch (const ReferenceFailed& failure) {
             obstacle = failure.what();
-            if (!failure.broke_a_limit)
+            if (!failure.broke_a_limit && prover_.is_valid(*input))
                 prover_.note_dissent("the reference",
                                      {turn.number, {*input}, {.verdict = Verdict::RTE, .message = obstacle}});
         } catch (const JudgeError& error) {
@@ -221,9 +236,11 @@ private:
         const Screening screening = screen(judge_, suspect, test, baseline);
         if (screening.verdict != Verdict::AC && screening.verdict != Verdict::JE) {
             const bool is_shrunk = turn.lead && turn.lead->is_shrunk;
-            const Duration time = is_shrunk ? Duration() : std::min(longest_shrinking, options_.time / 4);
+            const Duration time =
+                is_shrunk ? Duration() : std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
             if (const std::optional<Case> found = prover_.prove(suspect, *turn.source, test, turn.number, time)) {
                 ++gaps_;
+                options_.on_gap(*found);
                 const std::lock_guard lock(mutex_);
                 if (found->input.fd() != test.input.fd())
                     leads_.push_front({found->input, found->input.size().count < 100});
@@ -250,6 +267,7 @@ private:
     std::mutex mutex_;
     std::deque<Lead> leads_;
     std::vector<Blob> kept_;  // inputs that reached something new or came close, to be varied
+    std::optional<Blob> recent_;  // a small input
     Random random_{options_.seed, "hunt"};
     std::uint64_t turns_ = 0;
     std::uint64_t drawn_ = 0;

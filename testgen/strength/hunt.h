@@ -14,10 +14,13 @@ struct Lead {
 struct HuntOptions {
     std::vector<Cases> sources;  // they take turns
     std::vector<Lead> leads;
+    bool can_validate = false;  // any input, and not only those that the sources make
     Duration time{};
+    std::uint64_t most_cases = UINT64_MAX;  // beside the leads
     std::uint64_t seed = 1;
     unsigned jobs = 1;
     Events events;
+    std::function<void(const Case&)> on_gap;  // from any thread
 };
 
 struct HuntTally {

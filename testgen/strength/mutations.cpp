@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <set>
 
 #include "checker/support/text.h"
@@ -41,25 +40,6 @@ constexpr Swap infinity_swaps[] = {
     {"LLONG_MAX", "1000000000LL", Mistake::too_small}, {"LLONG_MIN", "(-1000000000LL)", Mistake::too_small},
     {"LONG_MAX", "1000000000L", Mistake::too_small},   {"INT64_MAX", "1000000000L", Mistake::too_small},
     {"INT_MAX", "100000000", Mistake::too_small},      {"INT_MIN", "(-100000000)", Mistake::too_small}};
-
-// A whole number as it was written: "1e9", "0x3f", "1LL".
-struct Literal {
-    double value = 0;
-    std::string suffix;
-    bool has_exponent = false;
-};
-
-std::optional<Literal> literal_of(const Token& token) {
-    if (token.kind != Token::Kind::number) return std::nullopt;
-    const std::string digits = replace_all(replace_all(std::string(token.text), "'", ""), "_", "");
-    char* end = nullptr;
-    const Literal literal{std::strtod(digits.c_str(), &end), end,
-                          !digits.starts_with("0x") && digits.find_first_of("eE") != std::string::npos};
-    const bool is_whole = literal.value == std::floor(literal.value) && literal.value < 1e19 &&
-                          (literal.has_exponent || !contains(digits, "."));
-    return is_whole && literal.suffix.find_first_not_of("uUlL") == std::string::npos ? std::optional(literal)
-                                                                                     : std::nullopt;
-}
 
 class Mutator {
 public:

@@ -40,7 +40,7 @@ std::optional<CaseResult> Prover::shrunk(const Program& program, const Limits& l
     shrink(StressTest(engine_, problem_.rules, cases, program), {time}, shrinking);
     const Case& smaller = shrinking.smallest.test;
     const bool is_new = smaller.input.fd() != failure.test.input.fd();
-    if (!is_new || !smaller.answered || places_.home_of(smaller.input) == nullptr) return std::nullopt;
+    if (!is_new || !smaller.answered || !is_valid(smaller.input)) return std::nullopt;
     return repeated_failure(program, limits, smaller);
 }
 
@@ -78,7 +78,7 @@ bool Prover::solutions_pass(const Case& test) {
 void Prover::examine(Solution& solution, const Cases& cases, const Case& test, std::uint64_t number) {
     constexpr Duration shrink_time = std::chrono::seconds(10);
     std::optional<CaseResult> failure;
-    if (has_dissent_ || places_.home_of(test.input) == nullptr || passes(solution, test, failure) || !failure) return;
+    if (has_dissent_ || !is_valid(test.input) || passes(solution, test, failure) || !failure) return;
     failure->number = number;
     note_dissent(solution.name, *failure);
     if (auto smaller = shrunk(solution.program, solution.limits, cases, *failure, shrink_time))
@@ -105,7 +105,7 @@ std::optional<Case> Prover::prove(Suspect& suspect, const Cases& cases, const Ca
         return std::nullopt;
     }
     std::optional<CaseResult> failure =
-        places_.home_of(test.input) != nullptr ? failure_of(suspect, test) : std::nullopt;
+        is_valid(test.input) ? failure_of(suspect, test) : std::nullopt;
     if (!failure || !solutions_pass(test)) {
         suspect.fate = Fate::survived;
         return std::nullopt;

@@ -30,6 +30,7 @@ public:
     // For a survivor that seems to fail on the case. If it is a gap, this returns its case, shrunk for up to `time`.
     std::optional<Case> prove(Suspect& suspect, const Cases& cases, const Case& test, std::uint64_t number,
                               Duration time);
+    bool is_valid(const Blob& input) const { return places_.home_of(input) != nullptr; }
     // In a normal build and each time, and if by a time-out, by a wide margin.
     std::optional<CaseResult> failure_of(Suspect& suspect, const Case& test) const;
     // Whether every solution passes the case, as it must if that is to be a test.

@@ -27,6 +27,8 @@ public:
     // Of that file, as the user knows it.
     const std::string& path() const { return path_; }
 
+    // The numbers in the line that a mutation changes.
+    std::vector<std::int64_t> thresholds_near(const Mutation& mutation) const;
     // A mutant as a contestant would hand it in.
     std::optional<Program> build(std::size_t mutation) const;
     // The solution with probes, built by the first call. Null if it does not compile so.

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <string>
+#include <cmath>
+#include <cstdlib>
+
+#include "checker/support/text.h"
 
 namespace gavel::strength {
 namespace {
@@ -200,6 +203,18 @@ bool Tokens::holds(std::initializer_list<std::string_view> words, std::size_t fr
         if (tokens_[from].is_any(words)) return true;
     }
     return false;
+}
+
+std::optional<Literal> literal_of(const Token& token) {
+    if (token.kind != Token::Kind::number) return std::nullopt;
+    const std::string digits = replace_all(replace_all(std::string(token.text), "'", ""), "_", "");
+    char* end = nullptr;
+    const Literal literal{std::strtod(digits.c_str(), &end), end,
+                          !digits.starts_with("0x") && digits.find_first_of("eE") != std::string::npos};
+    const bool is_whole = literal.value == std::floor(literal.value) && literal.value < 1e19 &&
+                          (literal.has_exponent || !contains(digits, "."));
+    return is_whole && literal.suffix.find_first_not_of("uUlL") == std::string::npos ? std::optional(literal)
+                                                                                     : std::nullopt;
 }
 
 std::size_t line_at(std::string_view source, std::size_t offset) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -62,6 +63,15 @@ private:
     std::string_view source_;
     std::vector<Token> tokens_;
 };
+
+// A whole number as it was written: "1e9", "0x3f", "1LL".
+struct Literal {
+    double value = 0;
+    std::string suffix;
+    bool has_exponent = false;
+};
+
+std::optional<Literal> literal_of(const Token& token);
 
 // Counted from 1.
 std::size_t line_at(std::string_view source, std::size_t offset);

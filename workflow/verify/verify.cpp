@@ -8,6 +8,7 @@
 #include "checker/support/parallel.h"
 #include "testgen/plan/verify_checks.h"
 #include "testgen/spec/spec.h"
+#include "testgen/strength/bounds.h"
 #include "workflow/verify/checks.h"
 
 namespace gavel {
@@ -101,6 +102,9 @@ private:
             check("inputs valid", [&](CheckResult& result) {
                 checks::inputs_valid(subject_, result);
                 if (problem_.spec) check_spec_groups(result);
+                if (result.errors.empty())
+                    result.notes =
+                        strength::describe_unreached_bounds(problem_, *subject_.validators, workspace_.jobs());
             });
             check("invalid inputs rejected", checks::invalid_inputs_rejected);
         }

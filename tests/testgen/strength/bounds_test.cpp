@@ -1,0 +1,102 @@
+#include "tests/testgen/strength/weak_problem.h"
+
+namespace gavel::test {
+namespace {
+
+// "secret/small n upper 4", for each.
+Words unreached_in(const nlohmann::json& report) {
+    Words bounds;
+    for (const nlohmann::json& bound : report["bounds"]) {
+        if (bound["reached"]) continue;
+        const auto text = [&](const char* key) { return bound[key].is_null() ? "-" : bound[key].get<std::string>(); };
+        bounds.push_back(join({text("group"), text("name"), text("side"), text("value")}, " "));
+    }
+    return bounds;
+}
+
+class Bounds : public WeakProblem {
+protected:
+    Bounds() {
+        accept("count.c", counting_in_c);
+        add_test("secret/most", std::vector(29, 20));
+    }
+};
+
+TEST_F(Bounds, OneShortIsListedNotedAndClosed) {
+    const Finished run = strengthen({"--json"}, 0, 1);
+    EXPECT_EQ(run.status, 1) << run;
+    EXPECT_EQ(unreached_in(run.json()), Words{"- n upper 30"});
+    const Finished weak = gavel({"verify", "p"});
+    EXPECT_THAT(weak.out, HasSubstr("no test reaches n = 30"));
+
+    EXPECT_EQ(strengthen({"--add"}, 0, 1).status, 0);
+    EXPECT_EQ(strengthen({}, 0, 1).status, 0);
+    const Finished strong = gavel({"verify", "p"});
+    EXPECT_THAT(strong.out, Not(HasSubstr("no test reaches")));
+    EXPECT_EQ(strong.status, weak.status);
+}
+
+TEST_F(Bounds, ComeFromAChecktestdataScript) {
+    fs::remove(scratch_ / "p/input.spec");
+    scratch_.write("p/input_validators/valid.ctd", "INT(1, 30, n) NEWLINE REP(n, SPACE) INT(0, 20, a) END NEWLINE\n");
+    EXPECT_EQ(unreached_in(strengthen({"--json"}, 0, 1).json()), Words{"- n upper 30"});
+}
+
+TEST_F(Bounds, ComeFromTheOverviewLogOfATestlibValidator) {
+    fs::remove(scratch_ / "p/input.spec");
+    scratch_.write("p/gavel.yaml", "version: 1\nprotocol: testlib\n");
+    scratch_.write("p/input_validators/valid.c", R"(#include <stdio.h>
+#include <string.h>
+int main(int count, char** words) {
+    int n, a;
+    if (scanf("%d", &n) != 1 || n < 1 || n > 30) return 3;
+    for (int i = 0; i < n; i++) if (scanf("%d", &a) != 1 || a < 0 || a > 20) return 3;
+    for (int i = 1; i + 1 < count; i++) {
+        if (strcmp(words[i], "--testOverviewLogFileName") != 0) continue;
+        FILE* log = strcmp(words[i + 1], "stderr") == 0 ? stderr : fopen(words[i + 1], "w");
+        fprintf(log, "\"n\":%s%s\nconstant-bounds \"n\": 1 30\nvariable \"n\"\n", n == 1 ? " min-value-hit" : "",
+                n == 30 ? " max-value-hit" : "");
+    }
+    return 0;
+})");
+    const Finished run = strengthen({"--json", "--add"}, 0, 1);
+    EXPECT_EQ(unreached_in(run.json()), Words{"- n upper 30"});
+    EXPECT_EQ(run.status, 0) << run;
+}
+
+TEST_F(Bounds, ASubtasksTestGoesInTheGroupWhoseConstraintsItMeets) {
+    for (const char* const name : {"secret/least", "secret/most", "secret/near"}) remove_test(name);
+    scratch_.write("p/problem.yaml",
+                   "problem_format_version: 2025-09\nname: Count\ntype: scoring\nlimits: {time_limit: 10}\n");
+    scratch_.write("p/input.spec", "n in 1..30; a[n] in 0..20\ngroup small { require n <= 4 }\n");
+    // The wider group comes first, so neither the first nor the last is always right.
+    for (const char* const group : {"large", "small"})
+        scratch_.write(fmt::format("p/data/secret/{}/test_group.yaml", group),
+                       "max_score: 50\nscore_aggregation: pass-fail\n");
+    add_test("secret/large/1", std::vector(29, 20));
+    add_test("secret/small/1", {0});
+    add_test("secret/small/2", {9, 11, 20});
+    scratch_.write("strict.c", replace_all(counting_in_c, ">= 10", "> 10"));
+
+    const Finished run = strengthen({"strict.c", "--add", "--json"}, 0);
+    ASSERT_EQ(run.status, 0) << run;
+    const nlohmann::json report = run.json();
+    EXPECT_EQ(unreached_in(report), (Words{"- n upper 30", "secret/small n upper 4"}));
+    EXPECT_THAT(report["gaps"][0]["added"].get<std::string>(), HasSubstr("data/secret/small/"));
+    for (const nlohmann::json& bound : report["bounds"]) {
+        if (bound["reached"]) continue;
+        EXPECT_THAT(bound["added"].get<std::string>(),
+                    HasSubstr(bound["value"] == "30" ? "data/secret/large/" : "data/secret/small/"));
+    }
+    EXPECT_EQ(gavel({"grade", "p", "strict.c", "--json"}).json()["submissions"][0]["verdict"], "WA");
+}
+
+TEST_F(Bounds, ATestThatCatchesNothingNewIsListed) {
+    add_test("secret/near-again", {9, 11});
+    const nlohmann::json spare = strengthen({"--json", "--jobs", "1"}, 100, 1).json()["spare_tests"];
+    EXPECT_THAT(spare, ::testing::AnyOf(::testing::Contains("secret/near"), ::testing::Contains("secret/near-again")));
+    EXPECT_THAT(spare, Not(::testing::Contains("secret/least")));
+}
+
+}  // namespace
+}  // namespace gavel::test
