@@ -68,8 +68,8 @@ public:
 
         const Duration left = std::max(job_.duration - since(start), scaled(job_.duration, 0.4));
         hunt(judge_, prover_, solutions_, suspects_,
-             {sources_, leads(), can_validate(), left, job_.most_cases, strength_.seed, workspace_.jobs(), workspace_.events(),
-              [&](const Case& found) { save(found); }},
+             {sources_, leads(), can_validate(), left, job_.most_cases, strength_.seed, workspace_.jobs(),
+              workspace_.events(), [&](const Case& found) { save(found); }},
              tally_);
         if (tally_.cases == 0 && !prover_.has_dissent())
             strength_.no_inputs =
@@ -134,7 +134,8 @@ private:
             if (!file.filename().native().starts_with(label_) || file.extension() != ".in") continue;
             const Blob input = Blob::open(file);
             // The problem may have changed since it was saved, or be another of the same name.
-            if (can_validate() && !sources_.front().inputs->reject(input) && prover_.is_valid(input)) leads.push_back({input, true});
+            if (can_validate() && !sources_.front().inputs->reject(input) && prover_.is_valid(input))
+                leads.push_back({input, true});
         }
         std::ranges::stable_sort(leads, {}, [](const strength::Lead& lead) { return lead.input.size(); });
         for (const strength::Witness& witness : witnesses_) leads.push_back({witness.input});

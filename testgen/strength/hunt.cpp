@@ -67,7 +67,8 @@ public:
                                     : suspect.mutation()->needs_large_inputs() ? Account{0.5, 2}
                                                                                : Account{};
             pack.quarries.push_back({&suspect, account});
-            if (solution != nullptr && options_.can_validate) pack.quarries.back().thresholds = solution->thresholds_near(*suspect.mutation());
+            if (solution != nullptr && options_.can_validate)
+                pack.quarries.back().thresholds = solution->thresholds_near(*suspect.mutation());
         }
         packs_.push_back(std::move(pack));
     }
@@ -266,7 +267,7 @@ private:
 
     std::mutex mutex_;
     std::deque<Lead> leads_;
-    std::vector<Blob> kept_;  // inputs that reached something new or came close, to be varied
+    std::vector<Blob> kept_;      // inputs that reached something new or came close, to be varied
     std::optional<Blob> recent_;  // a small input
     Random random_{options_.seed, "hunt"};
     std::uint64_t turns_ = 0;

@@ -104,8 +104,7 @@ std::optional<Case> Prover::prove(Suspect& suspect, const Cases& cases, const Ca
         suspect.fate = Fate::not_built;
         return std::nullopt;
     }
-    std::optional<CaseResult> failure =
-        is_valid(test.input) ? failure_of(suspect, test) : std::nullopt;
+    std::optional<CaseResult> failure = is_valid(test.input) ? failure_of(suspect, test) : std::nullopt;
     if (!failure || !solutions_pass(test)) {
         suspect.fate = Fate::survived;
         return std::nullopt;
