@@ -96,7 +96,7 @@ public:
                 save(proof.failure.test);
         for (const strength::Bound& bound : bounds_) strength_.bounds.push_back(report_of(bound));
         if (strength_.disagreements.empty()) add_tests();
-        list_idle_tests();
+        list_spare_tests();
         const auto place_of = [](const Gap& gap) {
             return std::tuple(gap.mutation.has_value(), gap.program, gap.mutation ? gap.mutation->line : 0);
         };
@@ -168,13 +168,13 @@ private:
         }
     }
 
-    void list_idle_tests() {
+    void list_spare_tests() {
         if (strength_.interrupted || strength_.fault || strength_.mutants.caught + strength_.submissions.caught == 0)
             return;
         for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
             if (!problem_.tests[test].sample && !tests_.has_caught_any(test) &&
                 std::ranges::count(needed_tests_, test) == 0)
-                strength_.idle_tests.push_back(problem_.tests[test].name);
+                strength_.spare_tests.push_back(problem_.tests[test].name);
         }
     }
 

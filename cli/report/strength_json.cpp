@@ -77,7 +77,7 @@ Json strength_to_json(const StrengthReport& report) {
             {"guesses", gaps_json(report.guesses)},
             {"bounds", bounds},
             {"added", added},
-            {"spare_tests", report.idle_tests},
+            {"spare_tests", report.spare_tests},
             {"cases", report.cases},
             {"seed", report.seed},
             {"no_inputs", null_if_empty(report.no_inputs)},

@@ -63,7 +63,7 @@ std::string bounds_card(const std::vector<BoundReport>& bounds) {
 std::string source_row(std::size_t number, std::string_view code, const MutatedSource::Line& line) {
     Words notes;
     if (!line.gaps.empty()) notes.push_back("gap: " + join(line.gaps, ", "));
-    if (line.missed) notes.emplace_back("no test gets here");
+    if (line.missed) notes.emplace_back("no test runs all of it");
     if (!line.undecided.empty()) notes.push_back("undecided: " + join(line.undecided, ", "));
     if (line.caught > 0) notes.push_back(fmt::format("{} caught", line.caught));
     const char* const kind = !line.gaps.empty()        ? "gap"
@@ -99,8 +99,6 @@ std::string strength_summary(const StrengthReport& report) {
     if (report.fault) lines.push_back("The run failed: " + *report.fault);
     for (const AddedTest& test : report.added)
         lines.push_back(fmt::format("Added {}, which {}", test.input.filename().native(), test.reason));
-    if (!report.idle_tests.empty())
-        lines.push_back("These tests caught nothing that others do not: " + join(report.idle_tests, ", "));
     std::string items;
     for (const std::string& line : lines) items += "<li>" + escape_markup(line) + "</li>\n";
     return items;
@@ -117,6 +115,10 @@ void write_strength_page(const StrengthReport& report, const Path& path) {
         for (const Gap& gap : report.guesses) file.write(gap_card(gap, " (if this input is valid)"));
         file.write(bounds_card(report.bounds));
         for (const MutatedSource& source : report.sources) file.write(source_card(source));
+        if (report.spare_tests.empty()) return;
+        file.write(fmt::format(
+            R"(<section class="card"><h2>Spare tests</h2><p>These caught nothing that others do not: {}</p></section>)",
+            escape_markup_line(join(report.spare_tests, ", "))));
     };
     fill_page(file, embedded::strength_page,
               {{"problem", [&] { file.write(escape_markup_line(report.problem->name)); }},

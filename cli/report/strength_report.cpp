@@ -88,8 +88,8 @@ std::string format_strength_totals(const StrengthReport& report) {
                                                     : fmt::format("{} of {} reached", reached, report.bounds.size())});
     if (report.cases > 0)
         rows.push_back({"search", fmt::format("{}, seed {}", plural(report.cases, "case"), report.seed)});
-    if (!report.idle_tests.empty())
-        rows.push_back({"spare tests", format_some(report.idle_tests) + " caught nothing that others do not"});
+    if (!report.spare_tests.empty())
+        rows.push_back({"spare tests", format_some(report.spare_tests) + " caught nothing that others do not"});
     for (Words& row : rows) row.front() = styled(row.front(), Style::dim);
     return format_table(rows, "ll", "  ");
 }

@@ -46,7 +46,10 @@ struct Turn {
     std::uint64_t number = 0;  // in that source
     std::optional<Lead> lead;
     std::optional<Blob> to_vary;
+    bool is_step = false;                  // `to_vary` is used as it is
     std::vector<std::int64_t> thresholds;  // one of these goes into it, if there are any
+
+    bool is_for_all() const { return lead || is_step; }
 };
 
 class Hunt {
@@ -79,6 +82,7 @@ public:
             if (const std::optional<Case> test = make_case(*turn)) {
                 ++tally_.cases;
                 for (Pack& pack : packs_) try_pack(pack, *turn, *test);
+                if (!turn->is_for_all()) look_for_step(*turn->source, *test);
             }
             const auto seconds = [](Duration time) { return static_cast<std::uint64_t>(in_seconds(time)); };
             options_.events.progress({Stage::searching, seconds(std::min(since(start_), options_.time)),
@@ -113,6 +117,10 @@ private:
             leads_.pop_front();
         } else if (turns_ == options_.most_cases) {
             return std::nullopt;
+        } else if (!steps_.empty()) {
+            turn.to_vary = steps_.back();
+            turn.is_step = true;
+            steps_.pop_back();
         } else if (++turns_ % 4 == 0 && !kept_.empty()) {
             turn.to_vary = kept_[random_.below(kept_.size())];
         } else if (turns_ % 4 == 2 && recent_ && !thresholds.empty()) {
@@ -128,6 +136,7 @@ private:
     std::optional<Blob> input_for(const Turn& turn) {
         if (turn.lead) return turn.lead->input;
         if (!turn.to_vary) return turn.source->inputs->make(turn.number);
+        if (turn.is_step) return turn.to_vary;
         Random random(options_.seed + ++variations_, "thresholds");
         for (int attempt = 0; attempt < threshold_attempts && !turn.thresholds.empty(); ++attempt) {
             std::optional<Blob> planted = with_threshold(*turn.to_vary, turn.thresholds, random);
@@ -145,7 +154,7 @@ private:
         std::string obstacle;
         try {
             input = input_for(turn);
-            if (!input || (!turn.lead && !is_wanted(*input))) return std::nullopt;
+            if (!input || (!turn.is_for_all() && !is_wanted(*input))) return std::nullopt;
             const Case test = turn.source->answer(*input, true);
             misses_ = 0;
             const std::lock_guard lock(mutex_);
@@ -162,6 +171,30 @@ private:
         const std::lock_guard lock(mutex_);
         if (++misses_ == hopeless_after) tally_.obstacle = obstacle;
         return std::nullopt;
+    }
+
+    // It takes dozens of answers, so it gets a tenth of the time.
+    void look_for_step(const Cases& source, const Case& test) {
+        std::unique_lock lock(mutex_);
+        if (!options_.can_validate || test.input.size() > kibibytes(1) ||
+            on_steps_ > since(start_) * options_.jobs / 10)
+            return;
+        Random random(random_.next());
+        lock.unlock();
+        const Clock::time_point start = Clock::now();
+        const auto answer_of = [&](const Blob& input) -> std::optional<std::string> {
+            try {
+                if (is_over() || source.inputs->reject(input)) return std::nullopt;
+                const Case answered = source.answer(input, true);
+                return answered.answered ? std::optional(answered.answer.text()) : std::nullopt;
+            } catch (const JudgeError&) {
+                return std::nullopt;
+            }
+        };
+        const std::vector<Blob> pair = step_in_answer(test.input, answer_of, random);
+        lock.lock();
+        steps_.insert(steps_.end(), pair.begin(), pair.end());
+        on_steps_ += since(start);
     }
 
     // Each program may use its share of the time so far, and of a little that is still to come. So a slow one sees
@@ -209,7 +242,7 @@ private:
     void try_pack(Pack& pack, const Turn& turn, const Case& test) {
         std::vector<Quarry*> due;
         for (Quarry& quarry : pack.quarries) {
-            if (quarry.suspect->fate == Fate::survived && (turn.lead || is_due(quarry.account, test.input)))
+            if (quarry.suspect->fate == Fate::survived && (turn.is_for_all() || is_due(quarry.account, test.input)))
                 due.push_back(&quarry);
         }
         std::optional<Baseline> baseline;
@@ -269,6 +302,8 @@ private:
     std::deque<Lead> leads_;
     std::vector<Blob> kept_;      // inputs that reached something new or came close, to be varied
     std::optional<Blob> recent_;  // a small input
+    std::vector<Blob> steps_;
+    Duration on_steps_{};
     Random random_{options_.seed, "hunt"};
     std::uint64_t turns_ = 0;
     std::uint64_t drawn_ = 0;

@@ -77,7 +77,7 @@ struct Strength {
     Words undecided_submissions;
     std::vector<BoundReport> bounds;
     std::vector<AddedTest> added;
-    Words idle_tests;  // all that they caught, other tests catch too
+    Words spare_tests;  // all that they caught, other tests catch too
     std::vector<MutatedSource> sources;
 
     std::uint64_t seed = 0;

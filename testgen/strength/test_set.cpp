@@ -140,8 +140,10 @@ void TestSet::try_on(Suspect& suspect, Clock::time_point deadline) {
             ++records_[test].runs;
         }
         if (screening.verdict == Verdict::JE) {
-            if (std::exchange(fate, Fate::unjudged) == Fate::unjudged) continue;
-            warn_(fmt::format("a wrong program gets JE on {}: {}", problem_.tests[test].name, screening.message));
+            fate = Fate::unjudged;
+            if (warned_of_fault_.exchange(true)) continue;
+            warn_(fmt::format("a suspect gets JE on {}, and no such run counts for or against it: {}",
+                              problem_.tests[test].name, screening.message));
         } else if (screening.verdict != Verdict::AC) {
             return settle(suspect, screening.was_stopped ? Fate::stopped : Fate::caught, test);
         }

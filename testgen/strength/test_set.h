@@ -51,6 +51,7 @@ private:
     Store& store_;
     Warn warn_;
     std::string key_;  // of all the tests
+    std::atomic<bool> warned_of_fault_{false};
     std::mutex mutex_;
     std::vector<Record> records_;
     std::map<std::pair<const Solution*, std::size_t>, Baseline> baselines_;

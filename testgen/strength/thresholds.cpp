@@ -1,9 +1,37 @@
 #include "testgen/strength/thresholds.h"
 
+#include <numeric>
+
 #include "checker/support/text.h"
 #include "testgen/spec/spec.h"
 
 namespace gavel::strength {
+namespace {
+
+// One whole number of an input, and the text around it.
+struct Slot {
+    std::string before;
+    std::int64_t value = 0;
+    std::string after;
+
+    Blob with(std::int64_t other) const { return Blob::of(before + std::to_string(other) + after); }
+};
+
+std::optional<Slot> any_slot(const Blob& input, Random& random) {
+    const std::string text = input.text();
+    std::vector<std::string_view> numbers;
+    for (const std::string_view line : split(text, '\n')) {
+        for (const std::string_view word : split(line, ' ')) {
+            if (spec::as_integer(word)) numbers.push_back(word);
+        }
+    }
+    if (numbers.empty()) return std::nullopt;
+    const std::string_view number = random.take_from(numbers);
+    const auto start = static_cast<std::size_t>(number.data() - text.data());
+    return Slot{text.substr(0, start), *spec::as_integer(number), text.substr(start + number.size())};
+}
+
+}  // namespace
 
 std::vector<std::int64_t> thresholds_in(const Tokens& tokens, std::size_t begin, std::size_t end) {
     std::vector<std::int64_t> thresholds;
@@ -16,19 +44,27 @@ std::vector<std::int64_t> thresholds_in(const Tokens& tokens, std::size_t begin,
 }
 
 std::optional<Blob> with_threshold(const Blob& input, const std::vector<std::int64_t>& thresholds, Random& random) {
-    std::string text = input.text();
-    std::vector<std::string_view> numbers;
-    for (const std::string_view line : split(text, '\n')) {
-        for (const std::string_view word : split(line, ' ')) {
-            if (spec::as_integer(word)) numbers.push_back(word);
-        }
-    }
-    if (numbers.empty() || thresholds.empty()) return std::nullopt;
-    const std::string_view number = random.take_from(numbers);
+    const std::optional<Slot> slot = any_slot(input, random);
+    if (!slot || thresholds.empty()) return std::nullopt;
     const std::int64_t threshold = thresholds[random.below(thresholds.size())];
-    const std::int64_t value = threshold + (random.one_in(2) ? 0 : random.between(-1, 1));
-    return Blob::of(
-        text.replace(static_cast<std::size_t>(number.data() - text.data()), number.size(), std::to_string(value)));
+    return slot->with(threshold + (random.one_in(2) ? 0 : random.between(-1, 1)));
+}
+
+std::vector<Blob> step_in_answer(const Blob& input, const AnswerOf& answer_of, Random& random) {
+    constexpr std::int64_t least_worth_it = 100;  // smaller values come up by themselves
+    const std::optional<Slot> slot = any_slot(input, random);
+    if (!slot || slot->value / least_worth_it == 0) return {};
+    std::int64_t same = slot->value;
+    std::int64_t other = slot->value / random.between(2, 20);
+    const std::optional<std::string> answer = answer_of(input);
+    if (!answer || answer_of(slot->with(other)).value_or(*answer) == answer) return {};
+    while (std::abs(same - other) > 1) {
+        const std::int64_t middle = std::midpoint(same, other);
+        const std::optional<std::string> there = answer_of(slot->with(middle));
+        if (!there) return {};
+        (there == answer ? same : other) = middle;
+    }
+    return {slot->with(same), slot->with(other)};
 }
 
 }  // namespace gavel::strength

@@ -4,7 +4,7 @@
 #include "testgen/inputs/random.h"
 #include "testgen/strength/source_tokens.h"
 
-// A mistake in `a >= 1000` shows only when a is about 1000, and random values seldom are.
+// Many mistakes show only where a value crosses some line, such as in `a >= 1000`, and random values are seldom there.
 namespace gavel::strength {
 
 // The whole numbers from 2 up that stand in the source between the two offsets.
@@ -12,5 +12,12 @@ std::vector<std::int64_t> thresholds_in(const Tokens& tokens, std::size_t begin,
 
 // The input with one of its whole numbers replaced by a threshold, or by the number next to one. It may be invalid.
 std::optional<Blob> with_threshold(const Blob& input, const std::vector<std::int64_t>& thresholds, Random& random);
+
+// The answer to an input, or nothing if it is invalid or has none.
+using AnswerOf = std::function<std::optional<std::string>(const Blob&)>;
+
+// Two inputs like this one, with different answers, in which one number differs by 1. Rounding errors and loops that
+// end a step early show there. Empty if the number that it picks does not lead to such a pair.
+std::vector<Blob> step_in_answer(const Blob& input, const AnswerOf& answer_of, Random& random);
 
 }  // namespace gavel::strength

@@ -17,6 +17,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 
 from measure import SOURCE, Bench, Command, at_most, faster, shown
+from mutant_speed import mutants
 from waiting import interactive, python, verify, watch
 
 SHELL_LOOP = 'for i in "$1"/*.in; do timeout 2 "$2" <"$i" >out && diff -qb out "${i%in}ans" || exit 1; done'
@@ -249,7 +250,7 @@ def header(bench: Bench) -> None:
     faster("building a contest source, precompiled header", ours, "plain header", theirs, 2)
 
 
-USUAL = (grading, peers, startup, header, stress, spec, python, interactive, verify, watch, compare, solvers)
+USUAL = (grading, peers, startup, header, stress, spec, python, interactive, verify, watch, mutants, compare, solvers)
 LONG = (scaling, stability, drift)  # minutes each, so only when they are named
 GROUPS: dict[str, Callable[[Bench], None]] = {group.__name__: group for group in (*USUAL, *LONG)}
 

@@ -133,6 +133,19 @@ TEST_F(WeakProblem, AThresholdInAWideRangeIsTried) {
     EXPECT_EQ(gap->at("input"), "1\n73519\n");
 }
 
+TEST_F(WeakProblem, ARoundingErrorIsFoundWhereTheAnswerChanges) {
+    scratch_.write("roots/1.in", "10\n");
+    scratch_.write("roots/1.ans", "3\n");
+    const std::string rounded = R"(#include <math.h>
+#include <stdio.h>
+int main(void) { long long n; scanf("%lld", &n); long long r = sqrt(n); /* exact */ printf("%lld\n", r); })";
+    scratch_.write("rounded.c", rounded);
+    scratch_.write("exact.c", replace_all(rounded, "/* exact */", "while (r * r > n) r--;"));
+    const Finished run = gavel({"strengthen", "roots", "rounded.c", "--ref", "exact.c", "--spec", "n in 1e17..9e17",
+                                "--mutants", "0", "--cases", "100", "--duration", "10m", "--json"});
+    EXPECT_EQ(run.json()["submissions"]["gaps"], 1) << run;
+}
+
 TEST_F(WeakProblem, TwoWrongProgramsOfAClassAreRegradedToWrongAnswer) {
     accept("count.c", counting_in_c);
     scratch_.write("class/right.c", counting_in_c);
