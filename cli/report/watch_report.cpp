@@ -96,7 +96,7 @@ std::string format_watch_tests(const WatchReport& report) {
     if (survived > 0)
         text += fmt::format("No crash or broken limit on {} with no answer.\n", plural(survived, "saved finding"));
     if (!report.graded && report.unanswered.empty() && !report.error) {
-        text += "It builds. There are no samples yet: paste one, or save files such as 1.in and 1.ans.\n";
+        text += "It builds, and has no samples yet. Paste one, or save 1.in and 1.ans.\n";
     }
     return text;
 }

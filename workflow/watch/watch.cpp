@@ -76,8 +76,8 @@ bool is_outdated(const Test& finding, const StressJob& job, Workspace& workspace
     const AnswerMaker answers(workspace.engine(), workspace.problem(), reference, nullptr, limits);
     try {
         return trim(answers.solve(saved.input, saved.options).answer.text()) != trim(saved.answer.text());
-    } catch (const ReferenceFailed&) {
-        return false;
+    } catch (const ReferenceFailed& failure) {
+        return !failure.broke_a_limit;
     }
 }
 
@@ -91,12 +91,13 @@ void grade_answered(const WatchJob& job, Workspace& workspace, std::vector<Test>
         BatchResult batch = grade(workspace, options).batch;
         if (batch.submissions.size() != 1) throw InputError(report.solution + ": is not one program");
         const TestRecord* const failure = batch.submissions.front().first_failure();
-        if (failure == nullptr || failure->verdict != Verdict::WA || failure->test >= report.findings ||
+        if (failure == nullptr || failure->verdict == Verdict::JE || failure->test >= report.findings ||
             !is_outdated(tests[failure->test], job.stress, workspace)) {
             report.graded = std::move(batch);
             return;
         }
-        workspace.events().warn(tests[failure->test].name + " is left out, as the reference now gives another answer");
+        workspace.events().warn(tests[failure->test].name +
+                                " is left out, as the reference no longer gives its answer");
         tests.erase(tests.begin() + failure->test);
         --report.findings;
     }
@@ -189,6 +190,7 @@ WatchReport run_watch(const WatchJob& job, const Events& events,
             before_stress(report);
             report.stress = stress_solution(job.stress, events);
             report.error = report.stress->result.fault;
+            if (!report.stress->notes.saved.empty()) claim_finding(job.stress, report.stress->notes.saved);
         }
     } catch (const std::runtime_error& error) {
         report.error = error.what();

@@ -115,11 +115,18 @@ TEST_F(SolvingFlags, SomeOfTheTestsGiveNoScore) {
     EXPECT_EQ(each(graded, "score"), (Words{"null", "null"}));
 }
 
+TEST_F(SolvingFlags, AStressTestThatTheClockEndedSaysSoAndHowToGoOn) {
+    add_script("right.sh", right);
+    const std::string stress = "stress class/right.sh --spec 'a in 0..9, b in 0..9' ";
+    EXPECT_THAT(gavel(stress + "--duration 500ms --cases 1000000").out, HasSubstr("by the clock; a longer --duration"));
+    EXPECT_THAT(gavel(stress + "--duration 100s --cases 2").out, Not(HasSubstr("by the clock")));
+}
+
 TEST_F(SolvingFlags, EveryGeneratorIsUsedAndNoRepeatedFlagIsDroppedInSilence) {
     scratch.write("gen.sh", "#!/bin/sh\necho $1 ${2:-0}\n");
     add_script("ref.sh", right);
     add_script("first.sh", "echo $a");
-    const std::string stress = "stress class/first.sh --ref class/ref.sh --cases 4 ";
+    const std::string stress = "stress class/first.sh --ref class/ref.sh --cases 4 --no-shrink ";
     EXPECT_EQ(gavel(stress + "--gen gen.sh").status, 0);
     EXPECT_EQ(gavel(stress + "--gen 'gen.sh {seed} 7' --gen gen.sh").status, 1);
     EXPECT_EQ(gavel(stress + "--gen gen.sh --gen 'gen.sh {seed} 7'").status, 1);

@@ -183,18 +183,24 @@ TEST_F(Watching, StressFollowsTheSamplesAndItsFindingComesFirstFromThenOn) {
     EXPECT_EQ(mended["stress"]["cases"], 20);
 }
 
-TEST_F(Watching, AFindingFailsNoOtherSolutionInTheFolder) {
+TEST_F(Watching, AFindingCountsOnlyForTheSolutionsThatItWasFoundFor) {
     save(wrong, "it's a.sh");
     save(right, "ref.sh");
     save(wrong, "b.sh");
     ASSERT_EQ(
         run_gavel({"stress", "it's a.sh", "--ref", "ref.sh", "--spec", two_numbers}, {.folder = scratch.path()}).status,
         1);
-    start({"it's a.sh", "--json"});
+    make_folder(scratch / "tests");
+    start({"it's a.sh", "tests", "--json"});
     EXPECT_THAT(tests_of(next_run(wrong_answer)), ElementsAre(StartsWith("gavel-stress/wa-")));
     watch.reset();
     start({"b.sh", "--json"});
     EXPECT_EQ(next_run()["result"], "incomplete");
+
+    start({"b.sh", "--json", "--ref", "ref.sh", "--spec", two_numbers});
+    EXPECT_EQ(next_run(wrong_answer)["grade"], nullptr);
+    save(wrong, "b.sh");
+    EXPECT_THAT(tests_of(next_run(wrong_answer)), ElementsAre(StartsWith("gavel-stress/wa-")));
 }
 
 TEST_F(Watching, AFindingIsLeftOutOnceItsReferenceIsMended) {
@@ -204,7 +210,7 @@ TEST_F(Watching, AFindingIsLeftOutOnceItsReferenceIsMended) {
     next_run(wrong_answer);
     save(right, "ref.sh");
     EXPECT_EQ(next_run()["result"], "passed");
-    EXPECT_THAT(watch->err_so_far(), HasSubstr("the reference now gives another answer"));
+    EXPECT_THAT(watch->err_so_far(), HasSubstr("the reference no longer gives its answer"));
 }
 
 TEST_F(Watching, AnInputWithNoAnswerIsShownAndFailsOnlyByACrash) {
@@ -232,6 +238,26 @@ TEST_F(Watching, OtherWorkInTheFolderIsNoSample) {
     EXPECT_THAT(tests_of(next_run(passed)), ElementsAre("tests/1"));
     scratch.write("tests/1.ans", "6\n");
     next_run(wrong_answer);
+}
+
+TEST_F(Watching, AnInteractorJudgesInputsThatHaveNoAnswer) {
+    scratch.write("1.in", "3 2\n");
+    scratch.write("judge.sh", "#!/bin/sh\ncat \"$1\"\nread got\n[ \"$got\" = 5 ]\n");
+    save(wrong);
+    start({"sol.sh", "--json", "--interactor", "judge.sh"});
+    EXPECT_EQ(next_run()["verdict"], "WA");
+    save(right);
+    EXPECT_THAT(tests_of(next_run(passed)), ElementsAre("1"));
+}
+
+TEST_F(Watching, SanitizeNamesTheLineOnAnInputWithNoAnswer) {
+    scratch.write("1.in", "2\n");
+    scratch.write("sol.c",
+                  "#include <stdio.h>\nint a[2];\nint main(void) {\n    printf(\"%d\", a[getchar() - '0']);\n}\n");
+    start({"sol.c", "--json", "--sanitize"});
+    const auto run = next_run();
+    EXPECT_EQ(run["verdict"], "RTE");
+    EXPECT_EQ(run["unanswered"][0]["explanation"]["line"], 4);
 }
 
 TEST_F(Watching, AFaultIsAnErrorAndTheWatchGoesOn) {
