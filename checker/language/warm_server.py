@@ -137,6 +137,14 @@ def end_quickly(status: object) -> None:
         os._exit(status)
 
 
+def rehearse() -> None:
+    """Most of a short run goes into copying the pages that it touches, so the usual ones are touched while it waits."""
+    with open(os.devnull) as file:
+        file.read().split()
+    flush()
+    has_finalizers()
+
+
 def drop_our_frames(error: BaseException) -> None:
     step = error.__traceback__ = error.__traceback__.tb_next
     while step and step.tb_next:
@@ -160,6 +168,7 @@ MODULE_COUNT = len(sys.modules)
 SERVER_PID = os.getpid()
 serve(CHANNEL)
 try:
+    rehearse()
     take_order(CHANNEL)
 except BaseException:
     os.kill(SERVER_PID, 9)  # a fault of ours must not pass for the script's

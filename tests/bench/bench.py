@@ -259,7 +259,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("groups", nargs="*", help=f"some of: {' '.join(GROUPS)}")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.groups) - set(GROUPS):
         parser.error(f"no such group: {' '.join(unknown)}")

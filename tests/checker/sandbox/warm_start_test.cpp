@@ -232,5 +232,23 @@ TEST_F(WarmStart, IsNotForSubmissionsNorWhenTurnedOff) {
     expect_same(request("print(3)"), false);
 }
 
+TEST_F(WarmStart, TheFlagTurnsItOffAndASubmissionNeverHasIt) {
+    for (const char* name : {"1", "2", "3", "4"}) {
+        scratch_.write(fmt::format("tests/{}.in", name), name);
+        scratch_.write(fmt::format("tests/{}.ans", name), "1\n");
+    }
+    // The parent of a cold run is the helper, which is process 1.
+    const std::string solution = scratch_.write("parent.py", "import os\nprint(os.getppid())\n");
+    const std::string checker =
+        scratch_.write("check.py", "import os, sys\nsys.exit(os.getppid() != 1 and 'forked')\n");
+    const auto grade = [&](Words words) {
+        words.insert(words.begin(), {"grade", scratch_ / "tests", solution, "-j1", "--processes", "2"});
+        return run_gavel(words);
+    };
+    EXPECT_EQ(grade({}).status, 0);
+    EXPECT_THAT(grade({"--checker", checker}).out, HasSubstr("forked"));
+    EXPECT_EQ(grade({"--checker", checker, "--cold-start"}).status, 0);
+}
+
 }  // namespace
 }  // namespace gavel::test
