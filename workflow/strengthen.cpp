@@ -71,9 +71,9 @@ public:
              {sources_, leads(), can_validate(), left, job_.most_cases, strength_.seed, workspace_.jobs(),
               workspace_.events(), [&](const Case& found) { save(found); }},
              tally_);
+        if (!tally_.obstacle.empty() && !sources_.front().inferred) throw JudgeError(tally_.obstacle);
         if (tally_.cases == 0 && !prover_.has_dissent())
-            strength_.no_inputs =
-                tally_.obstacle.empty() ? "the reference answered none of the inputs" : tally_.obstacle;
+            strength_.no_inputs = tally_.obstacle.empty() ? "the reference answered none in the time" : tally_.obstacle;
         if (!job_.add || is_guess_ || prover_.has_dissent()) return;
         additions_ =
             choose_additions(prover_, sources_.front(), places_, reader_, bounds_, witnesses_, workspace_.jobs());
@@ -89,8 +89,10 @@ public:
                  {0, open_case(problem_.rules, test), failure.run.result, failure.run.output},
                  test.input});
         }
-        for (const strength::Dissent& dissent : prover_.dissents())
+        for (const strength::Dissent& dissent : prover_.dissents()) {
             strength_.disagreements.push_back({dissent.solution, dissent.failure, save(dissent.failure.test)});
+            if (dissent.failure.result.verdict == Verdict::JE) strength_.fault = dissent.failure.result.message;
+        }
         for (const strength::Proof& proof : prover_.proofs())
             (is_guess_ ? strength_.guesses : strength_.gaps).emplace_back(gap_of(proof)).saved =
                 save(proof.failure.test);
@@ -113,6 +115,7 @@ private:
         try {
             sources.fill_in_from(problem_);
             sources_.push_back(stress_cases(engine_, problem_, sources));
+            strength_.reference = sources.reference ? sources.reference->path.filename() : "";
             if (!sources.generators.empty() && job_.sources.generators.empty() && !sources.spec &&
                 validators_.is_complete()) {
                 sources.generators.clear();
@@ -129,15 +132,21 @@ private:
 
     // What earlier runs found, smallest first, and then what reaches the bounds.
     std::vector<strength::Lead> leads() const {
+        constexpr std::size_t most_saved = 200;
+        std::vector<Path> files =
+            can_validate() && fs::is_directory(folder_) ? list_folder(folder_) : std::vector<Path>{};
+        std::erase_if(files, [&](const Path& file) {
+            return !file.filename().native().starts_with(label_) || file.extension() != ".in" ||
+                   !fs::is_regular_file(file);
+        });
+        std::ranges::stable_sort(files, {}, [](const Path& file) { return fs::file_size(file); });
+        files.resize(std::min(files.size(), most_saved));
         std::vector<strength::Lead> leads;
-        for (const Path& file : fs::is_directory(folder_) ? list_folder(folder_) : std::vector<Path>{}) {
-            if (!file.filename().native().starts_with(label_) || file.extension() != ".in") continue;
-            const Blob input = Blob::open(file);
+        for (const Path& file : files) {
             // The problem may have changed since it was saved, or be another of the same name.
-            if (can_validate() && !sources_.front().inputs->reject(input) && prover_.is_valid(input))
-                leads.push_back({input, true});
+            const Blob input = Blob::open(file);
+            if (!sources_.front().inputs->reject(input) && prover_.is_valid(input)) leads.push_back({input, true});
         }
-        std::ranges::stable_sort(leads, {}, [](const strength::Lead& lead) { return lead.input.size(); });
         for (const strength::Witness& witness : witnesses_) leads.push_back({witness.input});
         return leads;
     }

@@ -46,13 +46,13 @@ std::string format_gaps(const std::vector<Gap>& gaps, std::string_view word) {
 std::string format_disagreements(const StrengthReport& report) {
     std::string text;
     for (const Disagreement& each : report.disagreements) {
-        text += fmt::format("{}  {} gets {} on a valid input\n{}{}\n", styled("The solutions disagree", Style::bad),
-                            printable_line(each.program), styled(each.failure.result.verdict),
-                            each.failure.result.evidence
-                                ? format_evidence(each.failure.result)
-                                : format_evidence(each.failure.result) +
-                                      format_head("input", each.failure.test.input.head(kibibytes(1)), 8),
-                            format_head("saved", shown_path(each.saved), 1));
+        const TestResult& result = each.failure.result;
+        text += fmt::format("{}  {} gets {} on a valid input\n", styled("The solutions disagree", Style::bad),
+                            printable_line(each.program), styled(result.verdict));
+        text += format_evidence(result);
+        if (!result.evidence) text += format_head("input", each.failure.test.input.head(kibibytes(1)), 8);
+        if (result.verdict == Verdict::WA) text += format_head("reference", report.reference, 1);
+        text += format_head("saved", shown_path(each.saved), 1) + '\n';
     }
     return text;
 }
@@ -99,13 +99,9 @@ std::string strength_advice(const StrengthReport& report, bool was_adding) {
         return "Mend the solution or the validator first. Until then nothing is added.\n";
     if (!report.no_inputs.empty()) {
         return fmt::format(
-            "No valid input can be made: {}.\n{} every test, and nothing is proved of {}. Give --spec SPEC, which "
-            "gavel infer can draft.\n",
+            "No valid input can be made: {}.\nSo the {} only counted. Give --spec SPEC, which gavel infer can draft.\n",
             printable(report.no_inputs),
-            report.mutants.undecided + report.submissions.undecided == 1
-                ? "1 program passes"
-                : plural(report.mutants.undecided + report.submissions.undecided, "program") + " pass",
-            report.mutants.undecided + report.submissions.undecided == 1 ? "it" : "them");
+            report.mutants.undecided + report.submissions.undecided == 1 ? "survivor is" : "survivors are");
     }
     if (!report.has_holes() || report.interrupted || report.fault) return "";
     return was_adding ? "No valid input that all solutions pass was found for what is left.\n"

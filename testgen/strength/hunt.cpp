@@ -222,8 +222,8 @@ private:
 
     void keep(const Blob& input) {
         const std::lock_guard lock(mutex_);
-        if (kept_.size() < most_kept_inputs) kept_.emplace_back();
-        kept_[kept_.back().fd() < 0 ? kept_.size() - 1 : random_.below(kept_.size())] = input;
+        if (kept_.size() == most_kept_inputs) random_.take_from(kept_);
+        kept_.push_back(input);
     }
 
     // Nothing if the solution fails.

@@ -105,6 +105,7 @@ void line_up(TestSet& tests, std::deque<Solution>& solutions, std::deque<Suspect
     const Duration delay = since(start);
     const auto judge_mutant = [&](Suspect& suspect) {
         tests.try_on(suspect, options.deadline + delay);
+        if (suspect.fate != Fate::survived) suspect.release();
         count_one();
     };
     run_workers(options.jobs, [&] {

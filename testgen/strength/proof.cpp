@@ -35,7 +35,8 @@ std::optional<CaseResult> Prover::failure_of(Suspect& suspect, const Case& test)
 // A time-out is left as it is: a smaller input would only be a worse test.
 std::optional<CaseResult> Prover::shrunk(const Program& program, const Limits& limits, const Cases& cases,
                                          const CaseResult& failure, Duration time) const {
-    if (failure.result.verdict == Verdict::TLE || time <= Duration::zero()) return std::nullopt;
+    if (failure.result.verdict == Verdict::TLE || failure.result.verdict == Verdict::JE || time <= Duration::zero())
+        return std::nullopt;
     Shrinking shrinking{failure};
     shrink(StressTest(engine_, problem_.rules, cases, program), {time}, shrinking);
     const Case& smaller = shrinking.smallest.test;
@@ -46,8 +47,14 @@ std::optional<CaseResult> Prover::shrunk(const Program& program, const Limits& l
 
 // One that is only too slow or too large does not disagree, but the case cannot be a test.
 bool Prover::passes(Solution& solution, const Case& test, std::optional<CaseResult>& failure) {
-    const Verdict verdict = judge_.judge(solution.program, solution.limits, test).verdict;
-    if (verdict == Verdict::AC) return true;
+    CaseResult first{.test = test};
+    first.result = judge_.judge(solution.program, solution.limits, test, &first.output);
+    if (first.result.verdict == Verdict::AC) return true;
+    // That is how a checker says that the reference's answer is not the best.
+    if (first.result.verdict == Verdict::JE) {
+        failure = std::move(first);
+        return false;
+    }
     failure = repeated_failure(solution.program, solution.limits, test);
     if (failure && (failure->result.verdict == Verdict::WA || failure->result.verdict == Verdict::RTE)) return false;
     if (failure) {

@@ -80,6 +80,7 @@ struct Strength {
     Words spare_tests;  // all that they caught, other tests catch too
     std::vector<MutatedSource> sources;
 
+    std::string reference;  // the program that gave the answers, if one did
     std::uint64_t seed = 0;
     std::uint64_t cases = 0;
     std::string no_inputs;  // why no valid input could be made, if so

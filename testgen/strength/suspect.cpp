@@ -24,6 +24,10 @@ const Program* Suspect::program() {
     return *program_ ? &**program_ : nullptr;
 }
 
+void Suspect::release() {
+    if (solution != nullptr) program_.reset();
+}
+
 std::optional<Program> Suspect::quick_program() {
     return solution != nullptr && mutation()->can_switch ? solution->switched_to(mutation_) : std::nullopt;
 }

@@ -32,7 +32,9 @@ public:
     std::string key(const Judge& judge) const;
     // Built as any submission is, by the first call. Null if it does not compile.
     const Program* program();
-    // The same for a mutant without a build of its own, where that can be done.
+    // Lets go of a mutant's build, which holds a descriptor. No other thread may be using it.
+    void release();
+    // The same as program() for a mutant without a build of its own, where that can be done.
     std::optional<Program> quick_program();
 
 private:

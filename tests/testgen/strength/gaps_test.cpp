@@ -189,6 +189,16 @@ TEST_F(WeakProblem, SolutionsThatDisagreeComeFirstAndNothingIsAdded) {
     EXPECT_EQ(package_files(), before);
 }
 
+TEST_F(WeakProblem, ABrokenGeneratorOrCheckerIsAnErrorAndNoPass) {
+    accept("count.c", counting_in_c);
+    scratch_.write("broken.c", "int main(void) { return 9; }");
+    const Finished generating = strengthen({"--gen", "broken.c", "--json"}, 0, 100);
+    EXPECT_EQ(generating.status, 3) << generating;
+    EXPECT_EQ(generating.json()["result"], "error");
+    EXPECT_EQ(strengthen({"--checker", "broken.c"}, 0).status, 3);
+    EXPECT_EQ(strengthen({"--checker", "broken.c"}, 5).status, 3);
+}
+
 TEST_F(WeakProblem, WithNoValidatorSurvivorsAreOnlyCounted) {
     fs::remove(scratch_ / "p/input.spec");
     accept("count.c", counting_in_c);
