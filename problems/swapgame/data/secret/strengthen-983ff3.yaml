@@ -1,0 +1,1 @@
+description: "catches fast.cpp with a mistake in line 50 (== to !=) and 1 more wrong program"

@@ -1,0 +1,1 @@
+description: "catches fast.cpp with a mistake in line 14 (256 to 25)"
