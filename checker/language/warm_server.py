@@ -40,8 +40,8 @@ def import_ahead() -> None:
     for name in names:
         if name.endswith(".py") and os.path.isfile(path := os.path.join(FOLDER, name)):
             with open(path, encoding="utf-8", errors="replace") as source:
-                lines = " ".join(line for line in source if "import " in line)
-            words.update(lines.translate(str.maketrans(",;.", "   ")).split())
+                lines = " ".join(line for line in source if "import" in line)
+            words.update(lines.translate(dict.fromkeys(b",;.()'\"", " ")).split())
     for word in sorted(words & SHAREABLE):
         for module in [word, *IMPORTED_ON_USE.get(word, [])]:
             __import__(module)
