@@ -1,5 +1,6 @@
 #include "workflow/gen.h"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 namespace gavel {
@@ -19,18 +20,36 @@ Path folder_to_generate(const GenOptions& options, const Problem& problem) {
     return own;
 }
 
+std::size_t count_tests(const Plan& plan) {
+    std::size_t count = 0;
+    for (const PlannedTest& test : plan.tests()) {
+        if (test.written_whole == nullptr && plan.covers(test.name)) ++count;
+        for (const std::string& copy : test.copies) count += plan.covers(copy) ? 1 : 0;
+    }
+    return count;
+}
+
 }  // namespace
 
 GenResult generate(const GenOptions& options, const Events& events) {
-    Workspace workspace(options.on, {.require_tests = false, .reads = Reads::programs}, events);
+    Workspace workspace(
+        options.on, {.require_tests = false, .reads = Reads::programs, .for_its_plan = !options.sources.spec}, events);
     const Problem& problem = workspace.problem();
     const Path folder = folder_to_generate(options, problem);
     PlanSources sources = options.sources;
     if (sources.reference) sources.reference = workspace.submission({}, sources.reference->path);
-    const Plan plan(workspace.engine(), problem, {options.seed, options.count, options.out.has_value(), sources});
+    Memo memo(events.warn, options.reuse ? Memo::Use::all : Memo::Use::own);
+    const Plan plan(workspace.engine(), problem,
+                    {options.seed, options.count, options.out.has_value(), sources, options.tests, options.check},
+                    memo);
+    if (plan.tests().empty()) {
+        throw InputError(fmt::format("--tests: no test of the plan matches {}; its tests are called like {}",
+                                     in_quotes(join(options.tests, " or ")),
+                                     options.out ? "01-NAME" : "secret/GROUP/01-NAME"));
+    }
     const Stage stage = options.check ? Stage::checking : Stage::generating;
     const FolderJob job{folder, workspace.jobs(), events.warn, [&](std::size_t done) {
-                            events.progress({stage, done, plan.size()});
+                            events.progress({stage, done, plan.tests().size()});
                         }};
     Drift drift = options.check ? check_tests(plan, job) : write_tests(plan, job);
     if (!options.check && !options.out &&
@@ -38,7 +57,7 @@ GenResult generate(const GenOptions& options, const Events& events) {
         events.warn(
             "these are not the tests that gavel.yaml describes, so gavel verify will report them until it does");
     }
-    return {problem.name, folder, plan.seed(), plan.size(), std::move(drift)};
+    return {problem.name, folder, plan.seed(), count_tests(plan), std::move(drift)};
 }
 
 }  // namespace gavel

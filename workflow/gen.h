@@ -12,6 +12,8 @@ struct GenOptions {
     std::optional<Path> out;             // in place of the package's own folder
     bool check = false;                  // compare, and write nothing
     PlanSources sources;
+    Words tests;        // patterns; the other tests stay as they are
+    bool reuse = true;  // what earlier commands made and checked
 };
 
 struct GenResult {

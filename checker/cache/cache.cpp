@@ -87,7 +87,7 @@ void clear_cache() {
     std::error_code ignored;  // a worker holds its own links to the files that it is using
     for (const Path& file : list_folder(cache_folder("received"))) fs::remove(file, ignored);
     // The folders stay, as another Gavel may be about to write in them. So do its drafts, which are hidden.
-    for (const char* const part : {"stress", "strength", "timings"}) {
+    for (const char* const part : {"stress", "strength", "timings", "verdicts"}) {
         for (const Path& file : list_folder(cache_folder(part))) {
             std::error_code gone;
             if (!file.filename().native().starts_with('.')) fs::remove(file, gone);

@@ -20,8 +20,8 @@ struct CacheUsage {
 // $GAVEL_CACHE_SIZE, or 4 GiB. Throws InputError.
 Bytes cache_cap();
 CacheUsage cache_usage(const Warn& warn);
-// Also removes the checkpoints of stress searches, the inputs that `strengthen` saved, and the timings that limits were
-// inferred from.
+// Also removes the checkpoints of stress searches, the inputs that `strengthen` saved, the timings that limits were
+// inferred from, and the verdicts that `verify` compares with.
 void clear_cache();
 // Removes what was used longest ago, until the rest is under the cap.
 void trim_cache(const Warn& warn);

@@ -162,20 +162,27 @@ Store::Store(Warn warn) : warn_(std::move(warn)) {
 Store::~Store() = default;
 
 std::optional<TestResult> Store::find(const std::string& key) {
+    const std::optional<Text> found = find_text(key);
+    return found && !found->own ? std::optional(decode_result(found->text)) : std::nullopt;
+}
+
+void Store::save(const std::string& key, const TestResult& result) {
+    save_text(key, encode_result(result));
+}
+
+std::optional<Store::Text> Store::find_text(const std::string& key) {
     const Words row = with_database([&](Database& database) {
-        Words found =
-            database.query("SELECT result, checksum FROM results WHERE key = ? AND writer != ?", key, writer_);
+        Words found = database.query("SELECT result, checksum, writer = ? FROM results WHERE key = ?", writer_, key);
         if (found.empty()) return found;
         if (found[1] != checksum_of(key, found[0])) throw DamagedStore("a result does not match its checksum");
         // To the hour is near enough, and spares a regrade most of its writes.
         database.query("UPDATE results SET used = ?1 WHERE key = ?2 AND used < ?1 - 3600", std::time(nullptr), key);
         return found;
     });
-    return row.empty() ? std::nullopt : std::optional(decode_result(row[0]));
+    return row.empty() ? std::nullopt : std::optional(Text{row[0], row[2] == "1"});
 }
 
-void Store::save(const std::string& key, const TestResult& result) {
-    const std::string text = encode_result(result);
+void Store::save_text(const std::string& key, const std::string& text) {
     const std::string checksum = checksum_of(key, text);
     with_database([&](Database& database) {
         database.query("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", key, std::time(nullptr), writer_, checksum, text);

@@ -15,6 +15,11 @@ namespace gavel {
 // file. A damaged file is started again with a warning; any other fault, such as a full disk, is a JudgeError.
 class Store {
 public:
+    struct Text {
+        std::string text;
+        bool own = false;  // this Store saved it
+    };
+
     explicit Store(Warn warn);
     ~Store();
 
@@ -22,6 +27,9 @@ public:
     std::optional<TestResult> find(const std::string& key);
     // Once this returns, the result survives a kill.
     void save(const std::string& key, const TestResult& result);
+    // The same for what is no test's result. The text has no zero byte.
+    std::optional<Text> find_text(const std::string& key);
+    void save_text(const std::string& key, const std::string& text);
     std::uint64_t count();
     // Forgets the results that were used longest ago, until the rest fit.
     void shrink_to(Bytes size);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/grade/build_submission.h"
+#include "checker/grade/cached_judge.h"
 #include "checker/grade/timing.h"
 #include "checker/support/parallel.h"
 
@@ -18,13 +19,6 @@ struct TimedExample {
     bool bounds(const Test& test) const {
         return std::ranges::any_of(example->expectations, [&](const Expectation& expectation) {
             return expectation.lower_bound && expectation.covers(test.name);
-        });
-    }
-
-    bool may_get(Verdict verdict, const Test& test) const {
-        return std::ranges::all_of(example->expectations, [&](const Expectation& expectation) {
-            return expectation.permitted.empty() || expectation.permitted.contains(verdict) ||
-                   !expectation.covers(test.name);
         });
     }
 };
@@ -63,9 +57,7 @@ Stopwatch stopwatch_for(const Judge& judge, const Problem& problem, const std::v
 }
 
 // Nothing for a run that the package did not expect to fail: it says nothing of how long the work takes.
-std::optional<Duration> time_example(const Stopwatch& stopwatch, const TimedRun& run, const TimedExample& timed,
-                                     const Test& test) {
-    const TestResult result = stopwatch.time(run);
+std::optional<Duration> time_that_counts(const TestResult& result, const TimedExample& timed, const Test& test) {
     if (result.verdict == Verdict::TLE) {
         throw JudgeError(fmt::format("cannot infer a time limit: {} does not end on {} within {}; state a limit",
                                      timed.example->name, test.name, format_duration(longest_timed_run)));
@@ -74,17 +66,24 @@ std::optional<Duration> time_example(const Stopwatch& stopwatch, const TimedRun&
         throw JudgeError(
             fmt::format("cannot infer a time limit: {} on {}: {}", timed.example->name, test.name, result.message));
     }
-    const bool counts = result.verdict == Verdict::WA || timed.may_get(result.verdict, test);
+    const bool counts = result.verdict == Verdict::WA || may_get(*timed.example, result.verdict, test);
     return counts ? std::optional(result.cpu) : std::nullopt;
 }
 
 // Its runs to repeat are each example's first crash. Once that is cured, as by installing a library, it is stale.
-Timing time_examples(const Stopwatch& stopwatch, const Problem& problem, const std::vector<TimedExample>& examples,
-                     unsigned jobs) {
+Timing time_examples(const Judge& judge, const Problem& problem, const std::vector<TimedExample>& examples,
+                     unsigned jobs, Memo& memo) {
+    const Stopwatch stopwatch = stopwatch_for(judge, problem, examples);
+    const CachedJudge cached(judge, memo);
+    const std::optional<Timing> kept = memo.use() == Memo::Use::all ? stopwatch.recall() : std::nullopt;
+    if (kept && kept->to_repeat.empty()) return *kept;
+    const std::vector<CaseHashes> hashes = hash_tests(problem, jobs);
     const auto time = [&](const TimedRun& run) {
-        return time_example(stopwatch, run, examples[run.program], problem.tests[run.test]);
+        const TimedExample& timed = examples[run.program];
+        const Test& test = problem.tests[run.test];
+        const Limits limits = timing_limits(problem, timed.program);
+        return time_that_counts(cached.run(*timed.example, timed.program, limits, test, hashes[run.test]), timed, test);
     };
-    const std::optional<Timing> kept = stopwatch.recall();
     if (kept && std::ranges::none_of(kept->to_repeat, [&](const TimedRun& run) { return time(run).has_value(); })) {
         return *kept;
     }
@@ -108,12 +107,13 @@ Duration least_time_limit(const TimeRule& rule, Duration slowest) {
     return rule.step * std::max<Duration::rep>(steps, 1);
 }
 
-void infer_time_limit(Engine& engine, Problem& problem, unsigned jobs) {
+void infer_time_limit(Engine& engine, Problem& problem, unsigned jobs, Memo* memo) {
     if (problem.time_limit_stated || !problem.time_rule.infer || problem.tests.empty()) return;
     const std::vector<TimedExample> examples = build_timed_examples(engine, problem, jobs);
     if (examples.empty()) return;
     const Judge judge(engine, problem.rules);
-    const Timing timing = time_examples(stopwatch_for(judge, problem, examples), problem, examples, jobs);
+    Memo own(engine.warn);
+    const Timing timing = time_examples(judge, problem, examples, jobs, memo != nullptr ? *memo : own);
     for (const TimedRun& crash : timing.to_repeat) {
         engine.warn(fmt::format("{} crashes on {}; the time limit is inferred without the runs that crash",
                                 examples[crash.program].example->name, problem.tests[crash.test].name));

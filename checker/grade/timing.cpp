@@ -14,20 +14,19 @@ namespace {
 
 constexpr int timing_version = 2;
 
+}  // namespace
+
 Limits timing_limits(const Problem& problem, const Program& program) {
     Limits limits = limits_for(problem.rules, program.language);
     limits.cpu = longest_timed_run;
     return limits;
 }
 
-// A home folder, and the cache in it, may be shared by machines of different speeds.
 std::string host_name() {
     utsname host{};
     ::uname(&host);
     return host.nodename;
 }
-
-}  // namespace
 
 Stopwatch::Stopwatch(const Judge& judge, const Problem& problem, std::vector<Program> programs,
                      std::vector<TimedRun> runs)

@@ -12,6 +12,10 @@ namespace gavel {
 
 constexpr Duration longest_timed_run = std::chrono::seconds(60);
 
+Limits timing_limits(const Problem& problem, const Program& program);
+// A part of every key of a time: a home folder, and the cache in it, may be shared by machines of different speeds.
+std::string host_name();
+
 // One program on one test.
 struct TimedRun {
     std::size_t program = 0;

@@ -68,9 +68,10 @@ bool holds_plain_tests(const Path& folder) {
 }
 
 // People keep their solutions in a folder that is named after the problem.
-bool prefers_own_folder(const std::string& name, const Warn& warn) {
+bool prefers_own_folder(const std::string& name, const Warn& warn, const LoadOptions& options) {
     if (!is_folder(name)) return is_archive(name);
     if (is_package(skip_wrapping_folders(name))) return true;
+    if (options.for_its_plan) return false;
     if (holds_plain_tests(name)) {
         warn(fmt::format("{0} is taken for the folder here, and not the bundled problem; ./{0} says so", name));
         return true;
@@ -79,10 +80,10 @@ bool prefers_own_folder(const std::string& name, const Warn& warn) {
     return false;
 }
 
-Path locate_problem(const std::string& name_or_path, const Warn& warn) {
+Path locate_problem(const std::string& name_or_path, const Warn& warn, const LoadOptions& options) {
     Path path = name_or_path;
     const Words bundled = folder_names(data_folder() / "problems");
-    if (std::ranges::find(bundled, name_or_path) != bundled.end() && !prefers_own_folder(name_or_path, warn)) {
+    if (std::ranges::find(bundled, name_or_path) != bundled.end() && !prefers_own_folder(name_or_path, warn, options)) {
         return data_folder() / "problems" / path;
     }
     if (is_folder(path) || is_archive(path)) return path;
@@ -192,7 +193,7 @@ std::vector<Path> problems_of_contest(const Path& folder) {
         for (const std::string& name : folder_names(place)) {
             if (name.starts_with('.')) continue;
             if (!is_folder(place / name)) archives.push_back(place / name);
-            if (is_kattis_package(place / name) || is_polygon_package(place / name)) problems.push_back(place / name);
+            if (is_package(place / name)) problems.push_back(place / name);
         }
     }
     // Beside packages, an archive is most likely the export of one.
@@ -202,7 +203,7 @@ std::vector<Path> problems_of_contest(const Path& folder) {
 }
 
 Problem load_problem(const std::string& name_or_path, const Warn& warn, const LoadOptions& options) {
-    const Path path = locate_problem(name_or_path, warn);
+    const Path path = locate_problem(name_or_path, warn, options);
     Problem problem;
     if (is_folder(path)) {
         const Path folder = fs::canonical(path);

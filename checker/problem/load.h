@@ -20,6 +20,7 @@ struct LoadOptions {
     Reads reads = Reads::everything;
     bool answers_optional = false;  // in a plain folder, an input with no answer is a test too
     bool among_other_work = false;  // a plain folder's tests are only in itself and in folders such as tests/
+    bool for_its_plan = false;      // so a plain folder does not hide the bundled problem of its name
 };
 
 // Opens a bundled name, a folder or a zip of any format. Runs nothing. Throws InputError.

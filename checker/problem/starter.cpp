@@ -5,6 +5,7 @@
 #include <random>
 
 #include "checker/problem/export/yaml_text.h"
+#include "checker/problem/starter_tasks.h"
 
 namespace gavel {
 namespace {
@@ -12,64 +13,51 @@ namespace {
 constexpr std::string_view starter_config = R"(problem_format_version: 2025-09
 name: {}
 uuid: {}
-type: pass-fail  # or scoring, interactive, multi-pass
+type: {}
 limits:
   # time_limit: 2  # seconds of CPU time; without it, the limit is inferred from the accepted submissions
   memory: 256  # MiB
 )";
 
-constexpr const char* starter_spec =
-    R"(# What a valid input is. Gavel checks the tests with it, and draws new ones from it.
-n in 1..100000
-a[n] in -1e9..1e9
-)";
-
-constexpr const char* starter_settings = R"(# How `gavel gen` makes more tests.
-version: 1
+constexpr std::string_view starter_settings = R"(version: 1
+# protocol: testlib  # if your checker, interactor and validators are written with testlib.h
+{}
+# How `gavel gen` makes the tests.
 seed: 1
-solution: submissions/accepted/solution.cpp
 plan:
-  - name: high
-    draw: spec
-    where: n == 3
-    shape: upper
-  - name: low
-    draw: spec
-    where: n == 3
-    shape: lower
-  # Add steps such as these, then run `gavel gen`.
-  # - name: large
-  #   draw: spec
-  #   shape: uniform
-  #   count: 5
-  # - name: special
-  #   generator: generators/mine.py {seed}
+  - input: data/sample/1.in  # written by hand; gen adds the answer
+{}  # - {{{}name: special, generator: 'generators/mine.py {{seed}}', count: 3}}
 )";
 
-constexpr const char* starter_statement = R"(Add up a list of integers.
+constexpr std::string_view starter_scoring = R"(
+## Scoring
 
-## Input
-
-The first line holds $n$, with $1 \le n \le 100\,000$.
-The second line holds $n$ integers, each from $-10^9$ to $10^9$.
-
-## Output
-
-Print their sum.
+| Group | Points | Limits |
+|---|---|---|
+| 1 | 30 | {} |
+| 2 | 70 | No further limits |
 )";
 
-std::string starter_solution(std::string_view comment, std::string_view type, std::string_view format) {
-    return fmt::format(R"({0}#include <cstdio>
+std::string starter_type(const Starter& starter) {
+    if (starter.kind != Starter::Kind::interactive) return starter.subtasks ? "scoring" : "pass-fail";
+    return starter.subtasks ? "[scoring, interactive]" : "interactive";
+}
 
-int main() {{
-    int count = 0;
-    if (std::scanf("%d", &count) != 1) return 1;
-    {1} sum = 0;
-    for ({1} number = 0; count-- > 0 && std::scanf("{2}", &number) == 1;) sum += number;
-    std::printf("{2}\n", sum);
-}}
-)",
-                       comment, type, format);
+std::string starter_steps(const Words& steps, std::string_view group) {
+    std::string text;
+    for (const std::string& step : steps) text += fmt::format("  - {{{}{}}}\n", group, step);
+    return text;
+}
+
+std::string settings_for(const Starter& starter, const StarterTask& task) {
+    const std::string_view group = starter.subtasks ? "group: group2, " : "";
+    std::string steps = starter_steps(task.steps, group);
+    if (starter.subtasks)
+        steps = starter_steps(task.small_steps, "group: group1, ") + steps + "  - {group: group2, include: group1}\n";
+    const bool has_answers = starter.kind != Starter::Kind::interactive;
+    return fmt::format(starter_settings,
+                       has_answers ? "solution: submissions/accepted/solution.cpp  # writes the answers\n" : "", steps,
+                       group);
 }
 
 std::string random_uuid() {
@@ -86,26 +74,28 @@ std::string uuid_from(std::string hex) {
                        hex.substr(20, 12));
 }
 
-Words starter_planned_files() {
-    return {"01-high.in", "01-high.ans", "02-low.in", "02-low.ans"};
-}
-
-std::vector<NamedFile> starter_package(const std::string& title) {
-    return {
-        {"problem.yaml", fmt::format(starter_config, yaml_string(title), random_uuid())},
-        {"input.spec", starter_spec},
-        {"gavel.yaml", starter_settings},
-        {"statement/problem.en.md", starter_statement},
-        {"data/sample/1.in", "3\n1 2 3\n"},
-        {"data/sample/1.ans", "6\n"},
-        {"data/secret/negative.in", "2\n-7 2\n"},
-        {"data/secret/negative.ans", "-5\n"},
-        {"data/secret/01-high.in", "3\n1000000000 1000000000 1000000000\n"},
-        {"data/secret/01-high.ans", "3000000000\n"},
-        {"data/secret/02-low.in", "3\n-1000000000 -1000000000 -1000000000\n"},
-        {"data/secret/02-low.ans", "-3000000000\n"},
-        {"submissions/accepted/solution.cpp", starter_solution("", "long long", "%lld")},
-        {"submissions/wrong_answer/overflow.cpp", starter_solution("// The sum does not fit an int.\n", "int", "%d")}};
+std::vector<NamedFile> starter_package(const Starter& starter) {
+    StarterTask task = starter_task(starter.kind);
+    const std::string wrong = "wrong_answer/" + task.wrong.name;
+    if (starter.subtasks) {
+        // The large group gets the small one's tests anyway.
+        for (const std::string& step : task.small_steps) std::erase(task.steps, step);
+        task.spec += fmt::format("group group1 {{ require {} }}\n", task.small_rule);
+        task.statement += fmt::format(starter_scoring, task.small_in_words);
+        task.others.insert(task.others.end(), {{"data/secret/group1/test_group.yaml", "max_score: 30\n"},
+                                               {"data/secret/group2/test_group.yaml", "max_score: 70\n"},
+                                               {"submissions/submissions.yaml", wrong + ":\n  score: 30\n"}});
+    }
+    std::vector<NamedFile> files{
+        {"problem.yaml", fmt::format(starter_config, yaml_string(starter.title), random_uuid(), starter_type(starter))},
+        {"input.spec",
+         "# What a valid input is. Gavel checks the tests with it, and draws new ones from it.\n" + task.spec},
+        {"gavel.yaml", settings_for(starter, task)},
+        {"statement/problem.en.md", task.statement}};
+    files.insert(files.end(), task.others.begin(), task.others.end());
+    files.push_back({"submissions/accepted/solution.cpp", task.solution});
+    files.push_back({"submissions/" + wrong, task.wrong.content});
+    return files;
 }
 
 }  // namespace gavel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,10 +9,16 @@
 
 namespace gavel {
 
-// The files of a small Kattis 2025-09 package that works as it is, with a fresh UUID.
-std::vector<NamedFile> starter_package(const std::string& title);
-// Those of them, within data/secret, that its plan makes.
-Words starter_planned_files();
+struct Starter {
+    enum class Kind : std::uint8_t { one_answer, checker, interactive };
+
+    std::string title;
+    Kind kind = Kind::one_answer;
+    bool subtasks = false;
+};
+
+// The hand-written files of a small Kattis 2025-09 package, with a fresh UUID. Its plan makes the rest.
+std::vector<NamedFile> starter_package(const Starter& starter);
 
 // A UUID made of the first 32 of these hexadecimal digits.
 std::string uuid_from(std::string hex);

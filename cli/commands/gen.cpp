@@ -39,7 +39,9 @@ Exit run_gen(const Arguments& arguments) {
                        arguments.count("count", 1, most_planned_cases),
                        arguments.text("out"),
                        checking,
-                       {spec_flag_from(arguments), where_flag_from(arguments)}};
+                       {spec_flag_from(arguments), where_flag_from(arguments)},
+                       arguments.all("tests"),
+                       !arguments.has("no-cache")};
     if (const auto reference = arguments.text("ref")) options.sources.reference = {.path = *reference};
     const GenResult result = generate(options, ProgressLine().events());
     const Drift& drift = result.drift;
@@ -54,7 +56,8 @@ Exit run_gen(const Arguments& arguments) {
                     {"written", !checking},
                     {"missing", drift.missing},
                     {"different", drift.different},
-                    {"stale", drift.stale}});
+                    {"stale", drift.stale},
+                    {"unrepeatable", drift.unrepeatable}});
     } else {
         const std::string tests = fmt::format("{} (seed {})", plural(result.cases, "test"), result.seed);
         print((checking ? describe_check : describe_writing)(drift, tests, printable_line(result.folder.string())));
@@ -69,16 +72,18 @@ Command gen_command() {
                     {"count", "N", "make this many cases in place of the plan"},
                     {"out", "DIR", "write *.in and *.ans there, not into the package"},
                     {"ref", "PROGRAM", "the solution that writes the answers, in place of the problem's"},
-                    {"check", "", "compare with what is stored, and write nothing"}};
+                    {"check", "", "compare with what is stored, and write nothing"},
+                    {"no-cache", "", "run every program again, even where nothing has changed"}};
     return {.name = "gen",
             .usages = {"PROBLEM", "--spec SPEC --count N --out DIR"},
             .summary = "write the tests that the problem's plan describes",
             .details =
                 "The plan is in the package's gavel.yaml. Each input must pass the validators, and the same seed "
-                "gives the same bytes. Tests that you wrote by hand are never replaced or removed.",
+                "gives the same bytes. Only what has changed is made again. Tests that you wrote by hand are never "
+                "replaced or removed.",
             .examples = {"gavel gen puzzle --check", "gavel gen swapgame --count 1000 --seed 7 --out tests",
                          "gavel gen --spec 'n in 1..100; a[n] in 1..1e9' --count 20 --out tests --ref brute.py"},
-            .flags = own + spec_flags() + engine_flags(),
+            .flags = own + tests_flag() + spec_flags() + engine_flags(),
             .least_operands = 0,
             .most_operands = 1,
             .run = run_gen};

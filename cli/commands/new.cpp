@@ -1,72 +1,64 @@
+#include "workflow/new.h"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "checker/problem/starter.h"
-#include "checker/support/error.h"
-#include "cli/command.h"
 #include "cli/console.h"
-#include "testgen/plan/manifest.h"
+#include "cli/shared_flags.h"
 
 namespace gavel::cli {
 namespace {
 
-// A fresh clone of an empty repository counts as empty.
-void require_empty_folder(const Path& folder) {
-    std::error_code ignored;
-    if (!fs::exists(fs::symlink_status(folder, ignored))) return;
-    if (!fs::is_directory(folder, ignored)) throw InputError(folder.string() + ": exists, and is not a folder");
-    for (const Path& entry : list_folder(folder)) {
-        if (entry.filename().native().starts_with('.')) continue;
-        throw InputError(folder.string() + ": is not empty; name a new folder");
-    }
-}
-
-// So that `gen` may replace them.
-void list_planned_files(const Path& secret) {
-    Manifest manifest;
-    for (const std::string& name : starter_planned_files())
-        manifest.add({name, fingerprint(Blob::open(secret / name))});
-    manifest.save(secret);
+Starter starter_from(const Arguments& arguments) {
+    if (arguments.has("checker") && arguments.has("interactive"))
+        throw InputError("--checker cannot go with --interactive, as the interactor gives the verdict");
+    Starter starter{.title = arguments.text("title").value_or(""), .subtasks = arguments.has("subtasks")};
+    if (arguments.has("checker")) starter.kind = Starter::Kind::checker;
+    if (arguments.has("interactive")) starter.kind = Starter::Kind::interactive;
+    return starter;
 }
 
 Exit run_new(const Arguments& arguments) {
-    const Path folder = arguments.operands[0];
-    if (folder.empty()) throw InputError("the folder's name is empty");
-    require_empty_folder(folder);
-    make_folder(folder);
-    const std::string name = fs::canonical(folder).filename();
-    Words written;
-    for (const NamedFile& file : starter_package(arguments.text("title").value_or(name))) {
-        make_folder((folder / file.name).parent_path());
-        write_file(folder / file.name, file.content);
-        written.push_back(file.name);
-    }
-    list_planned_files(folder / "data/secret");
+    const std::string& folder = arguments.operands[0];
+    const ProblemOptions on{
+        .problem = folder, .isolation = sandbox_from(arguments).isolation, .jobs = jobs_from(arguments)};
+    const NewResult result = new_package({on, starter_from(arguments)}, ProgressLine().events());
     if (arguments.has("json")) {
-        print_json({{"schema", 1}, {"problem", name}, {"path", folder.string()}, {"files", written}});
-    } else {
-        const std::string shown = printable_line(shell_quote(folder.string()));
-        print(
-            fmt::format("Made {0}, a working problem to edit into your own:\n\n  {1}\n\nNext:\n\n"
-                        "  gavel verify {0}\n  gavel grade {0} SOLUTION\n",
-                        shown, join(written, "\n  ")));
+        Words files = result.written;
+        files.insert(files.end(), result.generated.begin(), result.generated.end());
+        print_json({{"schema", 1}, {"problem", result.problem}, {"path", folder}, {"files", files}});
+        return Exit::passed;
     }
+    const auto is_answer = [](const std::string& name) { return name.ends_with(".ans"); };
+    const auto tests = static_cast<std::size_t>(std::ranges::count_if(result.generated, is_answer));
+    const std::string shown = printable_line(shell_quote(folder));
+    print(
+        fmt::format("Made {0}, a working problem to edit into your own:\n\n  {1}\n\n{2}\n\n"
+                    "  gavel verify {0}\n  gavel strengthen {0}\n",
+                    shown, join(result.written, "\n  "),
+                    tests > 0 ? fmt::format("Its plan has made {} in data/. Next:", plural(tests, "test"))
+                              : "First run gavel gen " + shown + ", and then:"));
     return Exit::passed;
 }
 
 }  // namespace
 
 Command new_command() {
+    const Flags own{{"title", "TEXT", "the problem's name (default: the folder's)"},
+                    {"checker", "", "a problem with many right answers, and its checker"},
+                    {"interactive", "", "a problem in which the submission asks questions, and its interactor"},
+                    {"subtasks", "", "score it by two groups of tests"}};
     return {.name = "new",
             .usages = {"DIR"},
             .summary = "start a problem package",
             .details =
-                "Writes a small Kattis 2025-09 package that passes gavel verify: a statement, tests, an input "
-                "spec, a test plan, and a right and a wrong solution. DIR must be new or empty. "
+                "Writes a small Kattis 2025-09 package that passes gavel verify and gavel strengthen: a statement, an "
+                "input spec, a test plan with its tests, and a right and a wrong solution. DIR must be new or empty. "
                 "Other judges want its name to be lower-case letters and digits.",
-            .examples = {"gavel new sums", "gavel new sums --title 'Sum of a List'"},
-            .flags = {{"title", "TEXT", "the problem's name (default: the folder's)"}},
+            .examples = {"gavel new sums --title 'Sum of a List'", "gavel new roads --checker --subtasks"},
+            .flags = own + engine_flags(),
             .least_operands = 1,
             .most_operands = 1,
             .run = run_new};

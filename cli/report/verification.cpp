@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <span>
 
+#include "cli/report/window_plot.h"
 #include "cli/report/wording.h"
 
 namespace gavel::cli {
@@ -15,9 +17,12 @@ using CheckStatus = CheckResult::Status;
 constexpr std::size_t most_findings_shown = 8;
 constexpr std::size_t widest_grid = 64;
 
-std::string problem_heading(const Problem& problem) {
+std::string problem_heading(const Verification& verification) {
+    const Problem& problem = *verification.problem;
     const Limits limits = limits_for(problem.rules, "");
-    return fmt::format("{}: {}, {}, {}{}\n\n", styled(printable_line(problem.name), Style::bold),
+    const std::size_t chosen = verification.tests.size();
+    return fmt::format("{}: {}{}, {}, {}{}\n\n", styled(printable_line(problem.name), Style::bold),
+                       chosen < problem.tests.size() ? format_count(chosen) + " of " : "",
                        plural(problem.tests.size(), "test"), format_time_limit(problem), format_size(limits.memory),
                        problem.memory_limit_stated ? "" : " (default)");
 }
@@ -46,10 +51,10 @@ std::string check_lines(const CheckResult& check) {
            finding_lines(check.skipped, "skipped") + finding_lines(check.notes, "note");
 }
 
-// The mark for tests [first, end): that of the first failure among them.
-std::string grid_mark(const ExampleRun& attempt, std::size_t first, std::size_t end) {
+// The mark for some tests: that of the first failure among them.
+std::string grid_mark(const ExampleRun& attempt, std::span<const std::size_t> tests) {
     bool all_ran = true;
-    for (std::size_t test = first; test < end; ++test) {
+    for (const std::size_t test : tests) {
         const auto& cell = attempt.cells[test];
         if (cell && cell->verdict != Verdict::AC) return styled(to_string(cell->verdict).substr(0, 1), Style::bad);
         all_ran &= cell.has_value();
@@ -57,22 +62,40 @@ std::string grid_mark(const ExampleRun& attempt, std::size_t first, std::size_t 
     return all_ran ? styled(".", Style::good) : styled("-", Style::dim);
 }
 
-std::string grid_row(const Problem& problem, const ExampleRun& attempt, std::size_t tests_per_mark) {
+std::string grid_row(const Verification& verification, const ExampleRun& attempt, std::size_t tests_per_mark) {
+    const std::span<const std::size_t> tests = verification.tests;
     std::string row;
-    for (std::size_t first = 0; first < attempt.cells.size(); first += tests_per_mark) {
+    for (std::size_t first = 0; !attempt.cells.empty() && first < tests.size(); first += tests_per_mark) {
         if (first > 0 && tests_per_mark == 1) {
-            const Test& test = problem.tests[first];
-            const Test& previous = problem.tests[first - 1];
+            const Test& test = verification.problem->tests[tests[first]];
+            const Test& previous = verification.problem->tests[tests[first - 1]];
             if (test.group != previous.group || test.sample != previous.sample) row += ' ';
         }
-        row += grid_mark(attempt, first, std::min(first + tests_per_mark, attempt.cells.size()));
+        row += grid_mark(attempt, tests.subspan(first, std::min(tests_per_mark, tests.size() - first)));
     }
     return row;
 }
 
-std::string grid_text(const Problem& problem, const std::vector<ExampleRun>& example_runs) {
+std::string stored_runs_line(const std::vector<ExampleRun>& example_runs) {
+    std::size_t all = 0;
+    std::size_t stored = 0;
+    for (const ExampleRun& attempt : example_runs) {
+        for (const auto& cell : attempt.cells) {
+            all += cell ? 1 : 0;
+            stored += cell && cell->stored ? 1 : 0;
+        }
+    }
+    if (stored == 0) return "";
+    const std::string line =
+        fmt::format("  Stored results: {} of {}. --no-cache runs them again.", format_count(stored), format_count(all));
+    return styled(line, Style::dim) + "\n";
+}
+
+std::string grid_text(const Verification& verification) {
+    const Problem& problem = *verification.problem;
+    const std::vector<ExampleRun>& example_runs = verification.example_runs;
     if (example_runs.empty()) return "";
-    const std::size_t tests_per_mark = (problem.tests.size() + widest_grid - 1) / widest_grid;
+    const std::size_t tests_per_mark = (verification.tests.size() + widest_grid - 1) / widest_grid;
     std::vector<Words> rows{{"submission", "verdict", "time", "memory", "tests"}};
     if (problem.rules.scored) rows.back().insert(rows.back().begin() + 2, "score");
     for (const ExampleRun& attempt : example_runs) {
@@ -83,12 +106,12 @@ std::string grid_text(const Problem& problem, const std::vector<ExampleRun>& exa
             row.push_back(attempt.outcome.score ? fmt::format("{:g}", *attempt.outcome.score) : "");
         row.push_back(attempt.program ? format_duration(attempt.slowest()) : "");
         row.push_back(attempt.program ? format_size(attempt.largest()) : "");
-        row.push_back(grid_row(problem, attempt, tests_per_mark));
+        row.push_back(grid_row(verification, attempt, tests_per_mark));
     }
     const std::string legend = fmt::format("  A mark is {}: . passed, - not run, or the verdict's first letter.",
                                            plural(tests_per_mark, "test"));
     return "\n" + format_table(rows, problem.rules.scored ? "llrrrl" : "llrrl", "  ") + styled(legend, Style::dim) +
-           "\n";
+           "\n" + stored_runs_line(example_runs);
 }
 
 std::string lone_catch_text(const Problem& problem, const std::vector<ExampleRun>& example_runs) {
@@ -101,9 +124,49 @@ std::string lone_catch_text(const Problem& problem, const std::vector<ExampleRun
     return rows.empty() ? "" : "\nCaught by only one test:\n" + format_table(rows, "ll", "  ");
 }
 
-std::string_view overall_result(const Verification& verification) {
-    if (verification.judge_fault()) return "error";
-    return verification.count(CheckStatus::failed) > 0 ? "failed" : "passed";
+std::string standing_text(const VerdictChange::Standing& standing) {
+    return styled(standing.verdict) + (standing.score ? fmt::format(" {:g}", *standing.score) : "");
+}
+
+std::string changed_tests_text(const std::vector<VerdictChange::OnTest>& tests) {
+    if (tests.empty()) return "";
+    const VerdictChange::OnTest& first = tests.front();
+    return fmt::format("{} on {} ({}){}", to_string(first.now), printable_line(first.test),
+                       first.before ? fmt::format("was {}", to_string(*first.before)) : "new test",
+                       tests.size() > 1 ? fmt::format(", and {} more", format_count(tests.size() - 1)) : "");
+}
+
+std::string changes_text(const std::vector<VerdictChange>& changes) {
+    std::vector<Words> rows;
+    for (const VerdictChange& change : changes) {
+        const std::string before = !change.before                 ? "new: "
+                                   : *change.before == change.now ? "still "
+                                                                  : standing_text(*change.before) + " -> ";
+        rows.push_back(
+            {printable_line(change.submission), before + standing_text(change.now), changed_tests_text(change.tests)});
+    }
+    return rows.empty() ? "" : "\nChanged since the last run:\n" + format_table(rows, "lll", "  ");
+}
+
+Json standing_json(const VerdictChange::Standing& standing) {
+    return {{"verdict", to_string(standing.verdict)}, {"score", standing.score ? Json(*standing.score) : Json()}};
+}
+
+Json changes_json(const std::vector<VerdictChange>& changes) {
+    Json list = Json::array();
+    for (const VerdictChange& change : changes) {
+        Json tests = Json::array();
+        for (const VerdictChange::OnTest& test : change.tests) {
+            tests.push_back({{"name", test.test},
+                             {"before", test.before ? Json(to_string(*test.before)) : Json()},
+                             {"now", to_string(test.now)}});
+        }
+        list.push_back({{"path", change.submission},
+                        {"before", change.before ? standing_json(*change.before) : Json()},
+                        {"now", standing_json(change.now)},
+                        {"tests", std::move(tests)}});
+    }
+    return list;
 }
 
 std::string verification_summary(const Verification& verification) {
@@ -118,11 +181,12 @@ std::string verification_summary(const Verification& verification) {
     add(CheckStatus::warning, "with warnings");
     add(CheckStatus::skipped, "skipped");
     const bool passed = verification.count(CheckStatus::failed) == 0;
-    return fmt::format("\n{}: {}\n", passed ? styled("Verified", Style::good) : styled("Not verified", Style::bad),
+    const char* const good = verification.is_partial ? "Verified in part" : "Verified";
+    return fmt::format("\n{}: {}\n", passed ? styled(good, Style::good) : styled("Not verified", Style::bad),
                        join(parts, ", "));
 }
 
-// The fields that `grade` gives a test. `verify` runs every test afresh.
+// The fields that `grade` gives a test.
 Json cell_json(const Test& test, const ExampleRun::Cell& cell) {
     Json json{{"name", test.name},
               {"verdict", to_string(cell.verdict)},
@@ -131,7 +195,7 @@ Json cell_json(const Test& test, const ExampleRun::Cell& cell) {
               {"memory_kib", cell.memory.kib()},
               {"message", cell.message},
               {"borderline", cell.borderline},
-              {"stored", false}};
+              {"stored", cell.stored}};
     if (!cell.team_message.empty()) json["team_message"] = cell.team_message;
     if (cell.score) json["score"] = *cell.score;
     if (cell.multiplier) json["multiplier"] = *cell.multiplier;
@@ -159,12 +223,18 @@ Json example_run_json(const Problem& problem, const ExampleRun& attempt) {
 
 }  // namespace
 
+std::string_view overall_result(const Verification& verification) {
+    if (verification.judge_fault()) return "error";
+    return verification.count(CheckStatus::failed) > 0 ? "failed" : "passed";
+}
+
 std::string verification_text(const Verification& verification) {
     const Problem& problem = *verification.problem;
-    std::string text = problem_heading(problem);
+    std::string text = problem_heading(verification);
     for (const CheckResult& check : verification.checks) text += check_lines(check);
-    return text + grid_text(problem, verification.example_runs) + lone_catch_text(problem, verification.example_runs) +
-           verification_summary(verification);
+    text += grid_text(verification) + lone_catch_text(problem, verification.example_runs);
+    if (verification.window) text += window_plot(*verification.window, problem.time_rule);
+    return text + changes_text(verification.changes) + verification_summary(verification);
 }
 
 Json verification_json(const Verification& verification) {
@@ -192,7 +262,9 @@ Json verification_json(const Verification& verification) {
             {"time_scaled", problem.time_limit_scaled},
             {"memory_limit_kib", limits.memory.kib()},
             {"checks", std::move(checks)},
-            {"submissions", std::move(submissions)}};
+            {"submissions", std::move(submissions)},
+            {"changes", changes_json(verification.changes)},
+            {"window", verification.window ? window_json(*verification.window) : Json()}};
 }
 
 }  // namespace gavel::cli

@@ -11,7 +11,7 @@ Blob BoardInputs::make(std::uint64_t number) const {
 }
 
 std::optional<std::string> BoardInputs::reject(const Blob& input) const {
-    return validators_ ? validators_->reject(input) : std::nullopt;
+    return validators_ ? validators_->reject(input, like_ ? &*like_ : nullptr) : std::nullopt;
 }
 
 void BoardInputs::shrink(Shrinker& shrinker) const {

@@ -11,8 +11,12 @@ class BoardInputs final : public InputDomain {
 public:
     // `validators` may be null: boards need none, but a package's own may be stricter than the solver.
     BoardInputs(std::shared_ptr<const Boards> boards, Ranks order, std::uint64_t seed,
-                std::shared_ptr<const InputValidators> validators)
-        : boards_(std::move(boards)), order_(std::move(order)), seed_(seed), validators_(std::move(validators)) {}
+                std::shared_ptr<const InputValidators> validators, std::optional<Test> like = std::nullopt)
+        : boards_(std::move(boards)),
+          order_(std::move(order)),
+          seed_(seed),
+          validators_(std::move(validators)),
+          like_(std::move(like)) {}
 
     Blob make(std::uint64_t number) const override;
     std::optional<std::string> reject(const Blob& input) const override;
@@ -32,6 +36,7 @@ private:
     Ranks order_;
     std::uint64_t seed_;
     std::shared_ptr<const InputValidators> validators_;
+    std::optional<Test> like_;  // has the options of every input
 };
 
 }  // namespace gavel

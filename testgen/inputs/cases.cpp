@@ -8,6 +8,7 @@
 #include "testgen/inputs/alternating_inputs.h"
 #include "testgen/inputs/board_inputs.h"
 #include "testgen/inputs/draw.h"
+#include "testgen/inputs/file_input.h"
 #include "testgen/inputs/generated_inputs.h"
 #include "testgen/inputs/inferred_inputs.h"
 #include "testgen/inputs/random.h"
@@ -32,13 +33,6 @@ std::shared_ptr<const InputValidators> validators_of(Engine& engine, const Probl
     auto validators = std::make_shared<const InputValidators>(engine, problem);
     for (const std::string& skipped : validators->skipped()) engine.warn("an input validator is skipped: " + skipped);
     return validators;
-}
-
-std::shared_ptr<const TestOptions> options_of(const Problem& problem, const PlanStep& step) {
-    const std::string folder = "secret/" + step.group + '/';
-    const auto sibling =
-        std::ranges::find_if(problem.tests, [&](const Test& test) { return test.name.starts_with(folder); });
-    return sibling != problem.tests.end() ? sibling->options : problem.new_test_options;
 }
 
 void require_answers(const Problem& problem, bool has_reference) {
@@ -168,14 +162,16 @@ std::vector<Cases> planned_cases(Engine& engine, const Problem& problem, const P
     const std::vector<Ranks> drawn = boards ? draw_boards(*boards, steps, seed) : std::vector<Ranks>{};
     std::vector<Cases> all;
     for (const PlanStep& step : steps) {
-        Cases cases{nullptr, answers, options_of(problem, step)};
-        const Test like{.name = Path(step.group) / step.name, .options = cases.options};
+        const Test like = new_test(problem, step.folder() + '/' + step.name);
+        Cases cases{nullptr, answers, like.options};
         // Leaves room for a million cases below 2^31, so that a generator can keep its seed in an int.
         const std::uint64_t first_seed = Random(seed, step.name).next() >> 34U;
         if (step.generator) {
             cases.inputs = std::make_shared<const GeneratedInputs>(
                 engine, std::vector{generator_of(problem, *step.generator)},
                 GeneratedInputs::Setting{first_seed, making_limits, validators, like});
+        } else if (!step.input.empty()) {
+            cases.inputs = std::make_shared<const FileInput>(problem.root / step.input, validators, like);
         } else if (step.draws_from_spec()) {
             cases.inputs = in_context(step.place, [&] {
                 Words where = step.where;
@@ -186,7 +182,7 @@ std::vector<Cases> planned_cases(Engine& engine, const Problem& problem, const P
                                    {first_seed, SpecInputs::Order::planned, look, validators, like});
             });
         } else if (boards) {
-            cases.inputs = std::make_shared<const BoardInputs>(boards, drawn[all.size()], seed, validators);
+            cases.inputs = std::make_shared<const BoardInputs>(boards, drawn[all.size()], seed, validators, like);
         } else {
             throw InputError(step.place +
                              ": \"draw\" needs a built-in \"reference\"; use \"generator\", or \"draw: spec\"");

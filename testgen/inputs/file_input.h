@@ -16,7 +16,7 @@ public:
     // Throws InputError, as it is the user's file that is at fault.
     Blob make(std::uint64_t /*number*/) const override {
         Blob input = Blob::open(file_);
-        if (const auto reason = reject(input)) throw InputError(file_.string() + ": is invalid: " + *reason);
+        if (const auto reason = reject(input)) throw InputError("it is an invalid input: " + *reason);
         return input;
     }
 
@@ -26,7 +26,7 @@ public:
 
     Words classes() const override { return {file_.filename()}; }
     std::size_t class_of(std::uint64_t /*number*/) const override { return 0; }
-    std::string origin(std::uint64_t /*number*/) const override { return file_.filename(); }
+    std::string origin(std::uint64_t /*number*/) const override { return file_; }
     std::uint64_t seed_of(std::uint64_t /*number*/) const override { return 0; }
 
 private:

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "checker/cache/memo.h"
 #include "checker/grade/key.h"
+#include "checker/support/blob_text.h"
 #include "checker/support/hash.h"
 #include "testgen/checktestdata/checktestdata.h"
 #include "testgen/inputs/spec_source.h"
@@ -22,6 +24,7 @@ public:
 
     Engine& engine;
     Limits limits = tool_limits;
+    Memo* memo = nullptr;
     std::shared_ptr<const TestOptions> usual_options;
     std::vector<Validator> validators;
     Words skipped;
@@ -52,9 +55,9 @@ public:
             throw JudgeError("a spec reads inputs of up to " + format_size(spec::largest_input));
         Words groups = test != nullptr ? groups_of(*test) : Words{};
         if (groups.empty()) groups.emplace_back();
-        const std::string text = input.text();
+        const BlobText text(input);
         for (const std::string& group : groups) {
-            if (const auto fault = spec::read_input(specs.at(group), text)) return fault->describe();
+            if (const auto fault = spec::read_input(specs.at(group), text.view())) return fault->describe();
         }
         return std::nullopt;
     }
@@ -138,8 +141,8 @@ Words spec_groups_of(const Test& test, const std::string& its_group, Words group
     return groups;
 }
 
-InputValidators::InputValidators(Engine& engine, const Problem& problem)
-    : state_(new State{.engine = engine, .limits = problem.rules.checker_limits}) {
+InputValidators::InputValidators(Engine& engine, const Problem& problem, Memo* memo)
+    : state_(new State{.engine = engine, .limits = problem.rules.checker_limits, .memo = memo}) {
     // Where groups differ, the last usually has the widest bounds.
     if (!problem.tests.empty()) state_->usual_options = problem.tests.back().options;
     if (problem.settings.protocol == Protocol::testlib) state_->usual_options = problem.new_test_options;
@@ -183,6 +186,8 @@ std::optional<std::string> InputValidators::reject(const Blob& input, const Test
 
 std::string InputValidators::overview(const Blob& input, const Test& test) const {
     constexpr const char* log_name = "overview.log";
+    const Words kept = state_->memo != nullptr ? Words{"overview", key(test), content_hash(input)} : Words{};
+    if (const auto known = kept.empty() ? std::nullopt : state_->memo->find(kept)) return known->text;
     std::string text;
     for (const State::Validator& validator : state_->validators) {
         if (validator.protocol != Protocol::testlib) continue;
@@ -193,6 +198,8 @@ std::string InputValidators::overview(const Blob& input, const Test& test) const
         if (const auto log = find_in_bundle(run.files, log_name); log && run.succeeded())
             text += log->head(mebibytes(1));
     }
+    std::erase(text, '\0');
+    if (!kept.empty()) state_->memo->save(kept, text);
     return state_->others ? text + state_->others->overview(input, test) : text;
 }
 

@@ -9,6 +9,8 @@
 
 namespace gavel {
 
+class Memo;
+
 // Those of a spec's groups whose rules hold for a test: the ones that its folders name, and its group in the problem.
 Words spec_groups_of(const Test& test, const std::string& its_group, Words groups);
 
@@ -16,8 +18,8 @@ Words spec_groups_of(const Test& test, const std::string& its_group, Words group
 class InputValidators {
 public:
     // Throws JudgeError if one does not compile, and InputError for a bad spec or Checktestdata script.
-    // One that cannot run on this host is left out and listed in skipped().
-    InputValidators(Engine& engine, const Problem& problem);
+    // One that cannot run on this host is left out and listed in skipped(). `memo` keeps the overviews.
+    InputValidators(Engine& engine, const Problem& problem, Memo* memo = nullptr);
     // One program that reads an input on stdin, and exits with 0 or 42 if it is valid, or one script.
     InputValidators(Engine& engine, const Source& validator);
     // A script, and then the others, which may be null.

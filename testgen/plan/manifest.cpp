@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "checker/cache/memo.h"
 #include "checker/support/error.h"
-#include "checker/support/hash.h"
 
 namespace gavel {
 namespace {
@@ -21,13 +21,23 @@ bool is_test_file_name(const Path& file) {
 }  // namespace
 
 std::string fingerprint(const Blob& content) {
-    return Hasher().add(content).hex().substr(0, fingerprint_size);
+    return fingerprint_in(content_hash(content));
 }
 
-Manifest Manifest::load(const Path& folder) {
+std::string fingerprint_in(const std::string& hash) {
+    return hash.substr(0, fingerprint_size);
+}
+
+Manifest Manifest::load(const Path& folder, bool with_samples) {
     Manifest manifest;
+    manifest.read(folder, "");
+    if (with_samples) manifest.read(folder.parent_path() / "sample", samples_beside);
+    return manifest;
+}
+
+void Manifest::read(const Path& folder, std::string_view prefix) {
     const Path path = folder / manifest_name;
-    if (!fs::exists(path)) return manifest;
+    if (!fs::exists(path)) return;
     const std::string text = read_file(path, mebibytes(512));
     const std::vector<std::string_view> lines = split(trim(text), '\n');
     for (std::size_t at = 0; at < lines.size(); ++at) {
@@ -39,16 +49,26 @@ Manifest Manifest::load(const Path& folder) {
                             "tests beside it count as hand-written",
                             path.string(), at + 1));
         }
-        if (at > 0) manifest.add({file, std::string(line.substr(0, fingerprint_size))});
+        if (at > 0) add({std::string(prefix) + file, std::string(line.substr(0, fingerprint_size))});
     }
-    return manifest;
 }
 
-void Manifest::save(const Path& folder) const {
-    AtomicFile file(folder / manifest_name);
-    file.write(fmt::format("{}\n", manifest_heading));
-    for (const auto& [name, hash] : entries_) file.write(fmt::format("{} {}\n", hash, name));
-    file.commit();
+void Manifest::save(const Path& folder, bool with_samples) const {
+    std::string own;
+    std::string samples;
+    for (const auto& [name, hash] : entries_) {
+        const bool beside = name.starts_with(samples_beside);
+        (beside ? samples : own) += fmt::format("{} {}\n", hash, name.substr(beside ? samples_beside.size() : 0));
+    }
+    write_file(folder / manifest_name, fmt::format("{}\n{}", manifest_heading, own));
+    if (!with_samples) return;
+    const Path path = folder.parent_path() / "sample" / manifest_name;
+    if (samples.empty()) {
+        if (fs::exists(path)) fs::remove(path);
+        return;
+    }
+    make_folder(path.parent_path());
+    write_file(path, fmt::format("{}\n{}", manifest_heading, samples));
 }
 
 bool Manifest::lists(const std::string& file) const {

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "checker/support/hash.h"
 #include "testgen/inputs/spec_source.h"
+#include "testgen/plan/keys.h"
+#include "testgen/plan/manifest.h"
 
 namespace gavel {
 namespace {
@@ -16,71 +19,168 @@ const Problem& with_a_plan(const Problem& problem, const PlanOptions& options) {
     if ((sources.spec || !sources.where.empty()) && !uses_spec) {
         throw InputError("--spec and --where need --count, or a step of the plan that says \"draw: spec\"");
     }
-    if (!problem.settings.plan.empty() || (options.count && has_inputs)) return problem;
+    if (has_a_plan(problem) || (options.count && has_inputs)) return problem;
     throw InputError(fmt::format("{} has no test plan; give {} a \"plan\" such as the one that gavel new writes",
                                  problem.name, (problem.root / "gavel.yaml").string()));
 }
 
+std::string source_of(const InputDomain& inputs, std::uint64_t number) {
+    if (!inputs.comes_from_a_program()) return inputs.origin(number);
+    return fmt::format("seed {} ({})", inputs.seed_of(number), inputs.origin(number));
+}
+
+Content content_of(const Blob& bytes) {
+    return {bytes, content_hash(bytes)};
+}
+
 }  // namespace
 
-Plan::Plan(Engine& engine, const Problem& problem, const PlanOptions& options)
+Plan::Plan(Engine& engine, const Problem& problem, const PlanOptions& options, Memo& memo)
     : problem_(with_a_plan(problem, options)),
+      options_(options),
+      memo_(memo),
       seed_(options.seed.value_or(problem.settings.seed)),
-      flat_(options.flat),
-      judge_(engine, problem.rules) {
+      samples_beside_(!options.flat && folder_of_tests(problem) != problem.root),
+      judge_(engine, problem.rules),
+      cached_judge_(judge_, memo) {
     if (problem.validators.empty() && !problem.spec && !options.sources.spec)
         engine.warn(problem.name + " has no input validator, so the inputs are not checked");
     if (const auto listed =
             options.count ? unplanned_cases(engine, problem, options.sources, seed_, *options.count) : std::nullopt) {
         sources_ = {*listed};
-        for (std::uint64_t number = 0; number < *options.count; ++number) {
-            add({.name = listed->inputs->label(number)}, 0, number, *options.count);
-        }
-        return;
+        for (std::uint64_t number = 0; number < *options.count; ++number)
+            tests_.push_back({numbered(number + 1, *options.count, listed->inputs->label(number)), 0, number});
+    } else {
+        if (!problem.settings.plan.empty()) sources_ = planned_cases(engine, problem, options.sources, seed_);
+        tests_ =
+            options.count ? rotate_steps(problem, *options.count, options.flat) : follow_steps(problem, options.flat);
     }
-    sources_ = planned_cases(engine, problem, options.sources, seed_);
-    options.count ? rotate_steps(*options.count) : follow_steps();
-}
-
-void Plan::add(const PlanStep& step, std::size_t source, std::uint64_t number, std::uint64_t total) {
-    const std::string folder = flat_ || step.group.empty() ? "" : step.group + '/';
-    const std::size_t digits = std::max<std::size_t>(std::to_string(total).size(), 2);
-    cases_.push_back({fmt::format("{}{:0{}}-{}", folder, cases_.size() + 1, digits, step.name), source, number});
-}
-
-void Plan::follow_steps() {
-    const std::vector<PlanStep>& steps = problem_.settings.plan;
-    std::uint64_t total = 0;
-    for (const PlanStep& step : steps) total += step.count;
-    for (std::size_t at = 0; at < steps.size(); ++at) {
-        for (std::uint64_t number = 0; number < steps[at].count; ++number) add(steps[at], at, number, total);
-    }
-}
-
-void Plan::rotate_steps(std::uint64_t count) {
-    const std::vector<PlanStep>& steps = problem_.settings.plan;
-    std::vector<std::size_t> varying;
-    for (std::size_t at = 0; at < steps.size(); ++at) {
-        if (!steps[at].generator || takes_a_seed(generator_of(problem_, *steps[at].generator))) varying.push_back(at);
-    }
-    if (varying.empty()) throw InputError("--count: no generator of the plan takes {seed} or {index}");
-    for (std::uint64_t turn = 0; turn < count; ++turn) {
-        const std::size_t at = varying[turn % varying.size()];
-        add(steps[at], at, turn / varying.size(), count);
-    }
-}
-
-Case Plan::make(std::size_t index) const {
-    const Planned& planned = cases_[index];
-    return in_context(planned.name, [&] {
-        Case test = sources_[planned.source].make(planned.number);
-        const bool checkable = !problem_.rules.checkers.empty() && !problem_.rules.converses();
-        if (!checkable || test.answer.size() == Bytes{}) return test;
-        const TestResult checked = judge_.check(test, test.answer);
-        if (checked.verdict != Verdict::AC)
-            throw JudgeError("the checker rejects the answer itself: " + checked.message);
-        return test;
+    std::erase_if(tests_, [&](const PlannedTest& test) {
+        return !covers(test.name) && std::ranges::none_of(test.copies, [&](const auto& copy) { return covers(copy); });
     });
+    if (options.count) return;
+    validators_.emplace(engine, problem);
+    for (const PlanStep& step : problem.settings.plan) recipes_.push_back(recipe_of(engine, step));
+    answers_key_ = key_of_answering(engine, problem);
+}
+
+bool Plan::covers(const std::string& name) const {
+    if (options_.count && name.starts_with(samples_beside)) return false;
+    if (options_.tests.empty()) return true;
+    const std::string in_problem = options_.flat ? name : test_name_for(problem_, name);
+    return std::ranges::any_of(options_.tests, [&](const std::string& pattern) {
+        return in_context("--tests", [&] { return matches_glob(pattern, in_problem); });
+    });
+}
+
+Blob Plan::make_input(const PlannedTest& test) const {
+    const InputDomain& inputs = *sources_[test.step].inputs;
+    return in_context(source_of(inputs, test.number), [&] { return inputs.make(test.number); });
+}
+
+// An input's origin adds what differs from case to case, such as a generator's seed.
+std::string Plan::recipe_of(Engine& engine, const PlanStep& step) const {
+    if (step.generator) return generator_key(engine, generator_of(problem_, *step.generator));
+    Hasher hasher;
+    if (!step.input.empty()) return hasher.add(Blob::open(problem_.root / step.input)).hex();
+    // The validators hold the spec, and a drawn input that they reject is drawn again.
+    hasher.add(validators_->key(new_test(problem_, step.folder() + '/' + step.name)));
+    hasher.add(options_.sources.spec ? options_.sources.spec->text : "").add(options_.sources.where);
+    hasher.add(seed_).add(step.name).add(step.group).add(step.draw).add(step.where).add(step.shape);
+    if (step.draws_from_spec()) return hasher.hex();
+    // No two steps take the same board.
+    for (const PlanStep& other : problem_.settings.plan) hasher.add(other.name).add(other.draw).add(other.count);
+    return hasher.add(problem_.settings.reference).hex();
+}
+
+Test Plan::like(const PlannedTest& test) const {
+    if (options_.count) return {.options = sources_[test.step].options};
+    const PlanStep& step = problem_.settings.plan[test.step];
+    return new_test(problem_, step.folder() + '/' + step.name);
+}
+
+void Plan::validate(const Content& input, const Test& test) const {
+    const auto reason = memo_.fault(validity_key(*validators_, test, input.hash),
+                                    [&] { return validators_->reject(input.bytes, &test); });
+    if (reason) throw JudgeError("it is an invalid input: " + *reason);
+}
+
+void Plan::find_input(const PlannedTest& test, const FindContent& stored, MadeTest& made) const {
+    const InputDomain& inputs = *sources_[test.step].inputs;
+    const bool by_program = inputs.comes_from_a_program();
+    const std::string call = by_program ? inputs.origin(test.number) : "";
+    const Words once{"input", recipes_[test.step], std::to_string(test.number), call};
+    const Words twice{"input repeated", recipes_[test.step], std::to_string(test.number), call};
+    const auto known = memo_.find(options_.makes_again && by_program ? twice : once);
+    if (const auto found = known ? stored(known->text) : std::nullopt) {
+        made.input = *found;
+        return validate(made.input, like(test));
+    }
+    made.input = content_of(make_input(test));
+    memo_.save(validity_key(*validators_, like(test), made.input.hash));
+    if (options_.makes_again && by_program) {
+        const auto earlier = memo_.find(once);
+        made.unrepeatable = earlier && earlier->text != made.input.hash;
+        if (!made.unrepeatable && stored(made.input.hash)) memo_.save(twice, made.input.hash);
+    }
+    memo_.save(once, made.input.hash);
+}
+
+void Plan::find_answer(const PlannedTest& test, const FindContent& stored, MadeTest& made) const {
+    const Cases& source = sources_[test.step];
+    const Words key = answer_key(answers_key_, *source.answers, problem_, *source.options, made.input.hash);
+    const auto known = memo_.find(key);
+    made.answer = known ? stored(known->text) : std::nullopt;
+    if (made.answer) return;
+    const Case solved =
+        in_context(source_of(*source.inputs, test.number), [&] { return source.answer(made.input.bytes); });
+    if (!solved.answered) return;
+    made.answer = content_of(solved.answer);
+    memo_.save(key, made.answer->hash);
+}
+
+void Plan::check_answer(const MadeTest& made, const Test& test) const {
+    const bool checkable = !problem_.rules.checkers.empty() && !problem_.rules.converses();
+    if (!checkable || !made.answer || made.answer->bytes.size() == Bytes{}) return;
+    const auto check = [&] {
+        return judge_.check({made.input.bytes, made.answer->bytes, test.options}, made.answer->bytes);
+    };
+    const CaseHashes hashes{made.input.hash, made.answer->hash, hash_of_options(*test.options)};
+    const TestResult checked =
+        options_.count ? check() : cached_judge_.check(hashes, hashes.answer, Verdict::AC, check);
+    if (checked.verdict != Verdict::AC) throw JudgeError("the checker rejects the answer itself: " + checked.message);
+}
+
+MadeTest Plan::make(const PlannedTest& test, const FindContent& stored) const {
+    MadeTest made;
+    in_context(test.name, [&] {
+        if (const Test* const written = test.written_whole) {
+            if (problem_.options_by_place.contains(written->name) &&
+                (!written->options->files.empty() || !written->options->submission_arguments.empty())) {
+                throw InputError("a copy in another group would lack its own arguments and files");
+            }
+            made.input = content_of(Blob::open(written->input));
+            if (!written->answer.empty()) made.answer = content_of(Blob::open(written->answer));
+            return;
+        }
+        if (options_.count) {
+            const Case fresh = sources_[test.step].make(test.number);
+            made.input = content_of(fresh.input);
+            if (fresh.answered) made.answer = content_of(fresh.answer);
+        } else {
+            find_input(test, stored, made);
+            find_answer(test, stored, made);
+        }
+        check_answer(made, like(test));
+    });
+    for (const std::string& copy : test.copies) {
+        in_context(copy, [&] {
+            const Test there = new_test(problem_, "secret/" + copy);
+            validate(made.input, there);
+            check_answer(made, there);
+        });
+    }
+    return made;
 }
 
 }  // namespace gavel

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <unordered_map>
 
 #include "checker/support/parallel.h"
@@ -18,16 +19,65 @@ struct PlannedFile {
     std::string name;
     std::string wanted;  // fingerprints
     std::string found;   // empty if there is no such file
+    std::size_t staged = 0;
 };
 
-// Each case's input, then its answer. An answer that nothing knows has no name.
 using PlannedFiles = std::vector<PlannedFile>;
+
+// A sample's name leads out of the folder, which may not exist yet.
+Path path_in(const Path& folder, const std::string& name) {
+    return name.starts_with(samples_beside) ? (folder / name).lexically_normal() : folder / name;
+}
 
 std::string stored_fingerprint(const Path& path) {
     const fs::file_status status = fs::symlink_status(path);
     if (!fs::exists(status)) return "";
     return fs::is_regular_file(path) ? fingerprint(Blob::open(path)) : "not a file";
 }
+
+// The files that one test may take its bytes from: its own, or any that was generated, as a new step renumbers tests.
+class StoredFiles {
+public:
+    using Names = std::unordered_multimap<std::string_view, std::string_view>;  // by fingerprint
+
+    StoredFiles(const Path& folder, const Names& generated, const std::string& test)
+        : folder_(folder), generated_(generated), test_(test) {}
+
+    std::optional<Content> find(const std::string& hash) {
+        for (const char* const extension : {".in", ".ans"}) {
+            if (const auto& own = open(test_ + extension); own && own->hash == hash) return own;
+        }
+        const auto [first, end] = generated_.equal_range(fingerprint_in(hash));
+        for (auto entry = first; entry != end; ++entry) {
+            if (auto other = read(std::string(entry->second)); other && other->hash == hash) return other;
+        }
+        return std::nullopt;
+    }
+
+    std::string fingerprint_of(const std::string& name) {
+        const std::optional<Content>& file = open(name);
+        return file ? fingerprint_in(file->hash) : stored_fingerprint(path_in(folder_, name));
+    }
+
+private:
+    std::optional<Content> read(const std::string& name) const {
+        const Path path = path_in(folder_, name);
+        if (!fs::is_regular_file(path)) return std::nullopt;
+        const Blob bytes = Blob::open(path);
+        return Content{bytes, content_hash(bytes)};
+    }
+
+    const std::optional<Content>& open(const std::string& name) {
+        const auto [file, added] = opened_.try_emplace(name);
+        if (added) file->second = read(name);
+        return file->second;
+    }
+
+    const Path& folder_;
+    const Names& generated_;
+    const std::string& test_;
+    std::map<std::string, std::optional<Content>> opened_;
+};
 
 // Holds new files until all are made. Its lock keeps a second `gen` out of the folder.
 class Staging {
@@ -62,39 +112,81 @@ private:
     Fd lock_;
 };
 
-void warn_of_equal_inputs(const Plan& plan, const PlannedFiles& files, const Warn& warn) {
+struct MadeFiles {
+    PlannedFiles files;
+    Words unrepeatable;
+};
+
+// A sample is often among the secret tests too.
+void warn_of_equal_inputs(const Plan& plan, const Words& inputs, const Warn& warn) {
     std::unordered_map<std::string_view, std::size_t> first_with;
     std::string example;
-    for (std::size_t index = 0; index < plan.size(); ++index) {
-        const std::size_t first = first_with.try_emplace(files[2 * index].wanted, index).first->second;
-        if (first != index && example.empty()) example = plan.name(index) + " is the same as " + plan.name(first);
+    std::size_t repeats = 0;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        const PlannedTest& test = plan.tests()[index];
+        if (test.written_whole != nullptr || test.name.starts_with(samples_beside)) continue;
+        const std::size_t first = first_with.try_emplace(inputs[index], index).first->second;
+        if (first != index && repeats++ == 0) example = test.name + " is the same as " + plan.tests()[first].name;
     }
-    if (example.empty()) return;
+    if (repeats == 0) return;
     warn(fmt::format("the plan has {} ({}); does the generator use its seed, and are there that many?",
-                     plural(plan.size() - first_with.size(), "repeated input"), example));
+                     plural(repeats, "repeated input"), example));
 }
 
-PlannedFiles make_files(const Plan& plan, const FolderJob& job, const Staging* staging) {
-    PlannedFiles files(2 * plan.size());
-    const auto add = [&](std::size_t at, const std::string& name, const Blob& content) {
-        files[at] = {name, fingerprint(content), stored_fingerprint(job.folder / name)};
-        if (staging != nullptr && files[at].found != files[at].wanted) staging->keep(at, content);
-    };
+MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old, const Staging* staging) {
+    StoredFiles::Names generated;
+    for (const auto& [name, hash] : old.entries()) generated.emplace(hash, name);
+    const std::vector<PlannedTest>& tests = plan.tests();
+    std::vector<MadeFiles> by_test(tests.size());
+    Words inputs(tests.size());
+    std::atomic<std::size_t> staged{0};
     std::atomic<std::size_t> done{0};
-    parallel_for(job.jobs, plan.size(), [&](std::size_t index) {
-        const Case test = plan.make(index);
-        add(2 * index, plan.name(index) + ".in", test.input);
-        if (test.answered) add(2 * index + 1, plan.name(index) + ".ans", test.answer);
+    parallel_for(job.jobs, tests.size(), [&](std::size_t index) {
+        const PlannedTest& test = tests[index];
+        StoredFiles stored(job.folder, generated, test.name);
+        const MadeTest made = plan.make(test, [&](const std::string& hash) { return stored.find(hash); });
+        const auto add = [&](const std::string& name, const Content& content) {
+            const PlannedFile& file = by_test[index].files.emplace_back(
+                PlannedFile{name, fingerprint_in(content.hash), stored.fingerprint_of(name), staged++});
+            if (staging != nullptr && file.found != file.wanted) staging->keep(file.staged, content.bytes);
+        };
+        const auto add_test = [&](const std::string& name, bool with_input) {
+            if (!plan.covers(name)) return;
+            if (with_input) add(name + ".in", made.input);
+            if (made.answer) add(name + ".ans", *made.answer);
+        };
+        if (test.written_whole == nullptr) add_test(test.name, !test.lacks_only_answer);
+        for (const std::string& copy : test.copies) add_test(copy, true);
+        if (made.unrepeatable) by_test[index].unrepeatable = {test.name};
+        inputs[index] = fingerprint_in(made.input.hash);
         if (job.progress) job.progress(++done);
     });
-    warn_of_equal_inputs(plan, files, job.warn);
-    return files;
+    warn_of_equal_inputs(plan, inputs, job.warn);
+    MadeFiles all;
+    for (MadeFiles& made : by_test) {
+        std::ranges::move(made.files, std::back_inserter(all.files));
+        std::ranges::move(made.unrepeatable, std::back_inserter(all.unrepeatable));
+    }
+    return all;
+}
+
+// What the plan was not asked about stays as it is.
+Manifest part_left_alone(const Plan& plan, const Manifest& old) {
+    Manifest kept;
+    for (const Manifest::Entry& entry : old.entries()) {
+        if (!plan.covers(Path(entry.first).replace_extension())) kept.add(entry);
+    }
+    return kept;
+}
+
+// An answer stays with its hand-written input, which would be no test without it.
+bool answers_a_written_input(const std::string& name, const Manifest& old, const Path& folder) {
+    const std::string input = Path(name).replace_extension(".in");
+    return input != name && !old.lists(input) && fs::exists(path_in(folder, input));
 }
 
 Manifest manifest_of(const PlannedFiles& files, Manifest manifest = {}) {
-    for (const PlannedFile& file : files) {
-        if (!file.name.empty()) manifest.add({file.name, file.wanted});
-    }
+    for (const PlannedFile& file : files) manifest.add({file.name, file.wanted});
     return manifest;
 }
 
@@ -106,7 +198,8 @@ Drift find_drift(const PlannedFiles& files, const Manifest& planned, const Manif
     for (const Manifest::Entry& entry : old.entries()) {
         const std::string& name = entry.first;
         const bool counted = !drift.stale.empty() && drift.stale.back() == name;
-        if (!counted && !planned.lists(name) && fs::exists(folder / name)) drift.stale.push_back(name);
+        if (counted || planned.lists(name) || !fs::exists(path_in(folder, name))) continue;
+        if (!answers_a_written_input(name, old, folder)) drift.stale.push_back(name);
     }
     return drift;
 }
@@ -117,7 +210,7 @@ void refuse_to_replace_hand_written(const PlannedFiles& files, const Manifest& o
         throw InputError(
             fmt::format("{}: the plan needs this name, but gavel gen did not write the file; rename or "
                         "remove it. Nothing was changed",
-                        (folder / file.name).string()));
+                        path_in(folder, file.name).string()));
     }
 }
 
@@ -133,17 +226,20 @@ void set_aside(const Path& path, const Warn& warn) {
 void remove_stale(Words& stale, const Manifest& old, const FolderJob& job) {
     std::set<Path> edited;
     for (const std::string& name : stale) {
-        if (!old.has({name, stored_fingerprint(job.folder / name)})) edited.insert(Path(name).replace_extension());
+        if (!old.has({name, stored_fingerprint(path_in(job.folder, name))}))
+            edited.insert(Path(name).replace_extension());
     }
     for (const Path& test : edited) job.warn(test.string() + " is no longer planned, but stays because it was edited");
     std::erase_if(stale, [&](const std::string& name) { return edited.contains(Path(name).replace_extension()); });
-    for (const std::string& name : stale) fs::remove(job.folder / name);
+    for (const std::string& name : stale) fs::remove(path_in(job.folder, name));
 }
 
 }  // namespace
 
 Words Drift::describe() const {
     Words lines;
+    for (const std::string& name : unrepeatable)
+        lines.push_back(name + ": the generator is not repeatable; the same arguments gave two different inputs");
     for (const std::string& name : different) lines.push_back(name + " differs from what the plan makes");
     for (const std::string& name : missing) lines.push_back(name + " is missing");
     for (const std::string& name : stale) lines.push_back(name + " is no longer planned");
@@ -151,31 +247,32 @@ Words Drift::describe() const {
 }
 
 Drift check_tests(const Plan& plan, const FolderJob& job) {
-    const Manifest old = Manifest::load(job.folder);
-    const PlannedFiles files = make_files(plan, job, nullptr);
-    return find_drift(files, manifest_of(files), old, job.folder);
+    const Manifest old = Manifest::load(job.folder, plan.has_samples_beside());
+    const MadeFiles made = make_files(plan, job, old, nullptr);
+    Drift drift = find_drift(made.files, manifest_of(made.files, part_left_alone(plan, old)), old, job.folder);
+    drift.unrepeatable = made.unrepeatable;
+    return drift;
 }
 
 Drift write_tests(const Plan& plan, const FolderJob& job) {
     const Staging staging(job.folder);
-    const Manifest old = Manifest::load(job.folder);
-    const PlannedFiles files = make_files(plan, job, &staging);
+    const Manifest old = Manifest::load(job.folder, plan.has_samples_beside());
+    const PlannedFiles files = make_files(plan, job, old, &staging).files;
     refuse_to_replace_hand_written(files, old, job.folder);
-    const Manifest planned = manifest_of(files);
+    const Manifest planned = manifest_of(files, part_left_alone(plan, old));
     Drift drift = find_drift(files, planned, old, job.folder);
 
     // If we are killed from here on, the next run knows both the old and the new files for its own.
-    manifest_of(files, old).save(job.folder);
-    for (std::size_t at = 0; at < files.size(); ++at) {
-        const PlannedFile& file = files[at];
+    manifest_of(files, old).save(job.folder, plan.has_samples_beside());
+    for (const PlannedFile& file : files) {
         if (file.found == file.wanted) continue;
-        const Path path = job.folder / file.name;
+        const Path path = path_in(job.folder, file.name);
         if (!file.found.empty() && !old.has({file.name, file.found})) set_aside(path, job.warn);
         if (contains(file.name, "/")) make_folder(path.parent_path());
-        fs::rename(staging.place_of(at), path);
+        fs::rename(staging.place_of(file.staged), path);
     }
     remove_stale(drift.stale, old, job);
-    planned.save(job.folder);
+    planned.save(job.folder, plan.has_samples_beside());
     return drift;
 }
 

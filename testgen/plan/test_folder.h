@@ -10,9 +10,10 @@ namespace gavel {
 struct Drift {
     Words missing;
     Words different;
-    Words stale;  // generated once, and no longer planned
+    Words stale;         // generated once, and no longer planned
+    Words unrepeatable;  // tests whose generator was caught giving two inputs for one call
 
-    bool empty() const { return missing.empty() && different.empty() && stale.empty(); }
+    bool empty() const { return missing.empty() && different.empty() && stale.empty() && unrepeatable.empty(); }
     Words describe() const;  // a line for each file
 };
 
@@ -23,7 +24,7 @@ struct FolderJob {
     std::function<void(std::size_t done)> progress;  // may be empty; called from any thread
 };
 
-// Makes every case, and writes nothing.
+// Holds every case to its files, and writes nothing.
 Drift check_tests(const Plan& plan, const FolderJob& job);
 
 // Brings the folder in line with the plan, and returns what was out of line. Nothing changes until every case has been

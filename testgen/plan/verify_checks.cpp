@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "checker/compare/tokens.h"
 #include "testgen/plan/manifest.h"
 #include "testgen/plan/test_folder.h"
@@ -10,13 +12,10 @@ namespace gavel {
 namespace {
 
 // Tells a generator that is not repeatable from tests that are only out of date.
-std::optional<std::string> find_unrepeatable(const Plan& plan, const std::string& file) {
-    for (std::size_t index = 0; index < plan.size(); ++index) {
-        if (plan.name(index) != Path(file).replace_extension()) continue;
-        if (fingerprint(plan.make(index).input) == fingerprint(plan.make(index).input)) break;
-        return plan.name(index) + ": the generator is not repeatable; the same arguments gave two different inputs";
-    }
-    return std::nullopt;
+Words find_unrepeatable(const Plan& plan, const std::string& file) {
+    const auto test = std::ranges::find(plan.tests(), Path(file).replace_extension().string(), &PlannedTest::name);
+    if (test == plan.tests().end() || test->written_whole != nullptr) return {};
+    return fingerprint(plan.make_input(*test)) == fingerprint(plan.make_input(*test)) ? Words{} : Words{test->name};
 }
 
 }  // namespace
@@ -41,16 +40,17 @@ std::optional<Words> check_answers_against_reference(const Problem& problem) {
     return faults;
 }
 
-std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs) {
-    if (problem.settings.plan.empty()) return std::nullopt;
-    const Path folder = problem.new_test_folder.empty() ? problem.root / "data" / "secret" : problem.new_test_folder;
-    const Plan plan(engine, problem, {});
-    const Drift drift = check_tests(plan, {folder, jobs, [](const std::string&) {}});
+std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs, Memo& memo,
+                                              const Words& tests) {
+    if (!has_a_plan(problem)) return std::nullopt;
+    const Plan plan(engine, problem, {.tests = tests, .makes_again = true}, memo);
+    Drift drift = check_tests(plan, {folder_of_tests(problem), jobs, [](const std::string&) {}});
+    if (drift.unrepeatable.empty() && !drift.different.empty())
+        drift.unrepeatable = find_unrepeatable(plan, drift.different.front());
+    if (!drift.unrepeatable.empty()) return Drift{.unrepeatable = {drift.unrepeatable.front()}}.describe();
     Words faults = drift.describe();
     for (std::string& fault : faults) fault += "; run gavel gen";
-    if (drift.different.empty()) return faults;
-    const auto unrepeatable = find_unrepeatable(plan, drift.different.front());
-    return unrepeatable ? Words{*unrepeatable} : faults;
+    return faults;
 }
 
 }  // namespace gavel

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "checker/cache/memo.h"
 #include "checker/language/engine.h"
 #include "checker/problem/problem.h"
 
@@ -13,6 +14,8 @@ namespace gavel {
 std::optional<Words> check_answers_against_reference(const Problem& problem);
 
 // Makes the plan's cases again and holds the stored ones to them, which a generator that is not repeatable fails.
-std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs);
+// `tests` are patterns; with none, all are held.
+std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs, Memo& memo,
+                                              const Words& tests = {});
 
 }  // namespace gavel

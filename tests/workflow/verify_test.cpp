@@ -3,6 +3,7 @@
 
 #include "tests/checker/problem/packages.h"
 #include "tests/checker/problem/reports.h"
+#include "workflow/verify/window.h"
 
 namespace gavel::test {
 namespace {
@@ -250,6 +251,61 @@ TEST(Verify, WarnsOfThinMarginsAndStopsAfterTwoTimeOuts) {
     EXPECT_THAT(check_of(verify(hungry.path(), {"--memory-limit", "100"}), "memory margins"), HasSubstr("over 90%"));
 }
 
+TEST(Verify, TheWindowRunsSlowSubmissionsPastTheLimit) {
+    const Package package(
+        scripted({{"problem.yaml", "limits: {time_limit: 0.25, time_multiplier: 2, time_safety_margin: 1.1}"},
+                  {"submissions/accepted/slow.c", burning("0.02")},
+                  {"submissions/time_limit_exceeded/slower.c", burning("0.5")}}));
+    const json window = verify(package.path(), {"--window"}).json()["window"];
+    EXPECT_EQ(window["slow"][0]["stopped"], false);
+    EXPECT_GE(window["slow"][0]["cpu_ms"], 500);
+    EXPECT_GE(window["least_ms"], 40);
+    EXPECT_GE(window["suggested_ms"], window["least_ms"]);
+    EXPECT_LE(window["suggested_ms"], window["most_ms"]);
+    EXPECT_THAT(run_gavel({"verify", package.path(), "--window"}).out,
+                ::testing::ContainsRegex("slower.c +[0-9]+ ms +={10}\\|={10,}\n.*Suggested time limit: [0-9]+ ms"));
+}
+
+TEST(Verify, TheSuggestedLimitIsARoundOneInTheMiddleOfTheWindow) {
+    using std::chrono::milliseconds;
+    const auto suggested = [](int right, int slow, bool stopped = false) {
+        TimeWindow window{.right = {{.time = milliseconds(right), .stopped = stopped}, {.time = milliseconds(1)}}};
+        if (slow > 0) window.slow = {{.time = milliseconds(99'000)}, {.time = milliseconds(slow)}};
+        settle_window(window, {.headroom = 2, .overrun = 1.5});
+        return window.suggested ? in_milliseconds(*window.suggested) : -1;
+    };
+    EXPECT_EQ(suggested(500, 13'500), 3000);
+    EXPECT_EQ(suggested(2, 4000), 1000);
+    EXPECT_EQ(suggested(600, 2400), 1500);
+    EXPECT_EQ(suggested(600, 0), 2000);
+    EXPECT_EQ(suggested(600, 1700), -1);
+    EXPECT_EQ(suggested(600, 0, true), -1);
+}
+
+TEST(Verify, AContestEndsInOneTableWhateverBecomesOfEachProblem) {
+    const Scratch contest;
+    for (const auto& [name, text] : scripted({})) {
+        for (const char* const problem : {"a2", "a10", "broken"}) contest.write(Path(problem) / name, text);
+    }
+    contest.write("contest.yaml", "name: C");
+    contest.write("a10/data/secret/2.ans", "3\n");
+    contest.write("broken/problem.yaml", "limits: [");
+    const Finished finished = run_gavel({"verify", contest.path()});
+    EXPECT_EQ(finished.status, 2);
+    EXPECT_THAT(finished.out, HasSubstr("echo.sh: got WA on secret/2"));
+    EXPECT_THAT(finished.out,
+                ::testing::EndsWith("  problem  result  tests  submissions  time limit  checks\n"
+                                    "  a2       passed      2            1         2 s\n"
+                                    "  a10      failed      2            1         2 s  failed: verdicts as expected\n"
+                                    "  broken   error                                   could not be checked\n\n"
+                                    "Not verified: 1 of 3 problems passed\n"));
+    fs::remove_all(contest / "broken");
+    const Finished report = verify(contest.path());
+    EXPECT_EQ(report.status, 1);
+    EXPECT_EQ(report.json()["result"], "failed");
+    EXPECT_EQ(report.json()["problems"][0]["result"], "passed");
+}
+
 TEST(Verify, ShowsTheGridAndWhatOnlyOneTestCatches) {
     const Package package(scripted({{"submissions/wrong_answer/one.sh", "#!/bin/sh\necho 1\n"}}));
     const Finished finished = run_gavel({"verify", package.path()});
@@ -355,42 +411,6 @@ TEST(Scale, MemoryDoesNotGrowWithATestOf200MB) {
     const Finished finished = verify(package.path());
     ASSERT_EQ(finished.status, 0) << finished;
     EXPECT_LT(finished.peak_memory.mib(), small.mib() + 40);
-}
-
-TEST(New, MakesAPackageToChangeAndExport) {
-    const Scratch scratch;
-    const std::string sums = scratch / "sums";
-    ASSERT_EQ(run_gavel({"new", sums}).status, 0);
-    const Finished strict = run_gavel({"verify", sums, "--strict"});
-    EXPECT_EQ(strict.status, 0) << strict;
-    for (const char* const format : {"legacy", "2025-09"}) {
-        const Finished exported = run_gavel(
-            {"export", sums, "--format", format, "--out", scratch / "sums.zip", "--isolation", strongest_isolation()});
-        EXPECT_EQ(exported.status, 0) << exported;
-        EXPECT_THAT(exported.err, Not(HasSubstr("warning")));
-    }
-    scratch.write("sums/gavel.yaml", replace_all(scratch.read("sums/gavel.yaml"), "n == 3", "n == 4"));
-    const Finished changed = run_gavel({"gen", sums});
-    EXPECT_EQ(changed.status, 0) << changed;
-    EXPECT_EQ(scratch.read("sums/data/secret/01-high.ans"), "4000000000\n");
-    EXPECT_EQ(scratch.read("sums/data/secret/negative.ans"), "-5\n");
-    scratch.write("sums/data/secret/negative.in", "3\n-7 2\n");
-    EXPECT_THAT(run_gavel({"verify", sums}).out, HasSubstr("line 2, column 5"));
-}
-
-TEST(New, MakesAPackageThatVerifiesAndOverwritesNothing) {
-    const Scratch scratch;
-    ASSERT_EQ(run_gavel({"new", scratch / "sums", "--title", "A: \"B\" #1"}).status, 0);
-    expect_sound(verify(scratch / "sums"));
-    EXPECT_EQ(run_gavel({"gen", scratch / "sums", "--check"}).status, 0);
-    EXPECT_EQ(load_problem(scratch / "sums", {}).metadata.title, "A: \"B\" #1");
-    scratch.write("sums/generators/broken.py", "raise SystemExit(1)");
-    scratch.write("sums/gavel.yaml",
-                  scratch.read("sums/gavel.yaml") + "  - {name: more, generator: generators/broken.py}\n");
-    EXPECT_EQ(verify(scratch / "sums").status, 3);
-    scratch.write("sums/problem.yaml", "mine");
-    EXPECT_EQ(run_gavel({"new", scratch / "sums"}).status, 2);
-    EXPECT_EQ(scratch.read("sums/problem.yaml"), "mine");
 }
 
 }  // namespace

@@ -30,8 +30,11 @@ void record_outcome(CheckResult& result, const std::string& what, const TestResu
 std::size_t try_validator_tests(const Subject& subject, CheckResult& result, ValidatorTest::Kind kind) {
     const std::vector<const ValidatorTest*> validator_tests = subject.validator_tests(kind);
     for (const ValidatorTest* const validator_test : validator_tests) {
-        const TestResult judged = subject.judge->check(open_case(subject.problem.rules, validator_test->test),
-                                                       Blob::open(validator_test->output));
+        const Case test = open_case(subject.problem.rules, validator_test->test);
+        const Blob output = Blob::open(validator_test->output);
+        const Verdict expected = kind == ValidatorTest::Kind::valid_output ? Verdict::AC : Verdict::WA;
+        const TestResult judged = subject.cached_judge->check(hashes_of(test), content_hash(output), expected,
+                                                              [&] { return subject.judge->check(test, output); });
         record_outcome(result, validator_test->test.name + ": its output", judged,
                        kind == ValidatorTest::Kind::valid_output);
         const bool unrewarded = judged.verdict == Verdict::AC && !rewards(judged);
@@ -82,23 +85,27 @@ void answers_accepted(const Subject& subject, CheckResult& result) {
         return;
     }
     check_answer_sizes(problem, result);
-    std::vector<TestResult> judged(problem.tests.size());
-    subject.for_each(result.name, judged.size(), [&](std::size_t index) {
-        const Case test = open_case(problem.rules, problem.tests[index]);
-        judged[index] = subject.judge->check(test, test.answer);
-        judged[index].evidence.reset();
+    const auto test_at = [&](std::size_t at) -> const Test& { return problem.tests[subject.tests[at]]; };
+    std::vector<TestResult> judged(subject.tests.size());
+    subject.for_each(result.name, judged.size(), [&](std::size_t at) {
+        const auto check = [&] {
+            const Case test = open_case(problem.rules, test_at(at));
+            return subject.judge->check(test, test.answer);
+        };
+        const CaseHashes& hashes = subject.hashes[subject.tests[at]];
+        judged[at] = subject.cached_judge->check(hashes, hashes.answer, Verdict::AC, check);
     });
     // The Kattis format lets an answer file be a mere hint to the checker.
     bool hints = has_kattis_checker(problem) && std::ranges::any_of(problem.examples, &Example::is_solution) &&
-                 !problem.tests.back().sample;
+                 !test_at(judged.size() - 1).sample;
     for (std::size_t index = 0; index < judged.size(); ++index) {
-        hints &= judged[index].verdict == Verdict::WA ||
-                 (problem.tests[index].sample && judged[index].verdict == Verdict::AC);
+        hints &=
+            judged[index].verdict == Verdict::WA || (test_at(index).sample && judged[index].verdict == Verdict::AC);
     }
     if (hints)
         result.warnings.push_back("the checker rejects every secret answer as an output: " + judged.back().message);
     for (std::size_t index = 0; index < judged.size() && !hints; ++index) {
-        record_outcome(result, problem.tests[index].name + ": its answer", judged[index], true);
+        record_outcome(result, test_at(index).name + ": its answer", judged[index], true);
     }
     const std::size_t validator_tests = try_validator_tests(subject, result, ValidatorTest::Kind::valid_output);
     result.summary = plural(judged.size(), "answer") +
@@ -111,14 +118,18 @@ void junk_rejected(const Subject& subject, CheckResult& result) {
     const std::vector<Junk> kinds{{"empty output", ""},
                                   {"an output of random bytes", binary_junk()},
                                   {"an output of nonsense words", "}{ junk ?! -99999999999999999999999999x\n"}};
-    const std::size_t tried = std::min(most_tried, problem.tests.size());
+    const std::size_t tried = std::min(most_tried, subject.tests.size());
     for (std::size_t step = 0; step < tried; ++step) {
-        const Test& test = problem.tests[(problem.tests.size() - 1) * step / std::max<std::size_t>(tried - 1, 1)];
+        const std::size_t index =
+            subject.tests[(subject.tests.size() - 1) * step / std::max<std::size_t>(tried - 1, 1)];
+        const Test& test = problem.tests[index];
         const Case opened = open_case(problem.rules, test);
         const bool blank_answer = !problem.rules.converses() && trim(opened.answer.head(kibibytes(4))).empty();
         for (const Junk& junk : kinds) {
             if (junk.output.empty() && blank_answer) continue;
-            record_outcome(result, test.name + ": " + junk.name, judge_junk(subject, opened, junk), false);
+            const TestResult judged = subject.cached_judge->check(subject.hashes[index], junk.name, Verdict::WA,
+                                                                  [&] { return judge_junk(subject, opened, junk); });
+            record_outcome(result, test.name + ": " + junk.name, judged, false);
         }
     }
     const std::size_t validator_tests = try_validator_tests(subject, result, ValidatorTest::Kind::invalid_output);

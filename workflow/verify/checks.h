@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "checker/grade/cached_judge.h"
 #include "checker/grade/grader.h"
-#include "checker/grade/judge.h"
 #include "testgen/inputs/validators.h"
 #include "workflow/verify/verify.h"
 
@@ -16,11 +16,17 @@ struct Subject {
     const Problem& problem;
     const VerifyOptions& options;
     const Events& events;
+    Memo& memo;
+    std::vector<std::size_t> tests;  // those that were chosen
+    std::vector<CaseHashes> hashes;  // of all tests
     std::unique_ptr<InputValidators> validators;
     std::unique_ptr<Judge> judge;
+    std::unique_ptr<CachedJudge> cached_judge;
     Grader grader;
     std::vector<ExampleRun> example_runs;
 
+    bool has_all_tests() const { return tests.size() == problem.tests.size(); }
+    CachedResult run(const ExampleRun& attempt, const Limits& limits, std::size_t test) const;
     // Calls `work` for 0 to count - 1 in parallel, and shows the progress.
     void for_each(std::string_view step, std::size_t count, const std::function<void(std::size_t)>& work) const;
     // The same, gathering the texts that are not empty in order.
@@ -33,9 +39,11 @@ std::string binary_junk();
 
 void generators_repeat(const Subject& subject, CheckResult& result);
 void inputs_valid(const Subject& subject, CheckResult& result);
+Words unreached_bounds(const Subject& subject);
 void invalid_inputs_rejected(const Subject& subject, CheckResult& result);
 void tests_distinct(const Subject& subject, CheckResult& result);
 void answers_vary(const Subject& subject, CheckResult& result);
+void answers_match_reference(const Subject& subject, CheckResult& result);
 
 void answers_accepted(const Subject& subject, CheckResult& result);
 void junk_rejected(const Subject& subject, CheckResult& result);
@@ -43,6 +51,7 @@ void junk_rejected(const Subject& subject, CheckResult& result);
 std::vector<ExampleRun> run_examples(const Subject& subject);
 void verdicts_expected(const Subject& subject, CheckResult& result);
 void time_margins(const Subject& subject, CheckResult& result);
+TimeWindow measure_window(const Subject& subject);
 void memory_margins(const Subject& subject, CheckResult& result);
 
 }  // namespace gavel::checks

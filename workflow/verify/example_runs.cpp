@@ -70,16 +70,16 @@ public:
 
     void run() {
         attempt_.cells.resize(problem_.tests.size());
-        subject_.for_each(attempt_.example->name, attempt_.cells.size(), [&](std::size_t test) {
-            if (!wanted(test)) return;
-            record(test, subject_.judge->judge(*attempt_.program, attempt_.limits, problem_.tests[test]));
+        subject_.for_each(attempt_.example->name, subject_.tests.size(), [&](std::size_t at) {
+            const std::size_t test = subject_.tests[at];
+            if (wanted(test)) record(test, subject_.run(attempt_, attempt_.limits, test));
         });
         // Drops what only ran because it was started early, so that the grid does not depend on the jobs.
         for (std::size_t test = 0; test < attempt_.cells.size(); ++test) {
             if (attempt_.cells[test] && attempt_.cells[test]->verdict != Verdict::JE && !wanted(test))
                 attempt_.cells[test].reset();
         }
-        attempt_.outcome = scoreboard_.outcome(subject_.grader);
+        attempt_.outcome = subject_.has_all_tests() ? scoreboard_.outcome(subject_.grader) : first_failure();
         for (const Watch& watch : watches_) {
             hold_to_verdicts(watch);
             if (attempt_.outcome.score) hold_to_score(watch.expectation);
@@ -88,6 +88,23 @@ public:
     }
 
 private:
+    // Some of the tests give no score.
+    Outcome first_failure() const {
+        for (const auto& cell : attempt_.cells) {
+            if (cell && cell->verdict != Verdict::AC) return {.verdict = cell->verdict, .passed = false};
+        }
+        return {};
+    }
+
+    // What must happen on some test may happen on one that was not chosen.
+    bool has_all_tests_of(const Expectation& expectation) const {
+        for (std::size_t test = 0; !subject_.has_all_tests() && test < problem_.tests.size(); ++test) {
+            if (expectation.covers(problem_.tests[test].name) && !std::ranges::binary_search(subject_.tests, test))
+                return false;
+        }
+        return true;
+    }
+
     // Time-outs are what makes verifying slow. Two show that more than one test catches the submission.
     bool wanted(std::size_t test) {
         const std::lock_guard lock(mutex_);
@@ -97,11 +114,11 @@ private:
         });
     }
 
-    void record(std::size_t test, const TestResult& result) {
+    void record(std::size_t test, const CachedResult& result) {
         const std::lock_guard lock(mutex_);
         scoreboard_.record(test, result);
-        attempt_.cells[test] = {result.verdict, result.cpu,          result.wall,  result.memory,    result.borderline,
-                                result.message, result.team_message, result.score, result.multiplier};
+        attempt_.cells[test] = {result.verdict, result.cpu,          result.wall,  result.memory,     result.borderline,
+                                result.message, result.team_message, result.score, result.multiplier, result.stored};
         for (Watch& watch : watches_) {
             if (watch.expectation.covers(problem_.tests[test].name)) watch.see(test, result);
         }
@@ -136,8 +153,11 @@ private:
             attempt_.surprises.push_back(fmt::format(
                 "got {} on {}, where it must get {}{}{}", to_string(cell.verdict), problem_.tests[watch.broken_at].name,
                 verdict_choices(expectation.permitted), cell.message.empty() ? "" : ": ", cell.message));
-        } else if (!expectation.required.empty() && watch.required_at == never &&
-                   !(expectation.required.contains(Verdict::WA) && is_marked_down())) {
+            return;
+        }
+        if (!has_all_tests_of(expectation)) return;
+        if (!expectation.required.empty() && watch.required_at == never &&
+            !(expectation.required.contains(Verdict::WA) && is_marked_down())) {
             attempt_.surprises.push_back(fmt::format("must get {} on {}, but never does; its verdict is {}",
                                                      verdict_choices(expectation.required), scope,
                                                      to_string(attempt_.outcome.verdict)));

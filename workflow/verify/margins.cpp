@@ -22,17 +22,27 @@ Duration slowest_bounded_run(const Problem& problem, const ExampleRun& attempt) 
     return slowest;
 }
 
-// The slowest run under a raised limit, or nothing once a run breaks that too or prints without end.
+// Its slowest run on the tests of an expectation, with those that ran out of time tried again under a raised limit.
+// Nothing once a run breaks that too or prints without end.
 std::optional<Duration> time_when_allowed(const Subject& subject, const ExampleRun& attempt,
-                                          const Expectation& expectation, const Limits& raised) {
+                                          const Expectation& expectation, double times_the_limit) {
+    Limits raised = attempt.limits;
+    raised.cpu = scaled(raised.cpu, times_the_limit);
     Duration slowest{};
     for (std::size_t index = 0; index < attempt.cells.size(); ++index) {
         const Test& test = subject.problem.tests[index];
         const auto& cell = attempt.cells[index];
         if (!expectation.covers(test.name)) continue;
         if (cell && cell->verdict == Verdict::OLE) return std::nullopt;
-        if (cell && cell->verdict != Verdict::TLE) continue;
-        const TestResult result = subject.judge->judge(*attempt.program, raised, test);
+        if (cell && cell->verdict != Verdict::TLE) {
+            slowest = std::max(slowest, cell->cpu);
+            continue;
+        }
+        subject.events.progress(
+            {Stage::verifying, index, attempt.cells.size(), attempt.example->name + ", past the limit"});
+        const TestResult result = subject.run(attempt, raised, index);
+        if (result.verdict == Verdict::JE)
+            throw JudgeError(fmt::format("{} on {}: {}", attempt.example->name, test.name, result.message));
         if (result.verdict == Verdict::TLE || result.verdict == Verdict::OLE) return std::nullopt;
         slowest = std::max(slowest, result.cpu);
     }
@@ -41,16 +51,15 @@ std::optional<Duration> time_when_allowed(const Subject& subject, const ExampleR
 
 void check_overrun(const Subject& subject, const ExampleRun& attempt, CheckResult& result) {
     const double overrun = subject.problem.time_rule.overrun;
-    Limits raised = attempt.limits;
-    raised.cpu = scaled(raised.cpu, overrun);
+    // The window needs the longer runs anyway.
+    const double reach = subject.options.window ? std::max<double>(window_reach, overrun) : overrun;
     for (const Expectation& expectation : attempt.example->expectations) {
         if (!expectation.upper_bound) continue;
-        if (const auto time = time_when_allowed(subject, attempt, expectation, raised)) {
-            result.warnings.push_back(
-                fmt::format("{} is only just too slow: it should take {} times the limit of {}, but takes {}",
-                            attempt.example->name, overrun, format_duration(attempt.limits.cpu),
-                            format_duration(std::max(*time, attempt.slowest()))));
-        }
+        const auto time = time_when_allowed(subject, attempt, expectation, reach);
+        if (!time || *time > scaled(attempt.limits.cpu, overrun)) continue;
+        result.warnings.push_back(
+            fmt::format("{} is only just too slow: it should take {} times the limit of {}, but takes {}",
+                        attempt.example->name, overrun, format_duration(attempt.limits.cpu), format_duration(*time)));
     }
 }
 
@@ -65,7 +74,7 @@ void time_margins(const Subject& subject, CheckResult& result) {
     double closest = -1;
     for (const ExampleRun& attempt : subject.example_runs) {
         if (!attempt.program || !attempt.surprises.empty() || attempt.outcome.verdict == Verdict::JE) continue;
-        check_overrun(subject, attempt, result);
+        if (subject.has_all_tests()) check_overrun(subject, attempt, result);
         if (std::ranges::none_of(attempt.example->expectations, &Expectation::lower_bound)) continue;
         const Duration slowest = slowest_bounded_run(subject.problem, attempt);
         const std::string usage = fmt::format("{} takes {} of {}", attempt.example->name, format_duration(slowest),
@@ -79,6 +88,28 @@ void time_margins(const Subject& subject, CheckResult& result) {
         }
     }
     if (closest < 0) result.skipped.emplace_back("no solution ran as expected");
+}
+
+TimeWindow measure_window(const Subject& subject) {
+    const Problem& problem = subject.problem;
+    const double reach = std::max<double>(window_reach, problem.time_rule.overrun);
+    const Duration limit = limits_for(problem.rules, "").cpu;
+    TimeWindow window{.limit = limit, .reach = scaled(limit, reach)};
+    for (const ExampleRun& attempt : subject.example_runs) {
+        // A language with an allowance has a limit of its own.
+        if (!attempt.program || attempt.outcome.verdict == Verdict::JE || attempt.limits.cpu != limit) continue;
+        for (const Expectation& expectation : attempt.example->expectations) {
+            if (!expectation.lower_bound && !expectation.upper_bound) continue;
+            const auto time = time_when_allowed(subject, attempt, expectation, reach);
+            const TimeWindow::Bar bar{attempt.example->name, expectation.tests, time.value_or(window.reach), !time};
+            std::vector<TimeWindow::Bar>& side = expectation.upper_bound ? window.slow : window.right;
+            const bool listed =
+                !side.empty() && side.back().submission == bar.submission && side.back().time >= bar.time;
+            if (!listed || expectation.upper_bound) side.push_back(bar);
+        }
+    }
+    settle_window(window, problem.time_rule);
+    return window;
 }
 
 void memory_margins(const Subject& subject, CheckResult& result) {

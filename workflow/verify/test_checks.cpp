@@ -6,15 +6,14 @@
 
 #include "checker/compare/tokens.h"
 #include "checker/support/hash.h"
+#include "testgen/plan/keys.h"
 #include "testgen/plan/missing_tests.h"
+#include "testgen/plan/verify_checks.h"
+#include "testgen/strength/bounds.h"
 #include "workflow/verify/checks.h"
 
 namespace gavel::checks {
 namespace {
-
-std::string hash_of(const Blob& bytes) {
-    return Hasher().add(bytes).hex();
-}
 
 // Whether there is a validator to try.
 bool note_missing_validators(const Subject& subject, CheckResult& result) {
@@ -28,12 +27,26 @@ std::optional<std::string> rejection(const Subject& subject, const Test& test, c
     return in_context(test.name, [&] { return subject.validators->reject(input, &test); });
 }
 
+// Empty if it is valid. `hash` is of the input.
+std::string fault_of_input(const Subject& subject, const Test& test, const std::string& hash) {
+    const auto reason = subject.memo.fault(validity_key(*subject.validators, test, hash), [&] {
+        return rejection(subject, test, open_case(subject.problem.rules, test).input);
+    });
+    return reason ? test.name + ": " + *reason : "";
+}
+
 Words rejections(const Subject& subject, std::string_view step, const std::vector<const Test*>& tests) {
     return subject.gather(step, tests.size(), [&](std::size_t index) {
         const Test& test = *tests[index];
-        const auto reason = rejection(subject, test, open_case(subject.problem.rules, test).input);
-        return reason ? test.name + ": " + *reason : "";
+        return fault_of_input(subject, test, content_hash(open_case(subject.problem.rules, test).input));
     });
+}
+
+// `name` stands for the input, which is made only if it is not known to be rejected.
+bool is_accepted(const Subject& subject, const Test& test, const std::string& name,
+                 const std::function<Blob()>& input) {
+    const auto find_fault = [&] { return rejection(subject, test, input()) ? std::nullopt : std::optional(name); };
+    return subject.memo.fault({"invalid", subject.validators->key(test), name}, find_fault).has_value();
 }
 
 // The Kattis format wants these valid. The tests of a testlib checker often have a mere stub for an input.
@@ -58,6 +71,15 @@ Blob followed_by_junk(const Blob& input) {
     return both;
 }
 
+// A pass-fail problem has one group, but its plan may still include one folder in another.
+bool may_be_a_copy(const Problem& problem, const Test& first, const Test& second) {
+    const Path one = Path(first.name).parent_path();
+    const Path other = Path(second.name).parent_path();
+    return one != other && std::ranges::any_of(problem.settings.inclusions, [&](const Inclusion& inclusion) {
+               return one.filename() == inclusion.group || other.filename() == inclusion.group;
+           });
+}
+
 bool answers_conflict(const Problem& problem, const Test& first, const Test& second) {
     const Words& flags = first.options->checker_arguments;
     return !problem.rules.has_own_judge() && flags == second.options->checker_arguments &&
@@ -70,26 +92,55 @@ bool answers_conflict(const Problem& problem, const Test& first, const Test& sec
 void generators_repeat(const Subject& subject, CheckResult& result) {
     const Problem& problem = subject.problem;
     result.summary = plural(problem.missing_inputs.size(), "input") + " made twice";
-    result.errors = subject.gather(result.name, problem.tests.size(), [&](std::size_t index) -> std::string {
-        const Test& test = problem.tests[index];
+    result.errors = subject.gather(result.name, subject.tests.size(), [&](std::size_t at) -> std::string {
+        const std::size_t index = subject.tests[at];
         if (!problem.missing_inputs.contains(index)) return "";
-        if (hash_of(make_missing_input(subject.engine, problem, index)) == hash_of(Blob::open(test.input))) return "";
-        return fmt::format("{}: {} gave another input the second time; seed it from its arguments", test.name,
-                           problem.missing_inputs.at(index).source.path.filename().string());
+        const Test& test = problem.tests[index];
+        const Generator& generator = problem.missing_inputs.at(index);
+        const std::string made = content_hash(Blob::open(test.input));
+        const Words key{"made twice", generator_key(subject.engine, generator), made};
+        const auto fault = subject.memo.fault(key, [&]() -> std::optional<std::string> {
+            if (content_hash(make_missing_input(subject.engine, problem, index)) == made) return std::nullopt;
+            return fmt::format("{}: {} gave another input the second time; seed it from its arguments", test.name,
+                               generator.source.path.filename().string());
+        });
+        return fault.value_or("");
     });
 }
 
 void inputs_valid(const Subject& subject, CheckResult& result) {
     if (!note_missing_validators(subject, result)) return;
     std::vector<const Test*> tests;
-    for (const Test& test : subject.problem.tests) tests.push_back(&test);
     for (const ValidatorTest* const validator_test : subject.validator_tests(ValidatorTest::Kind::valid_input))
         tests.push_back(&validator_test->test);
     const std::vector<const Test*> for_checker = inputs_of_checker_tests(subject.problem);
-    result.summary = plural(tests.size() + for_checker.size(), "input");
-    result.errors = rejections(subject, result.name, tests);
+    result.summary = plural(subject.tests.size() + tests.size() + for_checker.size(), "input");
+    result.errors = subject.gather(result.name, subject.tests.size(), [&](std::size_t at) {
+        const std::size_t test = subject.tests[at];
+        return fault_of_input(subject, subject.problem.tests[test], subject.hashes[test].input);
+    });
+    std::ranges::move(rejections(subject, result.name, tests), std::back_inserter(result.errors));
     // No submission meets these, so they change no verdict.
     result.warnings = rejections(subject, result.name, for_checker);
+}
+
+Words unreached_bounds(const Subject& subject) {
+    const Problem& problem = subject.problem;
+    Words key{"bounds"};
+    for (std::size_t index = 0; index < problem.tests.size(); ++index) {
+        const Test& test = problem.tests[index];
+        key.insert(key.end(), {test.name, problem.groups[test.group].name, subject.validators->key(test),
+                               subject.hashes[index].input});
+    }
+    Words lines;
+    if (const auto known = subject.memo.find(key)) {
+        for (const std::string_view line : split(known->text, '\n')) lines.emplace_back(line);
+        std::erase(lines, "");
+        return lines;
+    }
+    lines = strength::describe_unreached_bounds(problem, *subject.validators, subject.options.on.jobs);
+    subject.memo.save(key, join(lines, "\n"));
+    return lines;
 }
 
 void invalid_inputs_rejected(const Subject& subject, CheckResult& result) {
@@ -99,13 +150,17 @@ void invalid_inputs_rejected(const Subject& subject, CheckResult& result) {
     result.summary = validator_tests.empty() ? "junk" : "junk, and " + plural(validator_tests.size(), "invalid input");
     Words accepted = subject.gather(result.name, validator_tests.size(), [&](std::size_t index) {
         const Test& test = validator_tests[index]->test;
-        return rejection(subject, test, Blob::open(test.input)) ? "" : test.name + ": is accepted as valid";
+        const Blob input = Blob::open(test.input);
+        return is_accepted(subject, test, content_hash(input), [&] { return Blob(input); })
+                   ? test.name + ": is accepted as valid"
+                   : "";
     });
     const Test& test = subject.problem.tests.back();
     Words lenient;
-    if (!rejection(subject, test, Blob::of(binary_junk()))) {
+    if (is_accepted(subject, test, "junk", [] { return Blob::of(binary_junk()); })) {
         accepted.emplace_back("random bytes are accepted as a valid input");
-    } else if (!rejection(subject, test, followed_by_junk(Blob::open(test.input)))) {
+    } else if (is_accepted(subject, test, "junk after " + subject.hashes.back().input,
+                           [&] { return followed_by_junk(Blob::open(test.input)); })) {
         lenient.push_back(test.name + " is still valid with random bytes after it; check for the end of the input");
     }
     // A validator that cannot run here might have been the one to reject them.
@@ -121,7 +176,7 @@ void tests_distinct(const Subject& subject, CheckResult& result) {
     subject.for_each(result.name, hashes.size(), [&](std::size_t index) {
         const Test& test = problem.tests[index];
         Hasher hasher;
-        hasher.add(open_case(problem.rules, test).input).add(test.options->submission_arguments);
+        hasher.add(subject.hashes[index].input).add(test.options->submission_arguments);
         if (!test.options->files.empty()) hasher.add(pack_folder(test.options->files));
         hashes[index] = hasher.hex();
     });
@@ -132,7 +187,8 @@ void tests_distinct(const Subject& subject, CheckResult& result) {
         // A sample is often repeated among the secret tests, a test in several groups, and a link is meant.
         const auto twin = std::ranges::find_if(twins, [&](const Test* other) {
             return other->sample == test.sample && other->group == test.group &&
-                   other->options->checker_arguments == test.options->checker_arguments;
+                   other->options->checker_arguments == test.options->checker_arguments &&
+                   !may_be_a_copy(problem, *other, test);
         });
         if (!twins.empty() && answers_conflict(problem, *twins.front(), test)) {
             result.errors.push_back(
@@ -161,6 +217,16 @@ void answers_vary(const Subject& subject, CheckResult& result) {
                                               plural(problem.tests.size(), "answer"),
                                               in_quotes(trim(first.head({200})))));
     }
+}
+
+void answers_match_reference(const Subject& subject, CheckResult& result) {
+    const Problem& problem = subject.problem;
+    result.summary = plural(problem.tests.size(), "answer") + ", by the proven table of " + problem.settings.reference;
+    Words key{"reference", problem.settings.reference};
+    for (const CaseHashes& test : subject.hashes) key.push_back(test.input + test.answer);
+    if (subject.memo.find(key)) return;
+    result.errors = check_answers_against_reference(problem).value_or(Words{});
+    if (result.errors.empty()) subject.memo.save(key);
 }
 
 }  // namespace gavel::checks

@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <atomic>
 
+#include "checker/grade/time_limit.h"
+#include "checker/grade/time_scale.h"
 #include "checker/support/parallel.h"
+#include "testgen/plan/layout.h"
+#include "testgen/plan/missing_tests.h"
 #include "testgen/plan/verify_checks.h"
 #include "testgen/spec/spec.h"
-#include "testgen/strength/bounds.h"
 #include "workflow/verify/checks.h"
+#include "workflow/verify/choice.h"
 
 namespace gavel {
 namespace {
@@ -19,15 +23,16 @@ public:
     Verifier(Workspace& workspace, const VerifyOptions& options, const Events& events, Words load_warnings)
         : workspace_(workspace),
           problem_(workspace.problem()),
-          subject_{workspace.engine(), problem_, options, events},
+          examples_(choose_examples(workspace, options.submissions)),
+          memo_(events.warn, options.reuse ? Memo::Use::all : Memo::Use::own),
+          subject_{workspace.engine(), problem_, options, events, memo_, choose_tests(problem_, options.tests)},
           load_warnings_(std::move(load_warnings)) {}
 
     Verification run() {
         check("package well formed", [&](CheckResult& result) { check_package(result); });
-        if (prepare("tests generated", [&] { workspace_.make_missing_tests(); })) {
+        if (prepare("tests generated", [&] { open_tests(); })) {
             check_inputs();
-            if (prepare("checker builds",
-                        [&] { subject_.judge = std::make_unique<Judge>(subject_.engine, problem_.rules); })) {
+            if (prepare("checker builds", [&] { build_judge(); })) {
                 check("answers accepted", checks::answers_accepted);
                 check("junk output rejected", checks::junk_rejected);
                 check_submissions();
@@ -39,8 +44,14 @@ public:
                     result.errors.push_back(std::move(warning));
             }
         }
-        return {workspace_.shared_problem(), subject_.engine.sandbox.isolation(), std::move(results_),
-                std::move(subject_.example_runs)};
+        return {workspace_.shared_problem(),
+                subject_.engine.sandbox.isolation(),
+                std::move(results_),
+                std::move(subject_.example_runs),
+                subject_.tests,
+                std::move(changes_),
+                std::move(window_),
+                !subject_.has_all_tests() || !subject_.options.submissions.empty()};
     }
 
 private:
@@ -73,6 +84,20 @@ private:
         return true;
     }
 
+    void open_tests() {
+        if (problem_.missing_inputs.empty() && !problem_.answers_missing) {
+            workspace_.make_missing_tests();  // which still warns of line ends
+        } else {
+            make_missing_tests(subject_.engine, workspace_.problem(), workspace_.jobs(), &memo_);
+        }
+        subject_.hashes = hash_tests(problem_, workspace_.jobs());
+    }
+
+    void build_judge() {
+        subject_.judge = std::make_unique<Judge>(subject_.engine, problem_.rules);
+        subject_.cached_judge = std::make_unique<CachedJudge>(*subject_.judge, memo_);
+    }
+
     void check_package(CheckResult& result) const {
         result.summary = problem_.metadata.format;
         result.warnings = load_warnings_;
@@ -97,55 +122,79 @@ private:
 
     void check_inputs() {
         if (!problem_.missing_inputs.empty()) check("generators repeatable", checks::generators_repeat);
-        if (prepare("validators build",
-                    [&] { subject_.validators = std::make_unique<InputValidators>(subject_.engine, problem_); })) {
+        if (prepare("validators build", [&] {
+                subject_.validators = std::make_unique<InputValidators>(subject_.engine, problem_, &memo_);
+            })) {
             check("inputs valid", [&](CheckResult& result) {
                 checks::inputs_valid(subject_, result);
                 if (problem_.spec) check_spec_groups(result);
-                if (result.errors.empty())
-                    result.notes =
-                        strength::describe_unreached_bounds(problem_, *subject_.validators, workspace_.jobs());
+                if (result.errors.empty() && subject_.has_all_tests())
+                    result.notes = checks::unreached_bounds(subject_);
             });
             check("invalid inputs rejected", checks::invalid_inputs_rejected);
         }
         check("tests distinct", checks::tests_distinct);
         check("answers vary", checks::answers_vary);
-        if (!problem_.settings.reference.empty()) {
-            check("answers match reference", [&](CheckResult& result) {
-                result.errors = check_answers_against_reference(problem_).value_or(Words{});
-                result.summary =
-                    plural(problem_.tests.size(), "answer") + ", by the proven table of " + problem_.settings.reference;
-            });
-        }
-        if (!problem_.settings.plan.empty()) {
+        if (!problem_.settings.reference.empty()) check("answers match reference", checks::answers_match_reference);
+        if (has_a_plan(problem_)) {
             check("generators repeatable", [&](CheckResult& result) {
-                result.errors =
-                    check_plan_against_tests(subject_.engine, problem_, workspace_.jobs()).value_or(Words{});
+                result.errors = check_plan_against_tests(subject_.engine, problem_, workspace_.jobs(), memo_,
+                                                         subject_.options.tests)
+                                    .value_or(Words{});
                 result.summary = "the plan in gavel.yaml against the stored tests";
             });
         }
     }
 
-    void check_submissions() {
-        const auto settle_time_limit = [&] {
-            workspace_.infer_time_limit();
+    // The limit rests on all of the package's solutions, whichever were chosen.
+    void settle_time_limit() {
+        Problem& problem = workspace_.problem();
+        infer_time_limit(subject_.engine, problem, workspace_.jobs(), &memo_);
+        if (subject_.options.reuse) {
+            scale_time_limit(subject_.engine, problem, workspace_.jobs());
+        } else {
             workspace_.raise_stale_time_limit();
-        };
+        }
+        problem.examples = std::move(examples_);
+    }
+
+    bool timed_out_by_surprise(const ExampleRun& attempt) const {
+        return std::ranges::any_of(subject_.tests, [&](std::size_t test) {
+            return test < attempt.cells.size() && attempt.cells[test] && attempt.cells[test]->verdict == Verdict::TLE &&
+                   !may_get(*attempt.example, Verdict::TLE, problem_.tests[test]);
+        });
+    }
+
+    void run_submissions() {
+        std::vector<ExampleRun>& runs = subject_.example_runs = checks::run_examples(subject_);
+        const bool late = std::ranges::any_of(runs, [&](const ExampleRun& run) { return timed_out_by_surprise(run); });
+        if (late && workspace_.raise_stale_time_limit()) runs = checks::run_examples(subject_);
+        Words inputs;
+        for (const CaseHashes& hashes : subject_.hashes) inputs.push_back(hashes.input);
+        changes_ = update_history(problem_, inputs, runs, subject_.has_all_tests());
+    }
+
+    void check_submissions() {
         if (!prepare("grader builds", [&] { subject_.grader = build_grader(subject_.engine, problem_); }) ||
-            !prepare("time limit inferred", settle_time_limit) ||
-            !prepare("submissions run", [&] { subject_.example_runs = checks::run_examples(subject_); })) {
+            !prepare("time limit inferred", [&] { settle_time_limit(); }) ||
+            !prepare("submissions run", [&] { run_submissions(); })) {
             return;
         }
         check("verdicts as expected", checks::verdicts_expected);
         check("time margins", checks::time_margins);
         check("memory margins", checks::memory_margins);
+        if (subject_.options.window) prepare("window measured", [&] { window_ = checks::measure_window(subject_); });
     }
 
     Workspace& workspace_;
     const Problem& problem_;
+    std::vector<Example> examples_;  // those that were chosen
+    Memo memo_;
     checks::Subject subject_;
     Words load_warnings_;
     std::vector<CheckResult> results_;
+    std::vector<VerdictChange> changes_;
+    std::optional<TimeWindow> window_;
 };
 
 }  // namespace
@@ -172,6 +221,10 @@ std::size_t Verification::count(CheckResult::Status status) const {
 
 bool Verification::judge_fault() const {
     return std::ranges::any_of(checks, &CheckResult::judge_fault);
+}
+
+CachedResult checks::Subject::run(const ExampleRun& attempt, const Limits& limits, std::size_t test) const {
+    return cached_judge->run(*attempt.example, *attempt.program, limits, problem.tests[test], hashes[test]);
 }
 
 void checks::Subject::for_each(std::string_view step, std::size_t count,

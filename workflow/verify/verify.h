@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "checker/grade/scoreboard.h"
+#include "workflow/verify/history.h"
+#include "workflow/verify/window.h"
 #include "workflow/workspace.h"
 
 namespace gavel {
@@ -40,6 +42,7 @@ struct ExampleRun {
         std::string team_message;
         std::optional<double> score;
         std::optional<double> multiplier;
+        bool stored = false;  // by an earlier command, and not run again
     };
 
     const Example* example = nullptr;
@@ -61,6 +64,10 @@ struct VerifyOptions {
     ProblemOptions on;
     bool strict = false;     // warnings are errors
     bool all_tests = false;  // go on running a submission that has been too slow twice
+    Words submissions;       // only these, unless there are none
+    Words tests;             // patterns, in the same way
+    bool reuse = true;       // what earlier commands found out
+    bool window = false;     // measure the window of time limits
 };
 
 struct Verification {
@@ -68,6 +75,10 @@ struct Verification {
     Isolation isolation = Isolation::none;
     std::vector<CheckResult> checks;
     std::vector<ExampleRun> example_runs;  // these point into the problem
+    std::vector<std::size_t> tests;        // those that were chosen
+    std::vector<VerdictChange> changes;    // since the last run
+    std::optional<TimeWindow> window;
+    bool is_partial = false;  // the user chose some tests or submissions
 
     std::size_t count(CheckResult::Status status) const;
     bool judge_fault() const;

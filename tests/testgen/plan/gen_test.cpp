@@ -161,6 +161,58 @@ TEST_F(Gen, PutsGroupsInFoldersButForOut) {
     EXPECT_EQ(files_in("out").size(), 4);
 }
 
+TEST_F(Gen, MakesSamplesAndAnswersHandWrittenInputs) {
+    folder.write("p/data/sample/mine.in", "5\n");
+    folder.write("p/manual/edge.txt", "6\n");
+    const std::string secret = "- {name: edge, input: manual/edge.txt}\n";
+    plan("- {name: shown, sample: true, generator: gen.c 4}\n- {input: data/sample/mine.in}\n" + secret);
+    ASSERT_EQ(gen().status, 0);
+    EXPECT_THAT(files_in("p/data/sample"), ElementsAre("01-shown.ans", "01-shown.in", "mine.ans", "mine.in"));
+    EXPECT_THAT(files_in(), ElementsAre("01-edge.ans", "01-edge.in"));
+    EXPECT_EQ(folder.read("p/data/secret/01-edge.ans"), "12\n");
+    ASSERT_EQ(gen({"--out", "out"}).status, 0);
+    EXPECT_EQ(folder.read("out/sample-mine.ans"), "10\n");
+
+    folder.write("p/data/sample/mine.in", "-5\n");
+    EXPECT_THAT(gen().err, HasSubstr("data/sample/mine.in: it is an invalid input"));
+    folder.write("p/data/sample/mine.in", "7\n");
+    EXPECT_EQ(gen({"--check"}).status, 1);
+    ASSERT_EQ(gen().status, 0);
+    EXPECT_EQ(folder.read("p/data/sample/mine.ans"), "14\n");
+
+    plan(secret);
+    ASSERT_EQ(gen().status, 0);
+    EXPECT_THAT(files_in("p/data/sample"), ElementsAre("mine.ans", "mine.in"));
+}
+
+TEST_F(Gen, CopiesEveryTestOfAnIncludedGroup) {
+    for (const std::string test : {"sample/1", "secret/easy/mine"}) {
+        folder.write("p/data/" + test + ".in", "5\n");
+        folder.write("p/data/" + test + ".ans", "010\n");
+    }
+    const std::string steps =
+        "- {name: a, group: easy, generator: gen.c 1}\n- {name: b, group: mid, generator: gen.c 2}\n";
+    plan(steps + "- {group: hard, include: mid}\n- {group: mid, include: [easy, sample]}\n");
+    ASSERT_EQ(gen().status, 0);
+    EXPECT_THAT(files_in("p/data/secret/hard"),
+                ElementsAre("easy-01-a.ans", "easy-01-a.in", "easy-mine.ans", "easy-mine.in", "mid-02-b.ans",
+                            "mid-02-b.in", "sample-1.ans", "sample-1.in"));
+    EXPECT_EQ(folder.read("p/data/secret/hard/easy-mine.ans"), "010\n");
+    fs::remove(folder / "p/data/secret/.gavel-generated");
+    EXPECT_THAT(gen().out, HasSubstr("already holds the plan's 9 tests"));
+    plan(steps);
+    ASSERT_EQ(gen().status, 0);
+    EXPECT_THAT(files_in("p/data/secret/mid"), ElementsAre("02-b.ans", "02-b.in"));
+}
+
+TEST_F(Gen, AFolderOfOutputDoesNotHideABundledProblem) {
+    for (int turn = 0; turn < 2; ++turn) {
+        const Finished made =
+            run_gavel({"gen", "puzzle", "--count", "2", "--out", "puzzle/a"}, {.folder = folder.path()});
+        EXPECT_EQ(made.status, 0) << made;
+    }
+}
+
 TEST_F(Gen, MakesAnyCountOfDistinctBoards) {
     ASSERT_EQ(run_gavel({"gen", "swapgame", "--count", "300", "--out", folder / "out"}).status, 0);
     std::set<std::string> inputs;
@@ -189,6 +241,11 @@ TEST_F(Gen, NamesThePlaceOfABadSetting) {
         {"version: 1\nreference: puzzle\nplan: [{name: a, draw: hardest, count: 3}]", "leave 2 boards"},
         {"version: 1\nreference: puzzle\nplan: [{name: a, draw: distance 32}]", "gavel.yaml:3: plan[1].draw:"},
         {"version: 1\nreference: puzzle\nplan: [{name: a, draw: unifrom}]", "did you mean uniform?"},
+        {"version: 1\nplan: [{name: a, input: gen.c, count: 2}]", "a hand-written input is one case"},
+        {"version: 1\nplan: [{name: a, sample: true, group: g, generator: gen.c}]", "a sample is in no group"},
+        {"version: 1\nplan: [{group: a, include: b}]", "plan[1].include: no test is in the group b"},
+        {"version: 1\nplan: [{group: a, include: b}, {group: b, include: a}]", "include each other"},
+        {"version: 1\nprotocol: polygon", "gavel.yaml:2: protocol:"},
         {"version: 1\nplans: []", "did you mean plan?"}};
     for (const auto& [text, cause] : faults) {
         folder.write("p/gavel.yaml", text);
@@ -202,11 +259,12 @@ TEST_F(Gen, VerifyTellsAnUnrepeatableGeneratorFromStaleTests) {
     ASSERT_EQ(gen().status, 0);
     const Problem problem = load_problem(folder / "p", fail_on_warning);
     Engine engine({}, [](const std::string&) {});
-    EXPECT_EQ(check_plan_against_tests(engine, problem, 2), Words{});
+    Memo memo(fail_on_warning);
+    EXPECT_EQ(check_plan_against_tests(engine, problem, 2, memo), Words{});
     write_c("gen.c", R"(printf("%s1\n", argv[1]);)");
-    EXPECT_THAT(check_plan_against_tests(engine, problem, 2).value().at(0), HasSubstr("01-small.in differs"));
+    EXPECT_THAT(check_plan_against_tests(engine, problem, 2, memo).value().at(0), HasSubstr("01-small.in differs"));
     write_c("gen.c", R"(struct timespec now; timespec_get(&now, TIME_UTC); printf("1%ld\n", now.tv_nsec);)");
-    EXPECT_THAT(check_plan_against_tests(engine, problem, 2).value(), ElementsAre(HasSubstr("not repeatable")));
+    EXPECT_THAT(check_plan_against_tests(engine, problem, 2, memo).value(), ElementsAre(HasSubstr("not repeatable")));
 }
 
 TEST_F(Gen, VerifyHoldsAnswersToTheReference) {
