@@ -6,6 +6,7 @@
 
 #include "cli/queue/queue.h"
 #include "cli/shared_flags.h"
+#include "workflow/watch/samples.h"
 
 namespace gavel::cli {
 namespace {
@@ -61,7 +62,9 @@ std::string replay_command(const Arguments& arguments, const StressJob& job, con
         return shell_quote(path.starts_with('-') ? "./" + path : path);
     };
     std::string command = "gavel stress";
-    if (job.on.problem) command += ' ' + as_word(*job.on.problem);
+    // Other work in the solution's folder could keep `stress` from opening it.
+    const bool is_needless = job.on.among_other_work && job.on.problem && has_only_tests(*job.on.problem);
+    if (job.on.problem && !is_needless) command += ' ' + as_word(*job.on.problem);
     command += fmt::format(" {} --replay {}", as_word(job.solution), as_word(input));
     for (const Flag& flag : limit_flags() + checker_flags() + submission_flags() + solving_flags()) {
         for (const std::string& value : arguments.all(flag.name))

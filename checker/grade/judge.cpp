@@ -208,6 +208,7 @@ void Judge::heed_sanitizers(const Program& program, const RunResult& run, TestRe
         }
         if (!report.empty()) result.message = "stopped by a sanitizer: " + report;
     } else if (run.succeeded() && !report.empty() && !shows_reports(program)) {
+        if (!is_c_or_cpp(program.language) && program.language != executable_language) return;
         // The user's own -fsanitize=undefined lets the run go on, and nothing shows the stderr of a run that passes.
         const std::lock_guard lock(mutex_);
         if (!warned_of_.insert(program.key).second) return;

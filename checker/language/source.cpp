@@ -36,21 +36,6 @@ std::string plain_file_name(const Path& file) {
     return stem.empty() ? "main" : stem.substr(0, 100);
 }
 
-// The names in #include lines, each with whether it was in double quotes.
-std::vector<std::pair<std::string, bool>> included_names(std::string_view text) {
-    std::vector<std::pair<std::string, bool>> names;
-    for (std::string_view line : split(text, '\n')) {
-        line = trim(line);
-        if (!line.starts_with('#')) continue;
-        line = trim(line.substr(1));
-        if (!line.starts_with("include")) continue;
-        line = trim(line.substr(7));
-        const std::size_t end = line.find_first_of("\">", 1);
-        if (end != std::string_view::npos) names.emplace_back(line.substr(1, end - 1), line.front() == '"');
-    }
-    return names;
-}
-
 // Our table builds these as C++ and Python, but to the Kattis format they are languages of their own.
 bool is_variant(std::string_view language) {
     return language == "cppgmp" || language == "python3numpy";
@@ -306,6 +291,20 @@ Words source_names(const SourceFiles& source, const Language& language, const La
         if (found != nullptr || file.name == source.entry) any.push_back(file.name);
     }
     return own.empty() ? any : own;
+}
+
+std::vector<std::pair<std::string, bool>> included_names(std::string_view text) {
+    std::vector<std::pair<std::string, bool>> names;
+    for (std::string_view line : split(text, '\n')) {
+        line = trim(line);
+        if (!line.starts_with('#')) continue;
+        line = trim(line.substr(1));
+        if (!line.starts_with("include")) continue;
+        line = trim(line.substr(7));
+        const std::size_t end = line.find_first_of("\">", 1);
+        if (end != std::string_view::npos) names.emplace_back(line.substr(1, end - 1), line.front() == '"');
+    }
+    return names;
 }
 
 std::string fill_in_constants(std::string text, const std::map<std::string, std::string>& constants, Bytes most) {

@@ -36,6 +36,9 @@ struct Source {
     std::shared_ptr<const SourceFiles> contents;   // read on another machine; `path` is then only its name
 };
 
+// The names in #include lines, each with whether it was in double quotes.
+std::vector<std::pair<std::string, bool>> included_names(std::string_view text);
+
 // Replaces each {{name}}. It stops once the text is past `most`, for a caller that will refuse such a text.
 std::string fill_in_constants(std::string text, const std::map<std::string, std::string>& constants,
                               Bytes most = {UINT64_MAX});

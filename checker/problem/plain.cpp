@@ -271,6 +271,11 @@ void load_plain(Problem& problem, const Warn& warn, const LoadOptions& options) 
             throw InputError(problem.root.string() + ": no tests found in this folder or below it; looked for pairs " +
                              "such as 1.in with 1.ans or 1.out, input1.txt with output1.txt, and 01 with 01.a");
         }
+    } else if (options.answers_optional) {
+        for (const PlainFile& file : files) {
+            if (file.role != Role::answer || !has_digit(base_name(file.path))) continue;
+            warn(fmt::format("{}: this answer has no input file", (problem.root / file.path).string()));
+        }
     }
     const auto shared = std::make_shared<const TestOptions>(TestOptions{.checker_arguments = {"case_sensitive"}});
     problem.new_test_options = shared;

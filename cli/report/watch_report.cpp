@@ -135,7 +135,7 @@ Json watch_report_to_json(const WatchReport& report, std::uint64_t run) {
     return {{"schema", 1},
             {"run", run},
             {"result", result},
-            {"verdict", verdict && !report.error ? Json(to_string(*verdict)) : Json()},
+            {"verdict", verdict && verdict != Verdict::JE ? Json(to_string(*verdict)) : Json()},
             {"error", report.error ? Json(*report.error) : Json()},
             {"path", report.solution},
             {"problem", report.problem ? Json(report.problem->name) : Json()},

@@ -152,7 +152,7 @@ ReceivedProblem receive_problem(std::string_view json, const Path& parent) {
                 fmt::format("The judge writes:\n{}\nThe solution writes:\n{}", samples[at].input, samples[at].output));
             file.commit_if_new();
         } else {
-            save_sample(received.folder, samples[at].input, samples[at].output);
+            save_sample(received.folder, "", samples[at].input, samples[at].output);
         }
     }
     return received;

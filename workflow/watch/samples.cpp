@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
+#include "checker/language/languages.h"
 #include "checker/support/blob.h"
 #include "checker/support/text.h"
 
@@ -31,11 +33,23 @@ bool has_settings(const Path& folder) {
     return name_is_taken(folder / "gavel.yaml");
 }
 
+// How much of the test's name is the source's, or 0. "b" is in "b2" and "b-big", but not in "big"; "b1" not in "b12".
+std::size_t shared_name_length(const Path& source, const Test& test) {
+    const std::string stem = lower_case(source.stem().native());
+    const std::string name = lower_case(Path(test.name).filename().native());
+    if (stem.empty() || !name.starts_with(stem)) return 0;
+    const auto last = static_cast<unsigned char>(stem.back());
+    const auto next = static_cast<unsigned char>(name.c_str()[stem.size()]);
+    const bool goes_on = std::isdigit(last) != 0 ? std::isdigit(next) != 0 : std::isalpha(next) != 0;
+    return goes_on ? 0 : stem.size();
+}
+
 }  // namespace
 
-SavedSample save_sample(const Path& folder, const std::string& input, const std::optional<std::string>& answer) {
+SavedSample save_sample(const Path& folder, const std::string& prefix, const std::string& input,
+                        const std::optional<std::string>& answer) {
     for (unsigned number = 1;; ++number) {
-        const std::string stem = folder / fmt::format("sample-{}", number);
+        const std::string stem = folder / fmt::format("{}sample-{}", prefix, number);
         const Path input_file = stem + ".in";
         const Path answer_file = stem + (name_is_taken(stem + ".out") ? ".out" : ".ans");
         if (holds_text(input_file, input)) {
@@ -45,6 +59,26 @@ SavedSample save_sample(const Path& folder, const std::string& input, const std:
         if (name_is_taken(input_file) || name_is_taken(answer_file)) continue;
         if ((!answer || create_with(answer_file, *answer)) && create_with(input_file, input)) return {input_file};
     }
+}
+
+bool add_answer(const Path& input_file, const std::string& input, const std::string& answer) {
+    return input_file.extension() == ".in" && holds_text(input_file, input) &&
+           create_with(Path(input_file).replace_extension(".ans"), answer);
+}
+
+void leave_out_others_tests(std::vector<Test>& tests, const Path& solution) {
+    const Languages languages = Languages::load([](const std::string&) {});
+    for (const Path& other : list_folder(folder_of_solution(solution))) {
+        const bool is_alike = solution.has_extension() && other.extension() == solution.extension();
+        if (!is_alike && languages.of_file(other) == nullptr) continue;
+        std::erase_if(tests, [&](const Test& test) {
+            return shared_name_length(other, test) > shared_name_length(solution, test);
+        });
+    }
+}
+
+bool has_only_tests(const Path& folder) {
+    return !has_settings(folder) && !name_is_taken(folder / "problem.yaml") && !name_is_taken(folder / "problem.xml");
 }
 
 Path folder_of_solution(const Path& solution) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/support/file.h"
+#include "checker/problem/problem.h"
 
 // The plain folders that a contestant keeps beside a solution.
 namespace gavel {
@@ -14,8 +14,16 @@ struct SavedSample {
     bool has_other_answer = false;  // it was there already, and was left as it is
 };
 
-// Writes sample-N.in and .ans under the first free number, unless a sample has this input. Replaces no file.
-SavedSample save_sample(const Path& folder, const std::string& input, const std::optional<std::string>& answer);
+// Writes PREFIXsample-N.in and .ans under the first free number, unless one has this input. Replaces no file.
+SavedSample save_sample(const Path& folder, const std::string& prefix, const std::string& input,
+                        const std::optional<std::string>& answer);
+// Writes NAME.ans, if `input_file` is a NAME.in that holds this input and has none. Returns whether it did.
+bool add_answer(const Path& input_file, const std::string& input, const std::string& answer);
+
+// One folder may hold a whole contest. With b.cpp in it, b.in, b2.in and b-sample-1.in are no tests for a.cpp.
+void leave_out_others_tests(std::vector<Test>& tests, const Path& solution);
+// Whether the folder states no limit or checker, so that judging goes the same without it.
+bool has_only_tests(const Path& folder);
 
 // Starts with "./" or "/", so that it is never taken for a bundled problem.
 Path folder_of_solution(const Path& solution);

@@ -6,6 +6,7 @@
 
 #include "checker/problem/plain.h"
 #include "testgen/stress/findings.h"
+#include "workflow/watch/samples.h"
 
 namespace gavel {
 namespace {
@@ -32,7 +33,11 @@ bool replays_for(const Path& file, const Path& subject) {
     const std::string command = replace_all(read_file(file, kibibytes(256)), R"('\'')", R"('"'"')");
     const Words words = in_context(file.string(), [&] { return split_words(command); });
     const auto before_flag = std::ranges::find(words, "--replay") - words.begin();
-    if (before_flag == 3) return subject_of(std::nullopt, words[2]) == subject;
+    if (before_flag == 3) {
+        const Path solution = subject_of(std::nullopt, words[2]);
+        return solution == subject || (solution.parent_path() == subject.parent_path() && fs::is_directory(subject) &&
+                                       is_named_for(solution, subject));
+    }
     return before_flag == 4 && subject_of(words[2], words[3]) == subject;
 }
 

@@ -28,6 +28,7 @@ std::vector<Test> samples_of(const Problem& problem, const WatchJob& job) {
     std::vector<Test> tests = tests_matching(problem.tests, job.tests);
     const Path findings = fs::weakly_canonical(fs::absolute(job.stress.save));
     std::erase_if(tests, [&](const Test& test) { return is_inside(test.input, findings); });
+    if (job.tests.empty() && job.stress.on.among_other_work) leave_out_others_tests(tests, job.stress.solution);
     if (job.tests.empty() && !is_plain_folder(problem) && std::ranges::any_of(tests, &Test::sample)) {
         std::erase_if(tests, [](const Test& test) { return !test.sample; });
     }
@@ -66,19 +67,33 @@ void note_problem_files(const StressJob& job, const Workspace& workspace, WatchR
     }
 }
 
+// Also those that are not there yet, as writing one mends a compile error.
+void note_headers(const Path& solution, const SourceFiles& source, WatchReport& report) {
+    for (const NamedFile& file : source.files) {
+        const Path path = solution.parent_path() / file.name;
+        if (&file != &source.files.front()) report.programs.push_back(path);
+        if (!is_c_or_cpp(source.language)) continue;
+        for (const auto& [name, quoted] : included_names(file.content)) {
+            if (quoted) report.programs.push_back(path.parent_path() / name);
+        }
+    }
+}
+
 // A brute force has bugs too. Once it is mended, the answers that it gave before must not fail a right solution.
-bool is_outdated(const Test& finding, const StressJob& job, Workspace& workspace) {
+std::optional<Blob> newer_answer(const Test& finding, const StressJob& job, Workspace& workspace) {
     const std::optional<Source> reference = reference_of(job, workspace);
-    if (!reference || finding.sample) return false;
+    if (!reference || finding.sample) return std::nullopt;
     Limits limits = making_limits;
     limits.cpu = job.tool_time.value_or(job.sources.tool_time);
     const Case saved = open_case(workspace.problem().rules, finding);
     const AnswerMaker answers(workspace.engine(), workspace.problem(), reference, nullptr, limits);
     try {
-        return trim(answers.solve(saved.input, saved.options).answer.text()) != trim(saved.answer.text());
+        const Blob answer = answers.solve(saved.input, saved.options).answer;
+        if (trim(answer.text()) != trim(saved.answer.text())) return answer;
     } catch (const ReferenceFailed& failure) {
-        return !failure.broke_a_limit;
+        if (!failure.broke_a_limit) throw JudgeError(finding.name + ": " + failure.what());
     }
+    return std::nullopt;
 }
 
 void grade_answered(const WatchJob& job, Workspace& workspace, std::vector<Test> tests, WatchReport& report) {
@@ -86,20 +101,23 @@ void grade_answered(const WatchJob& job, Workspace& workspace, std::vector<Test>
                                .submissions = {job.stress.solution},
                                .all_tests = job.all_tests,
                                .explain = job.stress.explain};
+    std::set<std::size_t> asked_again;
     while (!tests.empty()) {
         workspace.use_tests(tests);
         BatchResult batch = grade(workspace, options).batch;
         if (batch.submissions.size() != 1) throw InputError(report.solution + ": is not one program");
         const TestRecord* const failure = batch.submissions.front().first_failure();
-        if (failure == nullptr || failure->verdict == Verdict::JE || failure->test >= report.findings ||
-            !is_outdated(tests[failure->test], job.stress, workspace)) {
+        const bool in_doubt = failure != nullptr && failure->verdict == Verdict::WA &&
+                              failure->test < report.findings && asked_again.insert(failure->test).second;
+        const auto answer = in_doubt ? newer_answer(tests[failure->test], job.stress, workspace) : std::nullopt;
+        if (!answer) {
             report.graded = std::move(batch);
             return;
         }
-        workspace.events().warn(tests[failure->test].name +
-                                " is left out, as the reference no longer gives its answer");
-        tests.erase(tests.begin() + failure->test);
-        --report.findings;
+        Test& finding = tests[failure->test];
+        workspace.events().warn(finding.name + ": the reference no longer gives its answer, so the new one is used");
+        finding.answer = workspace.problem().temporary.emplace_back(std::make_shared<TempFolder>())->path() / "answer";
+        write_file(finding.answer, answer->text());
     }
 }
 
@@ -135,9 +153,7 @@ bool try_tests(const WatchJob& job, const Events& events, WatchReport& report) {
     Engine& engine = workspace.engine();
     const Path& path = job.stress.solution;
     const SourceFiles source = read_source(workspace.submission(job.stress.submission, path), engine.languages);
-    for (std::size_t at = 1; at < source.files.size(); ++at) {
-        report.programs.push_back(path.parent_path() / source.files[at].name);
-    }
+    note_headers(path, source, report);
     workspace.prepare();
     report.problem = workspace.shared_problem();
     report.language = source.language;
@@ -207,9 +223,13 @@ Path add_pasted_sample(const WatchJob& job, const std::string& input, const std:
                                    {Blob::of(input), Blob::of(answer.value_or("")), nullptr, answer.has_value()});
     }
     const std::vector<Test> tests = samples_of(problem, {job.stress});
+    for (const Test& test : tests) {
+        if (test.answer.empty() && answer && add_answer(test.input, input, *answer)) return test.input;
+    }
     const bool beside_last = !tests.empty() && tests.back().input.ends_with(".in");
-    const SavedSample saved =
-        save_sample(beside_last ? Path(tests.back().input).parent_path() : problem.root, input, answer);
+    const Path folder = beside_last ? Path(tests.back().input).parent_path() : problem.root;
+    const std::string owner = job.stress.on.among_other_work ? job.stress.solution.stem().string() + '-' : "";
+    const SavedSample saved = save_sample(folder, owner, input, answer);
     if (saved.has_other_answer) {
         throw InputError(saved.input.string() + " has this input already, with another answer; edit that one");
     }

@@ -41,8 +41,9 @@ TEST_F(Watching, TheScreenFollowsEachKindOfSaveAndSurvivesACompileError) {
 
     fs::rename(scratch / "sol.c", scratch / "sol.c~");
     std::ofstream(scratch / "sol.c") << "#include \"term.h\"\n" + source("TERM");
+    ASSERT_TRUE(shows("term.h"));
+    ASSERT_TRUE(shows("is done"));
     scratch.write("term.h", "#define TERM 6\n");
-    press("r");
     ASSERT_TRUE(shows("expected 5, got 6"));
     scratch.write("term.h", "#define TERM 7\n");
     ASSERT_TRUE(shows("expected 5, got 7"));
@@ -82,15 +83,15 @@ TEST_F(Watching, TheScreenFitsTheTerminalShowsOutputAsTextAndIsGivenBack) {
 
 TEST_F(Watching, APastedSampleIsSavedAndTriedAndReplacesNothing) {
     save(right);
-    scratch.write("sample-1.ans", "mine\n");
+    scratch.write("sol-sample-1.ans", "mine\n");
     start_on_terminal({"sol.sh"});
     ASSERT_TRUE(shows("no samples yet"));
     paste("20 22\rq");
     ASSERT_TRUE(shows("Paste the answer"));
     press("\r");
-    ASSERT_TRUE(shows("sample-2 has no answer"));
+    ASSERT_TRUE(shows("sol-sample-2 has no answer"));
     EXPECT_THAT(screen(), ::testing::ContainsRegex("output +42"));
-    EXPECT_EQ(scratch.read("sample-2.in"), "20 22\nq\n");
+    EXPECT_EQ(scratch.read("sol-sample-2.in"), "20 22\nq\n");
 
     paste("20 22\rq");
     paste("42");
@@ -98,8 +99,8 @@ TEST_F(Watching, APastedSampleIsSavedAndTriedAndReplacesNothing) {
     paste("20 22\rq");
     paste("43");
     ASSERT_TRUE(shows("has this input already"));
-    EXPECT_EQ(scratch.read("sample-2.ans"), "42\n");
-    EXPECT_EQ(scratch.read("sample-1.ans"), "mine\n");
+    EXPECT_EQ(scratch.read("sol-sample-2.ans"), "42\n");
+    EXPECT_EQ(scratch.read("sol-sample-1.ans"), "mine\n");
 }
 
 TEST_F(Watching, APackageGetsItsSamplesAndKeepsNoPastedOne) {
@@ -203,7 +204,7 @@ TEST_F(Watching, AFindingCountsOnlyForTheSolutionsThatItWasFoundFor) {
     EXPECT_THAT(tests_of(next_run(wrong_answer)), ElementsAre(StartsWith("gavel-stress/wa-")));
 }
 
-TEST_F(Watching, AFindingIsLeftOutOnceItsReferenceIsMended) {
+TEST_F(Watching, AFindingIsJudgedByTheNewAnswerOnceItsReferenceIsMended) {
     save(right);
     save(wrong, "ref.sh");
     start({"sol.sh", "--json", "--ref", "ref.sh", "--spec", two_numbers, "--cases", "20"});
@@ -211,6 +212,53 @@ TEST_F(Watching, AFindingIsLeftOutOnceItsReferenceIsMended) {
     save(right, "ref.sh");
     EXPECT_EQ(next_run()["result"], "passed");
     EXPECT_THAT(watch->err_so_far(), HasSubstr("the reference no longer gives its answer"));
+    save("echo 99");
+    EXPECT_THAT(tests_of(next_run(wrong_answer)), ElementsAre(StartsWith("gavel-stress/wa-")));
+    save("exit 3", "ref.sh");
+    EXPECT_EQ(next_run({{"result", "error"}})["verdict"], nullptr);
+}
+
+TEST_F(Watching, AFindingOfStressCountsForTheFolderThatTheSolutionIsNamedFor) {
+    save(lucky, "b.sh");
+    save(right, "ref.sh");
+    ASSERT_EQ(
+        run_gavel({"stress", "b.sh", "--ref", "ref.sh", "--spec", two_numbers}, {.folder = scratch.path()}).status, 1);
+    add_sample("b/1");
+    start({"b.sh", "--json"});
+    EXPECT_THAT(tests_of(next_run(wrong_answer)), ElementsAre(StartsWith("gavel-stress/wa-")));
+}
+
+TEST_F(Watching, AFindingReplaysThoughItsFolderHoldsOtherWork) {
+    save(lucky);
+    save(right, "ref.sh");
+    scratch.write("package/problem.yaml", "name: Other\n");
+    start({"sol.sh", "--json", "--ref", "ref.sh", "--spec", two_numbers});
+    const Path saved = next_run(wrong_answer)["stress"]["failure"]["saved"].get<std::string>();
+    Words replay = split_words(scratch.read(Path(saved).replace_extension(".replay")));
+    replay.erase(replay.begin());
+    EXPECT_EQ(run_gavel(replay, {.folder = scratch.path()}).status, 1);
+}
+
+TEST_F(Watching, TestsThatAreNamedForAnotherSourceAreLeftOut) {
+    save(right, "a.sh");
+    scratch.write("b.py", "");
+    scratch.write("a2.py", "");
+    for (const char* const name : {"a", "a1", "a2", "a23", "B", "b1", "b-sample-1", "big"}) add_sample(name);
+    scratch.write("7.ans", "1\n");
+    start({"a.sh", "--json"});
+    EXPECT_THAT(tests_of(next_run(passed)), ElementsAre("a", "a1", "a23", "big"));
+    EXPECT_THAT(watch->err_so_far(), HasSubstr("7.ans: this answer has no input file"));
+}
+
+TEST_F(Watching, APastedAnswerGoesToTheInputThatLacksIt) {
+    save(right);
+    scratch.write("mine.in", "1 1\n");
+    start_on_terminal({"sol.sh"});
+    ASSERT_TRUE(shows("mine has no answer"));
+    paste("1 1");
+    paste("2");
+    ASSERT_TRUE(shows("passed 1 sample"));
+    EXPECT_EQ(scratch.read("mine.ans"), "2\n");
 }
 
 TEST_F(Watching, AnInputWithNoAnswerIsShownAndFailsOnlyByACrash) {
@@ -265,7 +313,7 @@ TEST_F(Watching, AFaultIsAnErrorAndTheWatchGoesOn) {
     save(right);
     save("exit 9", "check.sh");
     start({"sol.sh", "--json", "--checker", "check.sh"});
-    next_run({{"result", "error"}});
+    EXPECT_EQ(next_run({{"result", "error"}})["verdict"], nullptr);
     scratch.write("gavel.yaml", "version: [\n");
     EXPECT_THAT(next_run({{"result", "error"}})["error"].get<std::string>(), HasSubstr("gavel.yaml"));
     fs::remove(scratch / "gavel.yaml");
