@@ -43,11 +43,15 @@ std::vector<std::int64_t> thresholds_in(const Tokens& tokens, std::size_t begin,
     return thresholds;
 }
 
-std::optional<Blob> with_threshold(const Blob& input, const std::vector<std::int64_t>& thresholds, Random& random) {
+std::optional<Blob> with_number(const Blob& input, std::int64_t value, Random& random) {
     const std::optional<Slot> slot = any_slot(input, random);
-    if (!slot || thresholds.empty()) return std::nullopt;
+    return slot ? std::optional(slot->with(value)) : std::nullopt;
+}
+
+std::optional<Blob> with_threshold(const Blob& input, const std::vector<std::int64_t>& thresholds, Random& random) {
+    if (thresholds.empty()) return std::nullopt;
     const std::int64_t threshold = thresholds[random.below(thresholds.size())];
-    return slot->with(threshold + (random.one_in(2) ? 0 : random.between(-1, 1)));
+    return with_number(input, threshold + (random.one_in(2) ? 0 : random.between(-1, 1)), random);
 }
 
 std::vector<Blob> step_in_answer(const Blob& input, const AnswerOf& answer_of, Random& random) {

@@ -5,9 +5,12 @@
 #include <algorithm>
 
 #include "testgen/inputs/spec_inputs.h"
+#include "testgen/strength/thresholds.h"
 
 namespace gavel::strength {
 namespace {
+
+constexpr std::size_t most_small_inputs = 30;
 
 class WitnessFinder {
 public:
@@ -20,9 +23,8 @@ public:
 
     // The least and the largest inputs reach many bounds at once, which keeps the new tests few.
     void try_extremes(const Place* place) {
-        constexpr std::uint64_t other_cases = 300;
         const std::optional<spec::Spec> spec = search_.reader.spec_for(place, {});
-        if (!spec && search_.inputs != nullptr) draw(*search_.inputs, place, 0, other_cases);
+        if (!spec && search_.inputs != nullptr) try_without_spec(*search_.inputs, place);
         if (!spec) return;
         try {
             draw(SpecInputs(*spec, {search_.seed, SpecInputs::Order::growing}), place, 0, 1);
@@ -64,10 +66,31 @@ private:
         return false;
     }
 
-    void draw(const InputDomain& inputs, const Place* place, std::uint64_t first, std::uint64_t last) {
+    // A validator tells no more of a bound than its value, so that is tried in place of the numbers of small inputs.
+    void try_without_spec(const InputDomain& inputs, const Place* place) {
+        constexpr std::uint64_t small_cases = 30;
+        constexpr std::uint64_t all_cases = 300;
+        constexpr int attempts = 60;
+        small_.clear();
+        draw(inputs, place, 0, small_cases, inputs.grows() ? small_cases : 1);
+        Random random(search_.seed, "bounds");
+        for (std::size_t at = 0; at < bounds_.size() && !small_.empty(); ++at) {
+            const std::optional<std::int64_t> value = spec::as_integer(bounds_[at].value);
+            if (!value || bounds_[at].place != place) continue;
+            for (int attempt = 0; attempt < attempts && wanted_[at]; ++attempt) {
+                if (const auto planted = with_number(small_[random.below(small_.size())], *value, random))
+                    consider(*planted, place);
+            }
+        }
+        draw(inputs, place, small_cases, all_cases);
+    }
+
+    // The first `sure_draws` are made whatever the time.
+    void draw(const InputDomain& inputs, const Place* place, std::uint64_t first, std::uint64_t last,
+              std::uint64_t sure_draws = 1) {
         last = std::min(last, inputs.count().value_or(last));
         for (std::uint64_t number = first; number < last && wants_any_in(place); ++number) {
-            if (number > first && Clock::now() > search_.deadline) return;
+            if (number >= first + sure_draws && Clock::now() > search_.deadline) return;
             try {
                 consider(inputs.make(number), place);
             } catch (const JudgeError&) {  // the next may do
@@ -79,6 +102,7 @@ private:
         if (place != nullptr && !search_.places.allows(*place, input)) return;
         const Witness witness{input, place != nullptr ? place : search_.places.home_of(input)};
         if (witness.place == nullptr) return;
+        if (input.size() <= kibibytes(1) && small_.size() < most_small_inputs) small_.push_back(input);
         const std::vector<bool> reached = bounds_reached_by(search_.reader, witness, bounds_);
         bool is_useful = false;
         for (std::size_t at = 0; at < bounds_.size(); ++at) {
@@ -92,6 +116,7 @@ private:
     const std::vector<Bound>& bounds_;
     std::vector<bool> wanted_;
     std::vector<Witness> found_;
+    std::vector<Blob> small_;  // valid in the place that is being searched
 };
 
 }  // namespace

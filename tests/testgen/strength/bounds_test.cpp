@@ -48,19 +48,20 @@ TEST_F(Bounds, ComeFromTheOverviewLogOfATestlibValidator) {
     scratch_.write("p/input_validators/valid.c", R"(#include <stdio.h>
 #include <string.h>
 int main(int count, char** words) {
-    int n, a;
+    int n, a, most = 0;
     if (scanf("%d", &n) != 1 || n < 1 || n > 30) return 3;
-    for (int i = 0; i < n; i++) if (scanf("%d", &a) != 1 || a < 0 || a > 20) return 3;
+    for (int i = 0; i < n; i++) if (scanf("%d", &a) != 1 || a < 0 || a > 777777) return 3; else most |= a == 777777;
     for (int i = 1; i + 1 < count; i++) {
         if (strcmp(words[i], "--testOverviewLogFileName") != 0) continue;
         FILE* log = strcmp(words[i + 1], "stderr") == 0 ? stderr : fopen(words[i + 1], "w");
         fprintf(log, "\"n\":%s%s\nconstant-bounds \"n\": 1 30\nvariable \"n\"\n", n == 1 ? " min-value-hit" : "",
                 n == 30 ? " max-value-hit" : "");
+        fprintf(log, "\"a\": min-value-hit%s\nconstant-bounds \"a\": 0 777777\n", most ? " max-value-hit" : "");
     }
     return 0;
 })");
     const Finished run = strengthen({"--json", "--add"}, 0, 1);
-    EXPECT_EQ(unreached_in(run.json()), Words{"- n upper 30"});
+    EXPECT_EQ(unreached_in(run.json()), (Words{"- n upper 30", "- a upper 777777"}));
     EXPECT_EQ(run.status, 0) << run;
 }
 
@@ -89,6 +90,23 @@ TEST_F(Bounds, ASubtasksTestGoesInTheGroupWhoseConstraintsItMeets) {
                     HasSubstr(bound["value"] == "30" ? "data/secret/large/" : "data/secret/small/"));
     }
     EXPECT_EQ(gavel({"grade", "p", "strict.c", "--json"}).json()["submissions"][0]["verdict"], "WA");
+}
+
+TEST_F(Bounds, ANewTestAlsoGoesInTheGroupsThatIncludeItsOwn) {
+    for (const char* const name : {"secret/least", "secret/most", "secret/near"}) remove_test(name);
+    scratch_.write("p/input.spec", "n in 1..30; a[n] in 0..20\ngroup small { require n <= 4 }\n");
+    scratch_.write("p/gavel.yaml", "version: 1\nplan: [{group: large, include: small}]\n");
+    add_test("secret/large/1", std::vector(30, 20));
+    add_test("secret/small/1", {0});
+    ASSERT_EQ(gavel({"gen", "p"}).status, 0);
+
+    const Finished run = strengthen({"--add", "--json"}, 0, 1);
+    ASSERT_EQ(run.status, 0) << run;
+    const std::string name = Path(run.json()["added"].at(0)["path"].get<std::string>()).filename();
+    EXPECT_EQ(scratch_.read("p/data/secret/large/small-" + name), scratch_.read("p/data/secret/small/" + name));
+    scratch_.write("strict.c", replace_all(counting_in_c, "a > best", "a > best && a != 1"));
+    EXPECT_THAT(gavel({"stress", "p", "strict.c", "--add"}).out, HasSubstr("small/regression"));
+    EXPECT_EQ(gavel({"gen", "p", "--check"}).status, 0);
 }
 
 TEST_F(Bounds, ATestThatCatchesNothingNewIsListed) {
