@@ -42,10 +42,9 @@ GenResult generate(const GenOptions& options, const Events& events) {
     const Plan plan(workspace.engine(), problem,
                     {options.seed, options.count, options.out.has_value(), sources, options.tests, options.check},
                     memo);
-    if (plan.tests().empty()) {
+    if (const std::optional<std::string> pattern = plan.unmatched_pattern()) {
         throw InputError(fmt::format("--tests: no test of the plan matches {}; its tests are called like {}",
-                                     in_quotes(join(options.tests, " or ")),
-                                     options.out ? "01-NAME" : "secret/GROUP/01-NAME"));
+                                     in_quotes(*pattern), options.out ? "01-NAME" : "secret/GROUP/01-NAME"));
     }
     const Stage stage = options.check ? Stage::checking : Stage::generating;
     const FolderJob job{folder, workspace.jobs(), events.warn, [&](std::size_t done) {
@@ -58,6 +57,21 @@ GenResult generate(const GenOptions& options, const Events& events) {
             "these are not the tests that gavel.yaml describes, so gavel verify will report them until it does");
     }
     return {problem.name, folder, plan.seed(), count_tests(plan), std::move(drift)};
+}
+
+void copy_to_including_groups(const ProblemOptions& on, const Problem& problem, const std::vector<Path>& added,
+                              const Events& events) {
+    try {
+        GenOptions options{.on = on};
+        for (const Path& input : added) {
+            const Path name = input.lexically_relative(folder_of_tests(problem)).replace_extension();
+            for (const std::string& copy : copies_of(problem, name))
+                options.tests.push_back(test_name_for(problem, copy));
+        }
+        if (!options.tests.empty()) generate(options, {events.warn});
+    } catch (const std::runtime_error& error) {
+        events.warn(fmt::format("the groups that include a new test do not have it; run gavel gen: {}", error.what()));
+    }
 }
 
 }  // namespace gavel

@@ -27,4 +27,9 @@ struct GenResult {
 // Throws InputError, JudgeError and Interrupted, and the folder is then as it was.
 GenResult generate(const GenOptions& options, const Events& events);
 
+// Gives inputs that were just added to the problem to the groups that include theirs, as `gen` would. Warns if it
+// cannot.
+void copy_to_including_groups(const ProblemOptions& on, const Problem& problem, const std::vector<Path>& added,
+                              const Events& events);
+
 }  // namespace gavel

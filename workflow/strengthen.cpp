@@ -10,6 +10,7 @@
 #include "testgen/strength/lineup.h"
 #include "testgen/strength/summary.h"
 #include "testgen/stress/findings.h"
+#include "workflow/gen.h"
 #include "workflow/stress.h"
 #include "workflow/suspects.h"
 
@@ -56,7 +57,8 @@ public:
         const auto at = [&](double share) { return start + scaled(job_.duration, share); };
 
         bounds_ = reader_.of_tests(workspace_.jobs(), &needed_tests_);
-        const InputDomain* const inputs = sources_.empty() || is_guess_ ? nullptr : sources_.front().inputs.get();
+        // The generators come first, and their inputs are those that have left the bounds unreached.
+        const InputDomain* const inputs = sources_.empty() || is_guess_ ? nullptr : sources_.back().inputs.get();
         witnesses_ = find_witnesses({reader_, places_, inputs, strength_.seed, at(0.1)}, bounds_);
 
         const double share = sources_.empty() ? 1 : 0.5;
@@ -163,9 +165,10 @@ private:
     }
 
     void add_tests() {
+        std::vector<Path> added;
         for (const strength::Addition& addition : additions_) {
             const std::string reason = reason_for(addition, strength_);
-            const Path input = write_addition(problem_, addition, reason);
+            const Path input = added.emplace_back(write_addition(problem_, addition, reason));
             strength_.added.push_back({input, reason});
             for (const std::size_t proof : addition.proofs) strength_.gaps[proof].added = input;
             for (const std::size_t bound : addition.bounds) strength_.bounds[bound].added = input;
@@ -175,6 +178,7 @@ private:
                 engine_.warn(fmt::format("each test of {} has points of its own, so the new tests change its scores",
                                          addition.place->name));
         }
+        copy_to_including_groups(job_.on, problem_, added, workspace_.events());
     }
 
     void list_spare_tests() {

@@ -5,6 +5,7 @@
 #include "checker/explain/explain.h"
 #include "checker/grade/build_submission.h"
 #include "testgen/stress/findings.h"
+#include "workflow/gen.h"
 
 namespace gavel {
 namespace {
@@ -36,6 +37,7 @@ void keep_case(const StressJob& job, const Workspace& workspace, const CaseResul
     try {
         if (job.add && is_guess) throw InputError("no validator says that it is valid; give --validator PROGRAM");
         if (job.add) notes.added = add_regression_test(workspace.problem(), shown.test);
+        if (job.add) copy_to_including_groups(job.on, workspace.problem(), {notes.added}, workspace.events());
     } catch (const std::runtime_error& error) {
         workspace.events().warn(fmt::format("the case is not added: {}", error.what()));
     }

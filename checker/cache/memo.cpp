@@ -31,7 +31,10 @@ Memo::Memo(Warn warn, Use use) : store_(std::move(warn)), use_(use) {}
 
 std::optional<Store::Text> Memo::find(const Words& key) {
     std::optional<Store::Text> found = store_.find_text(memo_key(key));
-    return found && (found->own || use_ == Use::all) ? found : std::nullopt;
+    if (!found || found->own || use_ == Use::all) return found;
+    // If the work now fails, nothing is saved, and the next command must not fall back on the old success.
+    store_.forget_earlier(memo_key(key));
+    return std::nullopt;
 }
 
 void Memo::save(const Words& key, const std::string& text) {

@@ -189,6 +189,11 @@ void Store::save_text(const std::string& key, const std::string& text) {
     });
 }
 
+void Store::forget_earlier(const std::string& key) {
+    with_database(
+        [&](Database& database) { database.query("DELETE FROM results WHERE key = ? AND writer != ?", key, writer_); });
+}
+
 std::uint64_t Store::count() {
     return static_cast<std::uint64_t>(
         with_database([](Database& database) { return database.number("SELECT count(*) FROM results"); }));

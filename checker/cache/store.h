@@ -30,6 +30,8 @@ public:
     // The same for what is no test's result. The text has no zero byte.
     std::optional<Text> find_text(const std::string& key);
     void save_text(const std::string& key, const std::string& text);
+    // Unless this Store wrote it.
+    void forget_earlier(const std::string& key);
     std::uint64_t count();
     // Forgets the results that were used longest ago, until the rest fit.
     void shrink_to(Bytes size);

@@ -57,18 +57,21 @@ CachedResult CachedJudge::run(const Example& example, const Program& program, co
     const auto ended = [](const TestResult& result) {
         return result.verdict == Verdict::AC || result.verdict == Verdict::WA;
     };
+    const auto holds = [&](const CachedResult& known) {
+        return known.verdict == Verdict::AC || may_get(example, known.verdict, test) || (ended(known) && !known.stored);
+    };
+    const auto in_time = [&](const TestResult& result) {
+        return result.cpu <= limits.cpu && result.wall <= limits.wall();
+    };
     const Words any_limit = key_under({});
-    if (auto known = recall(any_limit); known && known->cpu <= limits.cpu && known->wall <= limits.wall())
-        return *known;
+    if (auto known = recall(any_limit); known && in_time(*known) && holds(*known)) return *known;
     const Words this_limit = key_under(limits.cpu);
-    if (auto known = recall(this_limit); known && (ended(*known) || may_get(example, known->verdict, test)))
-        return *known;
+    if (auto known = recall(this_limit); known && holds(*known)) return *known;
 
     CachedResult result{judge_.judge(program, limits, test)};
     result.evidence.reset();
     // An interactor's rejection can outrank a time-out.
-    const bool in_time = result.cpu <= limits.cpu && result.wall <= limits.wall();
-    keep(ended(result) && in_time ? any_limit : this_limit, result);
+    keep(ended(result) && in_time(result) ? any_limit : this_limit, result);
     return result;
 }
 

@@ -34,7 +34,7 @@ class CachedJudge {
 public:
     CachedJudge(const Judge& judge, Memo& memo);
 
-    // A run that ended by itself counts under any time limit that it fits. A crash or a broken limit that the example
+    // A run that ended by itself counts under any time limit that it fits. A failure that the example
     // must not have is run again each time, as the machine may have been the cause.
     CachedResult run(const Example& example, const Program& program, const Limits& limits, const Test& test,
                      const CaseHashes& hashes) const;

@@ -72,7 +72,7 @@ std::optional<Duration> time_that_counts(const TestResult& result, const TimedEx
 
 // Its runs to repeat are each example's first crash. Once that is cured, as by installing a library, it is stale.
 Timing time_examples(const Judge& judge, const Problem& problem, const std::vector<TimedExample>& examples,
-                     unsigned jobs, Memo& memo) {
+                     unsigned jobs, Memo& memo, const OnPart& on_run) {
     const Stopwatch stopwatch = stopwatch_for(judge, problem, examples);
     const CachedJudge cached(judge, memo);
     const std::optional<Timing> kept = memo.use() == Memo::Use::all ? stopwatch.recall() : std::nullopt;
@@ -89,7 +89,10 @@ Timing time_examples(const Judge& judge, const Problem& problem, const std::vect
     }
     const std::vector<TimedRun>& runs = stopwatch.runs();
     std::vector<std::optional<Duration>> times(runs.size());
-    parallel_for(jobs, runs.size(), [&](std::size_t index) { times[index] = time(runs[index]); });
+    parallel_for(jobs, runs.size(), [&](std::size_t index) {
+        if (on_run) on_run(index, runs.size());
+        times[index] = time(runs[index]);
+    });
     Timing timing;
     for (std::size_t index = 0; index < runs.size(); ++index) {
         timing.slowest = std::max(timing.slowest, times[index].value_or(Duration{}));
@@ -107,13 +110,13 @@ Duration least_time_limit(const TimeRule& rule, Duration slowest) {
     return rule.step * std::max<Duration::rep>(steps, 1);
 }
 
-void infer_time_limit(Engine& engine, Problem& problem, unsigned jobs, Memo* memo) {
+void infer_time_limit(Engine& engine, Problem& problem, unsigned jobs, Memo* memo, const OnPart& on_run) {
     if (problem.time_limit_stated || !problem.time_rule.infer || problem.tests.empty()) return;
     const std::vector<TimedExample> examples = build_timed_examples(engine, problem, jobs);
     if (examples.empty()) return;
     const Judge judge(engine, problem.rules);
     Memo own(engine.warn);
-    const Timing timing = time_examples(judge, problem, examples, jobs, memo != nullptr ? *memo : own);
+    const Timing timing = time_examples(judge, problem, examples, jobs, memo != nullptr ? *memo : own, on_run);
     for (const TimedRun& crash : timing.to_repeat) {
         engine.warn(fmt::format("{} crashes on {}; the time limit is inferred without the runs that crash",
                                 examples[crash.program].example->name, problem.tests[crash.test].name));

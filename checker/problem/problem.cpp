@@ -119,6 +119,11 @@ Test new_test(const Problem& problem, const std::string& name) {
     return {.name = name, .options = found != places.end() ? found->second : problem.new_test_options};
 }
 
+// A step's tests are numbered, so a test or folder that has the step's bare name is another.
+Test new_test(const Problem& problem, const PlanStep& step) {
+    return new_test(problem, step.folder() + (step.answers_in_place() ? "/" : "/NN-") + step.name);
+}
+
 Source own_program(const Problem& problem, const Path& path) {
     const Source& model = problem.submission_template;
     Source source{.path = path, .may_use_scripts = true, .package = model.package, .constants = model.constants};

@@ -122,6 +122,8 @@ SpecText read_spec_file(const Path& file);
 
 // A test of that name, such as "secret/small/7", with the options that it would have there and no files.
 Test new_test(const Problem& problem, const std::string& name);
+// One like those that the step makes.
+Test new_test(const Problem& problem, const PlanStep& step);
 
 // A checker, validator or generator that comes with the problem. It finds a header such as testlib.h beside itself, at
 // the problem's root, or in the user's configuration folder.

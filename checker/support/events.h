@@ -17,6 +17,9 @@ struct ProgressEvent {
     std::string detail;
 };
 
+// Hears how many of some work's parts are done. It may be called from any thread.
+using OnPart = std::function<void(std::size_t done, std::size_t total)>;
+
 // How long work tells of itself while it runs. Both may be called from any thread.
 struct Events {
     Warn warn = [](const std::string&) {};

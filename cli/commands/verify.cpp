@@ -38,8 +38,8 @@ Exit run_verify(const Arguments& arguments) {
                                 .tests = arguments.all("tests"),
                                 .reuse = !arguments.has("no-cache"),
                                 .window = arguments.has("window")};
-    if (options.window && !options.tests.empty())
-        throw InputError("--window needs all the tests, so it cannot go with --tests");
+    if (options.window && (!options.tests.empty() || !options.submissions.empty()))
+        throw InputError("--window needs all the tests and submissions, so it cannot go with --tests or a SUBMISSION");
     if (const auto problems = problems_of_contest(arguments.operands[0]); !problems.empty())
         return run_verify_contest(problems, options, arguments.has("json"));
     const Verification verification = verify(options, ProgressLine().events());

@@ -162,7 +162,7 @@ std::vector<Cases> planned_cases(Engine& engine, const Problem& problem, const P
     const std::vector<Ranks> drawn = boards ? draw_boards(*boards, steps, seed) : std::vector<Ranks>{};
     std::vector<Cases> all;
     for (const PlanStep& step : steps) {
-        const Test like = new_test(problem, step.folder() + '/' + step.name);
+        const Test like = new_test(problem, step);
         Cases cases{nullptr, answers, like.options};
         // Leaves room for a million cases below 2^31, so that a generator can keep its seed in an int.
         const std::uint64_t first_seed = Random(seed, step.name).next() >> 34U;

@@ -81,16 +81,23 @@ void require_included_groups(const Problem& problem, const std::vector<PlannedTe
     }
 }
 
+Words copies_by(const Includers& includers, const std::string& name) {
+    const auto [group, rest] = split_at_group(name);
+    if (!includers.contains(group)) return {};
+    Words copies;
+    for (const std::string& outer : includers.at(group))
+        copies.push_back(fmt::format("{}/{}-{}", outer, group, replace_all(rest, "/", "-")));
+    return copies;
+}
+
 void add_copies(const Problem& problem, std::vector<PlannedTest>& tests) {
     const Includers includers = includers_of(problem.settings.inclusions);
     add_written_tests(problem, includers, tests);
     require_included_groups(problem, tests);
     std::set<std::string> copies;
     for (PlannedTest& test : tests) {
-        const auto [group, rest] = split_at_group(test.name);
-        if (!includers.contains(group)) continue;
-        for (const std::string& outer : includers.at(group))
-            copies.insert(test.copies.emplace_back(fmt::format("{}/{}-{}", outer, group, replace_all(rest, "/", "-"))));
+        test.copies = copies_by(includers, test.name);
+        copies.insert(test.copies.begin(), test.copies.end());
     }
     // An export has no list of generated files, so its copies look hand-written.
     std::erase_if(tests, [&](const PlannedTest& test) {
@@ -126,6 +133,10 @@ std::string test_name_for(const Problem& problem, const std::string& name) {
 
 std::string numbered(std::uint64_t number, std::uint64_t total, const std::string& name) {
     return fmt::format("{:0{}}-{}", number, std::max<std::size_t>(std::to_string(total).size(), 2), name);
+}
+
+Words copies_of(const Problem& problem, const std::string& name) {
+    return copies_by(includers_of(problem.settings.inclusions), name);
 }
 
 std::vector<PlannedTest> follow_steps(const Problem& problem, bool flat) {

@@ -27,6 +27,9 @@ std::string test_name_for(const Problem& problem, const std::string& name);
 // "07-tree"
 std::string numbered(std::uint64_t number, std::uint64_t total, const std::string& name);
 
+// The names of a test's copies in the groups that include its own. Throws InputError.
+Words copies_of(const Problem& problem, const std::string& name);
+
 // These throw InputError. `flat` leaves out the folders, and the copies with them.
 std::vector<PlannedTest> follow_steps(const Problem& problem, bool flat);
 // `count` secret tests, from the steps that can vary, in turn.

@@ -10,6 +10,8 @@ namespace {
 
 // The problem formats take a name that starts with a dot for absent.
 constexpr std::string_view manifest_name = ".gavel-generated";
+// For the plan's samples. Those that `gen --out` wrote in the same folder are not the plan's to remove.
+constexpr std::string_view samples_manifest = "sample/.gavel-planned";
 constexpr std::string_view manifest_heading = "gavel-generated 1";
 constexpr std::size_t fingerprint_size = 16;
 
@@ -30,13 +32,12 @@ std::string fingerprint_in(const std::string& hash) {
 
 Manifest Manifest::load(const Path& folder, bool with_samples) {
     Manifest manifest;
-    manifest.read(folder, "");
-    if (with_samples) manifest.read(folder.parent_path() / "sample", samples_beside);
+    manifest.read(folder / manifest_name, "");
+    if (with_samples) manifest.read(folder.parent_path() / samples_manifest, samples_beside);
     return manifest;
 }
 
-void Manifest::read(const Path& folder, std::string_view prefix) {
-    const Path path = folder / manifest_name;
+void Manifest::read(const Path& path, std::string_view prefix) {
     if (!fs::exists(path)) return;
     const std::string text = read_file(path, mebibytes(512));
     const std::vector<std::string_view> lines = split(trim(text), '\n');
@@ -62,13 +63,17 @@ void Manifest::save(const Path& folder, bool with_samples) const {
     }
     write_file(folder / manifest_name, fmt::format("{}\n{}", manifest_heading, own));
     if (!with_samples) return;
-    const Path path = folder.parent_path() / "sample" / manifest_name;
+    const Path path = folder.parent_path() / samples_manifest;
     if (samples.empty()) {
         if (fs::exists(path)) fs::remove(path);
         return;
     }
     make_folder(path.parent_path());
     write_file(path, fmt::format("{}\n{}", manifest_heading, samples));
+}
+
+void Manifest::remove(const std::string& file) {
+    while (lists(file)) entries_.erase(entries_.lower_bound({file, ""}));
 }
 
 bool Manifest::lists(const std::string& file) const {

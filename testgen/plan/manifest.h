@@ -27,12 +27,13 @@ public:
 
     // A file may be listed twice while it is being replaced.
     void add(Entry entry) { entries_.insert(std::move(entry)); }
+    void remove(const std::string& file);
     bool has(const Entry& entry) const { return entries_.contains(entry); }
     bool lists(const std::string& file) const;
     const std::set<Entry>& entries() const { return entries_; }
 
 private:
-    void read(const Path& folder, std::string_view prefix);
+    void read(const Path& path, std::string_view prefix);
 
     std::set<Entry> entries_;
 };

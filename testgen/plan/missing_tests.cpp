@@ -51,7 +51,7 @@ Blob make_missing_input(Engine& engine, const Problem& problem, std::size_t test
     });
 }
 
-void make_missing_tests(Engine& engine, Problem& problem, unsigned jobs, Memo* memo) {
+void make_missing_tests(Engine& engine, Problem& problem, unsigned jobs, Memo* memo, const OnPart& on_test) {
     const Path folder = problem.temporary.emplace_back(std::make_shared<TempFolder>())->path();
     // Built first, so that no two threads compile the same generator.
     std::map<std::size_t, std::string> calls;
@@ -60,6 +60,7 @@ void make_missing_tests(Engine& engine, Problem& problem, unsigned jobs, Memo* m
     if (problem.answers_missing) answers.emplace(engine, problem, reference_solution(problem), nullptr, making_limits);
     const std::string rules = answers ? key_of_answering(engine, problem) : "";
     parallel_for(jobs, problem.tests.size(), [&](std::size_t index) {
+        if (on_test) on_test(index, problem.tests.size());
         Test& test = problem.tests[index];
         if (calls.contains(index)) {
             test.input = folder / fmt::format("{}.in", index);

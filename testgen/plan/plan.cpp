@@ -66,11 +66,32 @@ Plan::Plan(Engine& engine, const Problem& problem, const PlanOptions& options, M
 
 bool Plan::covers(const std::string& name) const {
     if (options_.count && name.starts_with(samples_beside)) return false;
-    if (options_.tests.empty()) return true;
+    return options_.tests.empty() ||
+           std::ranges::any_of(options_.tests, [&](const std::string& pattern) { return matches(pattern, name); });
+}
+
+bool Plan::matches(const std::string& pattern, const std::string& name) const {
     const std::string in_problem = options_.flat ? name : test_name_for(problem_, name);
-    return std::ranges::any_of(options_.tests, [&](const std::string& pattern) {
-        return in_context("--tests", [&] { return matches_glob(pattern, in_problem); });
-    });
+    return in_context("--tests", [&] { return matches_glob(pattern, in_problem); });
+}
+
+std::optional<std::string> Plan::unmatched_pattern() const {
+    for (const std::string& pattern : options_.tests) {
+        const auto fits = [&](const std::string& name) { return matches(pattern, name); };
+        const auto is_chosen = [&](const PlannedTest& test) {
+            return fits(test.name) || std::ranges::any_of(test.copies, fits);
+        };
+        if (std::ranges::none_of(tests_, is_chosen)) return pattern;
+    }
+    return std::nullopt;
+}
+
+std::vector<Path> Plan::named_inputs() const {
+    std::vector<Path> inputs;
+    for (const PlanStep& step : problem_.settings.plan) {
+        if (!step.input.empty()) inputs.push_back((problem_.root / step.input).lexically_normal());
+    }
+    return inputs;
 }
 
 Blob Plan::make_input(const PlannedTest& test) const {
@@ -84,7 +105,7 @@ std::string Plan::recipe_of(Engine& engine, const PlanStep& step) const {
     Hasher hasher;
     if (!step.input.empty()) return hasher.add(Blob::open(problem_.root / step.input)).hex();
     // The validators hold the spec, and a drawn input that they reject is drawn again.
-    hasher.add(validators_->key(new_test(problem_, step.folder() + '/' + step.name)));
+    hasher.add(validators_->key(new_test(problem_, step)));
     hasher.add(options_.sources.spec ? options_.sources.spec->text : "").add(options_.sources.where);
     hasher.add(seed_).add(step.name).add(step.group).add(step.draw).add(step.where).add(step.shape);
     if (step.draws_from_spec()) return hasher.hex();
@@ -96,7 +117,7 @@ std::string Plan::recipe_of(Engine& engine, const PlanStep& step) const {
 Test Plan::like(const PlannedTest& test) const {
     if (options_.count) return {.options = sources_[test.step].options};
     const PlanStep& step = problem_.settings.plan[test.step];
-    return new_test(problem_, step.folder() + '/' + step.name);
+    return new_test(problem_, step);
 }
 
 void Plan::validate(const Content& input, const Test& test) const {
@@ -176,6 +197,9 @@ MadeTest Plan::make(const PlannedTest& test, const FindContent& stored) const {
     for (const std::string& copy : test.copies) {
         in_context(copy, [&] {
             const Test there = new_test(problem_, "secret/" + copy);
+            const auto own = test.written_whole != nullptr ? test.written_whole->options : like(test).options;
+            if (there.options->submission_arguments != own->submission_arguments)
+                throw InputError("its group gives submissions other arguments, so the answer would not hold there");
             validate(made.input, there);
             check_answer(made, there);
         });

@@ -44,6 +44,10 @@ public:
     const std::vector<PlannedTest>& tests() const { return tests_; }
     // Whether a test of this name, planned or not, is one that the options ask about.
     bool covers(const std::string& name) const;
+    // One of the patterns that chooses no test.
+    std::optional<std::string> unmatched_pattern() const;
+    // The files that steps give as their `input`.
+    std::vector<Path> named_inputs() const;
     // Whether its samples lie beside the folder of tests.
     bool has_samples_beside() const { return samples_beside_; }
 
@@ -54,6 +58,7 @@ public:
     Blob make_input(const PlannedTest& test) const;
 
 private:
+    bool matches(const std::string& pattern, const std::string& name) const;
     std::string recipe_of(Engine& engine, const PlanStep& step) const;
     Test like(const PlannedTest& test) const;
     void find_input(const PlannedTest& test, const FindContent& stored, MadeTest& made) const;

@@ -190,6 +190,13 @@ Manifest manifest_of(const PlannedFiles& files, Manifest manifest = {}) {
     return manifest;
 }
 
+// An input that a step names is its author's from then on, even if it was once generated.
+Manifest generated_files(const Plan& plan, const Path& folder) {
+    Manifest manifest = Manifest::load(folder, plan.has_samples_beside());
+    for (const Path& input : plan.named_inputs()) manifest.remove(input.lexically_relative(folder));
+    return manifest;
+}
+
 Drift find_drift(const PlannedFiles& files, const Manifest& planned, const Manifest& old, const Path& folder) {
     Drift drift;
     for (const PlannedFile& file : files) {
@@ -247,7 +254,7 @@ Words Drift::describe() const {
 }
 
 Drift check_tests(const Plan& plan, const FolderJob& job) {
-    const Manifest old = Manifest::load(job.folder, plan.has_samples_beside());
+    const Manifest old = generated_files(plan, job.folder);
     const MadeFiles made = make_files(plan, job, old, nullptr);
     Drift drift = find_drift(made.files, manifest_of(made.files, part_left_alone(plan, old)), old, job.folder);
     drift.unrepeatable = made.unrepeatable;
@@ -256,7 +263,7 @@ Drift check_tests(const Plan& plan, const FolderJob& job) {
 
 Drift write_tests(const Plan& plan, const FolderJob& job) {
     const Staging staging(job.folder);
-    const Manifest old = Manifest::load(job.folder, plan.has_samples_beside());
+    const Manifest old = generated_files(plan, job.folder);
     const PlannedFiles files = make_files(plan, job, old, &staging).files;
     refuse_to_replace_hand_written(files, old, job.folder);
     const Manifest planned = manifest_of(files, part_left_alone(plan, old));

@@ -41,10 +41,13 @@ std::optional<Words> check_answers_against_reference(const Problem& problem) {
 }
 
 std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs, Memo& memo,
-                                              const Words& tests) {
+                                              const Words& tests, const OnPart& on_test) {
     if (!has_a_plan(problem)) return std::nullopt;
     const Plan plan(engine, problem, {.tests = tests, .makes_again = true}, memo);
-    Drift drift = check_tests(plan, {folder_of_tests(problem), jobs, [](const std::string&) {}});
+    const auto progress = [&](std::size_t done) {
+        if (on_test) on_test(done, plan.tests().size());
+    };
+    Drift drift = check_tests(plan, {folder_of_tests(problem), jobs, [](const std::string&) {}, progress});
     if (drift.unrepeatable.empty() && !drift.different.empty())
         drift.unrepeatable = find_unrepeatable(plan, drift.different.front());
     if (!drift.unrepeatable.empty()) return Drift{.unrepeatable = {drift.unrepeatable.front()}}.describe();

@@ -124,6 +124,38 @@ TEST_F(Redo, ACrashThatIsNotExpectedIsNeverTakenFromTheStore) {
     EXPECT_THAT(last.out, HasSubstr("accepted/needy.sh  RTE -> AC  AC on secret/01-a (was RTE), and 4 more\n"));
 }
 
+TEST_F(Redo, AFailureThatNoCacheFindsStandsUntilItIsCured) {
+    script("submissions/accepted/moody.sh", "moody",
+           "read -r n; echo \"$n\"; . " + shell_quote(package.scratch.write("mood", "")));
+    settle();
+    package.scratch.write("mood", "exit 1");
+    runs_of("verify", {"--no-cache"}, 1);
+    runs_of("verify", {}, 1);
+    package.scratch.write("mood", "");
+    runs_of("verify");
+}
+
+TEST_F(Redo, AWrongAnswerThatIsNotExpectedIsNeverTakenFromTheStore) {
+    script("submissions/accepted/moody.sh", "moody",
+           "read -r n; . " + shell_quote(package.scratch.write("mood", "n=0")) + "; echo \"$n\"");
+    runs_of("gen");
+    runs_of("verify", {}, 1);
+    package.scratch.write("mood", "");
+    runs_of("verify");
+}
+
+TEST_F(Redo, TestsThatDifferOnlyInTheirArgumentsKeepTheirOwnVerdicts) {
+    script("submissions/wrong_answer/eleven.sh", "eleven", "echo \"7$1\"");
+    package.write({{"data/secret/x.in", "7\n"},
+                   {"data/secret/x.ans", "7\n"},
+                   {"data/secret/y.in", "7\n"},
+                   {"data/secret/y.ans", "7\n"},
+                   {"data/secret/y.yaml", "args: [more]\n"}});
+    settle();
+    runs_of("verify");
+    EXPECT_THAT(last.out, Not(HasSubstr("Changed")));
+}
+
 TEST_F(Redo, OnlyTheChosenTestsAndSubmissionsAreRun) {
     package.replace("problem.yaml", "time_resolution", "time_limit");
     EXPECT_EQ(runs_of("gen", {"--tests", "secret/*-b"}),
@@ -131,7 +163,8 @@ TEST_F(Redo, OnlyTheChosenTestsAndSubmissionsAreRun) {
     EXPECT_EQ(runs_of("gen", {"--tests", "secret/01*"}).at("a"), 1);
     EXPECT_TRUE(fs::exists(package.path() / "data/secret/04-b.in"));
     EXPECT_EQ(runs_of("gen").count("b"), 0);
-    runs_of("gen", {"--tests", "nothing"}, 2);
+    runs_of("gen", {"--tests", "secret/01*", "--tests", "nothing"}, 2);
+    runs_of("verify", {"eleven.sh", "--window"}, 2);
 
     // It passes this test, and may still be wrong on another.
     Runs runs = runs_of("verify", {"eleven.sh", "--tests", "secret/01-a"});

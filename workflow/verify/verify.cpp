@@ -7,6 +7,7 @@
 
 #include "checker/grade/time_limit.h"
 #include "checker/grade/time_scale.h"
+#include "checker/support/hash.h"
 #include "checker/support/parallel.h"
 #include "testgen/plan/layout.h"
 #include "testgen/plan/missing_tests.h"
@@ -84,11 +85,18 @@ private:
         return true;
     }
 
+    OnPart progress_of(const char* step) const {
+        return [this, step](std::size_t done, std::size_t total) {
+            subject_.events.progress({Stage::verifying, done, total, step});
+        };
+    }
+
     void open_tests() {
         if (problem_.missing_inputs.empty() && !problem_.answers_missing) {
             workspace_.make_missing_tests();  // which still warns of line ends
         } else {
-            make_missing_tests(subject_.engine, workspace_.problem(), workspace_.jobs(), &memo_);
+            make_missing_tests(subject_.engine, workspace_.problem(), workspace_.jobs(), &memo_,
+                               progress_of("tests generated"));
         }
         subject_.hashes = hash_tests(problem_, workspace_.jobs());
     }
@@ -139,7 +147,7 @@ private:
         if (has_a_plan(problem_)) {
             check("generators repeatable", [&](CheckResult& result) {
                 result.errors = check_plan_against_tests(subject_.engine, problem_, workspace_.jobs(), memo_,
-                                                         subject_.options.tests)
+                                                         subject_.options.tests, progress_of("generators repeatable"))
                                     .value_or(Words{});
                 result.summary = "the plan in gavel.yaml against the stored tests";
             });
@@ -149,7 +157,7 @@ private:
     // The limit rests on all of the package's solutions, whichever were chosen.
     void settle_time_limit() {
         Problem& problem = workspace_.problem();
-        infer_time_limit(subject_.engine, problem, workspace_.jobs(), &memo_);
+        infer_time_limit(subject_.engine, problem, workspace_.jobs(), &memo_, progress_of("time limit inferred"));
         if (subject_.options.reuse) {
             scale_time_limit(subject_.engine, problem, workspace_.jobs());
         } else {
@@ -170,7 +178,8 @@ private:
         const bool late = std::ranges::any_of(runs, [&](const ExampleRun& run) { return timed_out_by_surprise(run); });
         if (late && workspace_.raise_stale_time_limit()) runs = checks::run_examples(subject_);
         Words inputs;
-        for (const CaseHashes& hashes : subject_.hashes) inputs.push_back(hashes.input);
+        for (const CaseHashes& hashes : subject_.hashes)
+            inputs.push_back(Hasher().add(hashes.input).add(hashes.options).hex());
         changes_ = update_history(problem_, inputs, runs, subject_.has_all_tests());
     }
 

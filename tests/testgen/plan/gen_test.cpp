@@ -5,6 +5,7 @@
 #include "checker/problem/load.h"
 #include "testgen/inputs/boards.h"
 #include "testgen/inputs/random.h"
+#include "testgen/plan/manifest.h"
 #include "testgen/plan/verify_checks.h"
 #include "tests/harness/harness.h"
 
@@ -93,6 +94,7 @@ protected:
         Words names;
         for (const Path& file : list_folder(folder / name)) names.push_back(file.filename());
         std::erase(names, ".gavel-generated");
+        std::erase(names, ".gavel-planned");
         return names;
     }
 
@@ -183,6 +185,46 @@ TEST_F(Gen, MakesSamplesAndAnswersHandWrittenInputs) {
     plan(secret);
     ASSERT_EQ(gen().status, 0);
     EXPECT_THAT(files_in("p/data/sample"), ElementsAre("mine.ans", "mine.in"));
+}
+
+TEST_F(Gen, AGeneratedInputThatAStepNamesIsKept) {
+    ASSERT_EQ(gen().status, 0);
+    plan("- {input: data/secret/01-small.in}\n- {name: copy, input: data/secret/02-small.in}\n");
+    for (int run = 0; run < 2; ++run) {
+        const Finished made = gen();
+        ASSERT_EQ(made.status, 0) << made;
+    }
+    EXPECT_EQ(folder.read("p/data/secret/01-small.in"), "1\n");
+    EXPECT_EQ(folder.read("p/data/secret/02-small.in"), "2\n");
+    EXPECT_EQ(folder.read("p/data/secret/02-small.ans"), "4\n");
+}
+
+TEST_F(Gen, RemovesOnlyThePlansOwnSamples) {
+    ASSERT_EQ(gen({"--count", "1", "--out", "p/data/sample"}).status, 0);
+    folder.write("p/data/sample/old.in", "1\n");
+    folder.write("p/data/sample/old.ans", "2\n");
+    const auto listed = [&](const std::string& name) {
+        return fingerprint(Blob::open(folder / ("p/data/sample/" + name))) + ' ' + name + '\n';
+    };
+    folder.write("p/data/sample/.gavel-planned", "gavel-generated 1\n" + listed("old.ans") + listed("old.in"));
+    ASSERT_EQ(gen().status, 0);
+    EXPECT_THAT(files_in("p/data/sample"), ElementsAre("01-small.ans", "01-small.in"));
+    EXPECT_EQ(gen({"--check"}).status, 0);
+}
+
+TEST_F(Gen, AnAnswerIsNeverMadeWithAnotherTestsArguments) {
+    write_c("submissions/accepted/twice.c", R"(printf("%d\n", argc);)");
+    folder.write("p/data/secret/small.in", "1\n");
+    folder.write("p/data/secret/small.ans", "2\n");
+    folder.write("p/data/secret/small.yaml", "args: [x]\n");
+    ASSERT_EQ(gen().status, 0);
+    EXPECT_EQ(folder.read("p/data/secret/01-small.ans"), "1\n");
+
+    for (const std::string extension : {".in", ".ans", ".yaml"})
+        fs::remove(folder / ("p/data/secret/small" + extension));
+    folder.write("p/data/secret/hard/test_group.yaml", "args: [x]\n");
+    plan("- {name: a, group: easy, generator: gen.c 1}\n- {group: hard, include: easy}\n");
+    EXPECT_THAT(gen().err, HasSubstr("hard/easy-01-a: its group gives submissions other arguments"));
 }
 
 TEST_F(Gen, CopiesEveryTestOfAnIncludedGroup) {
