@@ -182,14 +182,15 @@ TEST_F(Redo, VerdictsAreComparedWithThoseOfTheFirstFormat) {
     settle();
     const Path file = list_folder(package.scratch / "cache/gavel/verdicts").at(0);
     write_file(file, R"({"version":1,"submissions":{"accepted/main.sh":{"verdict":"AC","tests":{}},
-        "wrong_answer/eleven.sh":{"verdict":"AC","tests":{"secret/ade17d07f7baff5e":"AC"}}}})");
+        "wrong_answer/eleven.sh":{"verdict":"AC","tests":{"secret/669a235d28122224":"AC"}}}})");
     runs_of("verify", {"--json"});
     const nlohmann::json changes = last.json()["changes"];
     ASSERT_EQ(changes.size(), 1);
     EXPECT_EQ(changes[0]["before"]["verdict"], "AC");
     EXPECT_EQ(changes[0]["now"]["verdict"], "WA");
-    EXPECT_EQ(changes[0]["tests"][0].dump(), R"({"before":"AC","name":"secret/02-a","now":"WA"})");
-    EXPECT_TRUE(changes[0]["tests"][1]["before"].is_null());
+    Words moves;
+    for (const auto& test : changes[0]["tests"]) moves.push_back(test["before"].dump() + test["now"].dump());
+    EXPECT_THAT(moves, ::testing::UnorderedElementsAre(R"("AC""WA")", R"(null"WA")", R"(null"WA")", R"(null"WA")"));
     write_file(file, "damaged");
     runs_of("verify", {"--json"});
     EXPECT_TRUE(last.json()["changes"].empty());

@@ -194,8 +194,8 @@ TEST_F(WarmStart, ASourceThatDrawsAWarningStaysCold) {
 }
 
 TEST_F(WarmStart, AProgramsOwnModuleIsNotReplacedByTheLibrarys) {
-    scratch_.write("tool/main.py", "import random\nprint(random.mine)\n");
-    scratch_.write("tool/random.py", "print('imported')\nmine = 4\n");
+    scratch_.write("tool/main.py", "import fractions\nprint(fractions.mine)\n");
+    scratch_.write("tool/fractions.py", "print('imported')\nmine = 4\n");
     const Program tool = engine_->build_tool({.path = scratch_ / "tool"}, "tool");
     EXPECT_EQ(expect_same(request_for(tool, tool_limits)).output.text(), "imported\n4\n");
 }

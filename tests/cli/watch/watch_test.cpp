@@ -40,12 +40,12 @@ TEST_F(Watching, TheScreenFollowsEachKindOfSaveAndSurvivesACompileError) {
     ASSERT_TRUE(shows("passed 1 sample"));
 
     fs::rename(scratch / "sol.c", scratch / "sol.c~");
-    std::ofstream(scratch / "sol.c") << "#include \"term.h\"\n" + source("TERM");
-    ASSERT_TRUE(shows("term.h"));
+    std::ofstream(scratch / "sol.c") << "#include \"sum.h\"\n" + source("TERM");
+    ASSERT_TRUE(shows("sum.h"));
     ASSERT_TRUE(shows("is done"));
-    scratch.write("term.h", "#define TERM 6\n");
+    scratch.write("sum.h", "#define TERM 6\n");
     ASSERT_TRUE(shows("expected 5, got 6"));
-    scratch.write("term.h", "#define TERM 7\n");
+    scratch.write("sum.h", "#define TERM 7\n");
     ASSERT_TRUE(shows("expected 5, got 7"));
 
     press("q");

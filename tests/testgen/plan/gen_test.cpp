@@ -189,7 +189,7 @@ TEST_F(Gen, MakesSamplesAndAnswersHandWrittenInputs) {
 
 TEST_F(Gen, AGeneratedInputThatAStepNamesIsKept) {
     ASSERT_EQ(gen().status, 0);
-    plan("- {input: data/secret/01-small.in}\n- {name: copy, input: data/secret/02-small.in}\n");
+    plan("- {input: data/secret/01-small.in}\n- {input: data/secret/02-small.in}\n");
     for (int run = 0; run < 2; ++run) {
         const Finished made = gen();
         ASSERT_EQ(made.status, 0) << made;
