@@ -50,6 +50,9 @@ function(gavel_library target)
   if(NOT CMAKE_UNITY_BUILD)
     # Reading these again for each file would take most of the time.
     target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory> <vector>)
+    if(target MATCHES "^gavel_(cli|cluster)$")
+      target_precompile_headers(${target} PRIVATE <nlohmann/json.hpp>)
+    endif()
   endif()
   # The other layers spend their time waiting for programs and files, and -O1 builds them sooner.
   if(NOT target MATCHES "^gavel_(reference|support|compare|testgen)$")

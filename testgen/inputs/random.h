@@ -44,7 +44,7 @@ public:
     // Removes one of the items and returns it.
     template <typename Item>
     Item take_from(std::vector<Item>& items) {
-        const Item item = std::exchange(items[below(items.size())], items.back());
+        Item item = std::exchange(items[below(items.size())], items.back());
         items.pop_back();
         return item;
     }

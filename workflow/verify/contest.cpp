@@ -8,9 +8,10 @@ std::vector<ContestProblem> verify_contest(const std::vector<Path>& problems, co
     std::vector<ContestProblem> contest;
     for (const Path& path : problems) {
         const std::string name = path.filename();
-        const Events named{[&](const std::string& message) { events.warn(name + ": " + message); },
+        const std::string prefix = name + ": ";
+        const Events named{[&](const std::string& message) { events.warn(prefix + message); },
                            [&](ProgressEvent event) {
-                               event.detail.insert(0, name + ": ");
+                               event.detail.insert(0, prefix);
                                events.progress(event);
                            }};
         VerifyOptions own = options;

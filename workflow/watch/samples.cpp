@@ -51,7 +51,7 @@ SavedSample save_sample(const Path& folder, const std::string& prefix, const std
     for (unsigned number = 1;; ++number) {
         const std::string stem = folder / fmt::format("{}sample-{}", prefix, number);
         const Path input_file = stem + ".in";
-        const Path answer_file = stem + (name_is_taken(stem + ".out") ? ".out" : ".ans");
+        const Path answer_file = name_is_taken(stem + ".out") ? stem + ".out" : stem + ".ans";
         if (holds_text(input_file, input)) {
             if (answer && !name_is_taken(answer_file)) create_with(answer_file, *answer);
             return {input_file, answer && !holds_text(answer_file, *answer)};
