@@ -13,8 +13,12 @@ namespace {
 
 class ScriptRun {
 public:
-    ScriptRun(const Script& script, std::string_view input, const RunLimits& limits)
-        : script_(script), input_(input), evaluator_(script, limits), command_(&script.commands.front()) {}
+    ScriptRun(const Script& script, std::string_view input, const RunLimits& limits, OnNumber on_number)
+        : script_(script),
+          input_(input),
+          on_number_(std::move(on_number)),
+          evaluator_(script, limits),
+          command_(&script.commands.front()) {}
 
     std::optional<std::string> check() {
         try {
@@ -80,6 +84,7 @@ private:
                                        shown(low), shown(high)));
         }
         evaluator_.spend(bytes_in(*number));
+        if (on_number_) on_number_(command, *number);
         if (command.target) evaluator_.assign(*command.target, std::move(*number));
     }
 
@@ -226,6 +231,7 @@ private:
 
     const Script& script_;
     std::string_view input_;
+    OnNumber on_number_;
     Evaluator evaluator_;
     std::map<std::string, Regex> regexes_;  // those that come from variables
     const Command* command_;
@@ -237,7 +243,12 @@ private:
 }  // namespace
 
 std::optional<std::string> check_input(const Script& script, std::string_view input, const RunLimits& limits) {
-    return ScriptRun(script, input, limits).check();
+    return check_input(script, input, limits, {});
+}
+
+std::optional<std::string> check_input(const Script& script, std::string_view input, const RunLimits& limits,
+                                       const OnNumber& on_number) {
+    return ScriptRun(script, input, limits, on_number).check();
 }
 
 }  // namespace gavel::ctd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,5 +61,11 @@ struct Script {
     Words variables;
     std::vector<Command> commands;  // the last is EOF
 };
+
+using OnNumber = std::function<void(const Command&, const Value&)>;
+
+// Also tells of each number that is read and is within its bounds.
+std::optional<std::string> check_input(const Script& script, std::string_view input, const RunLimits& limits,
+                                       const OnNumber& on_number);
 
 }  // namespace gavel::ctd

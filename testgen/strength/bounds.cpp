@@ -7,6 +7,7 @@
 
 #include "checker/grade/judge.h"
 #include "checker/support/parallel.h"
+#include "testgen/checktestdata/script_bounds.h"
 #include "testgen/inputs/spec_source.h"
 #include "testgen/spec/reader.h"
 
@@ -58,11 +59,13 @@ BoundReader::BoundReader(const Problem& problem, const InputValidators& validato
       places_(places),
       text_(spec ? std::move(spec) : spec_with_bounds(problem)) {
     if (!text_) return;
+    const auto read_by_script = [&] { script_ = ctd::parse_script(text_->text, text_->file); };
     try {
-        specs_[nullptr] = *spec_for(nullptr, {});
+        specs_[nullptr] = spec_for_drawing(*text_, {}, [&](const std::string&) { read_by_script(); });
     } catch (const InputError&) {
         if (!is_script(*text_)) throw;
-        text_.reset();  // a script can say more than a spec
+        read_by_script();  // a script can say more than a spec
+        text_.reset();
         return;
     }
     for (const Place& place : places.all()) {
@@ -80,14 +83,19 @@ std::optional<spec::Spec> BoundReader::spec_for(const Place* place, const Words&
 }
 
 std::vector<Bound> BoundReader::of_input(const Blob& input, const Place* place) const {
-    if (!text_)
+    if (asks_validator())
         return bounds_in_overview(validators_.overview(input, (place != nullptr ? *place : places_.widest()).like),
                                   place);
-    const auto spec = specs_.find(place);
-    spec::Seen seen;
-    if (spec == specs_.end() || spec::read_input(spec->second, input.text(), nullptr, &seen)) return {};
+    std::vector<spec::Bound> met;
+    if (script_) {
+        if (place == nullptr) met = ctd::bounds_met(*script_, input.text());
+    } else if (const auto spec = specs_.find(place); spec != specs_.end()) {
+        spec::Seen seen;
+        if (!spec::read_input(spec->second, input.text(), nullptr, &seen)) met = spec::bounds_of(spec->second, seen);
+    }
     std::vector<Bound> bounds;
-    for (const spec::Bound& bound : spec::bounds_of(spec->second, seen))
+    bounds.reserve(met.size());
+    for (const spec::Bound& bound : met)
         bounds.push_back({bound.name, place, bound.is_upper, bound.value, bound.reached});
     return bounds;
 }
@@ -96,7 +104,7 @@ std::vector<Bound> BoundReader::of_tests(unsigned jobs, std::vector<std::size_t>
     std::vector<std::pair<const Place*, std::size_t>> readings;
     for (std::size_t test = 0; test < problem_.tests.size(); ++test) readings.emplace_back(nullptr, test);
     for (const Place& place : places_.all()) {
-        if (text_ ? !specs_.contains(&place) : !place.has_own_rules) continue;
+        if (asks_validator() ? !place.has_own_rules : !specs_.contains(&place)) continue;
         for (const std::size_t test : place.tests) readings.emplace_back(&place, test);
     }
     std::vector<std::vector<Bound>> read(readings.size());
@@ -106,10 +114,11 @@ std::vector<Bound> BoundReader::of_tests(unsigned jobs, std::vector<std::size_t>
     std::vector<Bound> bounds;
     std::set<const Place*> unknown;  // a test that the spec cannot read may reach any bound
     for (std::size_t at = 0; at < readings.size(); ++at) {
-        if (text_ && read[at].empty()) unknown.insert(readings[at].first);
+        if (!asks_validator() && read[at].empty()) unknown.insert(readings[at].first);
         for (const Bound& bound : read[at]) {
             auto same = std::ranges::find_if(bounds, [&](const Bound& other) {
-                return other.place == bound.place && other.is_like(bound) && (!text_ || other.value == bound.value);
+                return other.place == bound.place && other.is_like(bound) &&
+                       (asks_validator() || other.value == bound.value);
             });
             if (same == bounds.end())
                 same = bounds.insert(same, {bound.name, bound.place, bound.is_upper, bound.value});

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "testgen/checktestdata/checktestdata.h"
 #include "testgen/spec/spec.h"
 #include "testgen/strength/places.h"
 
@@ -38,11 +39,14 @@ public:
     std::optional<spec::Spec> spec_for(const Place* place, const Words& where) const;
 
 private:
+    bool asks_validator() const { return !text_ && !script_; }
+
     const Problem& problem_;
     const InputValidators& validators_;
     const Places& places_;
     std::optional<SpecText> text_;
     std::map<const Place*, spec::Spec> specs_;
+    std::shared_ptr<const ctd::Script> script_;  // if it allows inputs that no spec made of it can read
 };
 
 // A line for the whole problem and for each group that has any: "no test of secret/small reaches n = 1, n = 100".

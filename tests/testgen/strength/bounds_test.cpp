@@ -42,6 +42,21 @@ TEST_F(Bounds, ComeFromAChecktestdataScript) {
     EXPECT_EQ(unreached_in(strengthen({"--json"}, 0, 1).json()), Words{"- n upper 30"});
 }
 
+TEST_F(Bounds, ComeFromAScriptThatReadsToTheEndOfTheInput) {
+    fs::remove(scratch_ / "p/input.spec");
+    scratch_.write("p/input_validators/valid.ctd",
+                   "INT(1, 30, n) NEWLINE\nWHILE(!MATCH(\"\\n\"), SPACE) INT(0, 3 * 7) END NEWLINE\n");
+    EXPECT_EQ(unreached_in(strengthen({"--json"}, 0, 1).json()),
+              (Words{"- n upper 30", "- number 1 of valid.ctd:2 upper 21"}));
+}
+
+TEST_F(Bounds, ComeFromAScriptThatNoSpecCanStandFor) {
+    fs::remove(scratch_ / "p/input.spec");
+    scratch_.write("p/input_validators/valid.ctd",
+                   "INT(1, 30, n) NEWLINE WHILEI(i, i < n, SPACE) INT(0, 21, a[i]) END NEWLINE\n");
+    EXPECT_THAT(gavel({"verify", "p"}).out, HasSubstr("no test reaches n = 30, a = 21"));
+}
+
 TEST_F(Bounds, ComeFromTheOverviewLogOfATestlibValidator) {
     fs::remove(scratch_ / "p/input.spec");
     scratch_.write("p/gavel.yaml", "version: 1\nprotocol: testlib\n");
