@@ -209,7 +209,13 @@ private:
                 if (text != token.text) mutation.edits.push_back(edit_of(at, at + 1, text));
             }
         }
-        if (has_type) all_.push_back(std::move(mutation));
+        // With one typedef for the type, that is a mutant already.
+        const auto is_the_same = [&](const Mutation& other) {
+            const Edit& edit = other.edits.front();
+            return edit.begin == mutation.edits.front().begin && edit.text == narrow;
+        };
+        if (has_type && (mutation.edits.size() > 1 || std::ranges::none_of(all_, is_the_same)))
+            all_.push_back(std::move(mutation));
     }
 
     void drop(const Site& site) {

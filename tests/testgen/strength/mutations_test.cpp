@@ -44,6 +44,11 @@ int main() {
 }
 )";
 
+TEST(Mutations, NarrowATypedefOnce) {
+    const Words mutants = mutants_of(Syntax::cpp, cpp_sample);
+    EXPECT_EQ(std::ranges::count(mutants, replace_all(cpp_sample, "long long", "int")), 1);
+}
+
 TEST(Mutations, CoverTheMistakesOfContestantsInCpp) {
     expect_mutants(Syntax::cpp, cpp_sample,
                    {{"total <= 5", "total < 5"},
