@@ -71,13 +71,20 @@ Blob followed_by_junk(const Blob& input) {
     return both;
 }
 
-// A pass-fail problem has one group, but its plan may still include one folder in another.
+// A pass-fail problem has one group, but its plan may still include one folder in another. And a group that includes
+// two others gets a copy from each, though they may share a test.
 bool may_be_a_copy(const Problem& problem, const Test& first, const Test& second) {
     const Path one = Path(first.name).parent_path();
     const Path other = Path(second.name).parent_path();
-    return one != other && std::ranges::any_of(problem.settings.inclusions, [&](const Inclusion& inclusion) {
-               return one.filename() == inclusion.group || other.filename() == inclusion.group;
-           });
+    const auto is_from = [](const Test& test, const std::string& group) {
+        return Path(test.name).filename().string().starts_with(group + "-");
+    };
+    return std::ranges::any_of(problem.settings.inclusions, [&](const Inclusion& inclusion) {
+        if (one != other) return one.filename() == inclusion.group || other.filename() == inclusion.group;
+        return std::ranges::any_of(inclusion.included, [&](const std::string& group) {
+            return one.filename() != group && is_from(first, group) != is_from(second, group);
+        });
+    });
 }
 
 bool answers_conflict(const Problem& problem, const Test& first, const Test& second) {

@@ -124,6 +124,16 @@ TEST_F(Bounds, ANewTestAlsoGoesInTheGroupsThatIncludeItsOwn) {
     EXPECT_EQ(gavel({"gen", "p", "--check"}).status, 0);
 }
 
+TEST_F(Bounds, ATestThatTwoIncludedGroupsShareIsNoDuplicate) {
+    scratch_.write("p/gavel.yaml", "version: 1\nplan: [{group: all, include: [few, low]}]\n");
+    add_test("secret/few/1", {3});
+    add_test("secret/low/1", {3});
+    ASSERT_EQ(gavel({"gen", "p"}).status, 0);
+    const std::string shared = gavel({"verify", "p"}).out;
+    EXPECT_THAT(shared, Not(HasSubstr("secret/all/low-1 is a duplicate of secret/all/few-1")));
+    EXPECT_THAT(shared, HasSubstr("secret/low/1 is a duplicate of secret/few/1"));
+}
+
 TEST_F(Bounds, ATestThatCatchesNothingNewIsListed) {
     add_test("secret/near-again", {9, 11});
     const nlohmann::json spare = strengthen({"--json", "--jobs", "1"}, 100, 1).json()["spare_tests"];
