@@ -1,5 +1,12 @@
 option(GAVEL_FUZZ "Build the libFuzzer targets, which need clang" OFF)
+set(fuzz_targets units board compare package zip spec checktestdata)
 if(NOT GAVEL_FUZZ)
+  # The targets are still compiled, so that a change to a parser cannot break them unseen.
+  list(TRANSFORM fuzz_targets REPLACE ".+" "fuzz/\\0.cpp")
+  add_library(gavel_fuzz_targets OBJECT ${fuzz_targets})
+  target_link_libraries(gavel_fuzz_targets PRIVATE gavel_harness)
+  target_compile_options(gavel_fuzz_targets PRIVATE -O0)
+  set_target_properties(gavel_fuzz_targets PROPERTIES UNITY_BUILD OFF)
   return()
 endif()
 
@@ -18,7 +25,7 @@ target_compile_options(gavel_fuzzed PUBLIC -fsanitize=fuzzer-no-link,address,und
 target_link_libraries(gavel_fuzzed PUBLIC fmt::fmt yaml-cpp::yaml-cpp pugixml::pugixml PkgConfig::archive PkgConfig::sodium
                       PkgConfig::gmpxx PkgConfig::re2)
 
-foreach(name units board compare package zip spec checktestdata)
+foreach(name IN LISTS fuzz_targets)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL fuzz/${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE gavel_fuzzed)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer,address,undefined)

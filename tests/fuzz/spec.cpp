@@ -13,7 +13,8 @@ void gavel::fuzz::try_input(std::string_view bytes) {
         spec::Record record;
         spec::read_input(parsed, bytes.substr(std::min(end + 1, bytes.size())), &record);
         spec::RandomChooser chooser(parsed, {.size_cap = 8}, Random(0, bytes));
-        require(!spec::read_input(parsed, spec::make_input(parsed, chooser, kibibytes(16))),
+        const auto give_up = [](std::string_view) { throw spec::BrokenRule("the time that a fuzzer has"); };
+        require(!spec::read_input(parsed, spec::make_input(parsed, chooser, give_up)),
                 "an input that is made is valid");
     } catch (const InputError&) {
     } catch (const spec::BrokenRule&) {
