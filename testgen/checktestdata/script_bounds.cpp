@@ -36,11 +36,8 @@ std::vector<spec::Bound> bounds_met(const Script& script, std::string_view input
         for (const bool is_upper : {false, true}) {
             const std::optional<Value> value = constant_in(command.arguments[is_upper ? 1 : 0], evaluator);
             if (!value) continue;
-            const spec::Bound bound{name, shown(*value), false, is_upper};
-            auto same = std::ranges::find_if(
-                bounds, [&](const spec::Bound& other) { return other.name == name && other.value == bound.value; });
-            if (same == bounds.end()) same = bounds.insert(same, bound);
-            watched.emplace(&command, std::pair{*value, static_cast<std::size_t>(same - bounds.begin())});
+            const std::size_t index = spec::add_bound(bounds, {name, shown(*value), false, is_upper});
+            watched.emplace(&command, std::pair{*value, index});
         }
         return false;
     };

@@ -360,6 +360,14 @@ void add_seen(Seen& all, const Seen& more) {
     }
 }
 
+std::size_t add_bound(std::vector<Bound>& bounds, const Bound& bound) {
+    auto same = std::ranges::find_if(
+        bounds, [&](const Bound& other) { return other.name == bound.name && other.value == bound.value; });
+    if (same == bounds.end()) same = bounds.insert(same, bound);
+    same->reached |= bound.reached;
+    return static_cast<std::size_t>(same - bounds.begin());
+}
+
 std::vector<Bound> bounds_of(const Spec& spec, const Seen& seen) {
     std::vector<Bound> bounds;
     for (std::size_t index = 0; index < spec.nodes.size(); ++index) {
@@ -368,16 +376,8 @@ std::vector<Bound> bounds_of(const Spec& spec, const Seen& seen) {
         const std::string name = node.kind == Kind::word ? "len(" + node.name + ")" : node.name;
         const Range range = spec.ranges[index];
         const Range met = index < seen.size() ? seen[index] : nothing_seen;
-        for (const Bound& bound : {Bound{name, format_value(range.low, node.decimals), met.holds(range.low)},
-                                   Bound{name, format_value(range.high, node.decimals), met.holds(range.high), true}}) {
-            const auto same = std::ranges::find_if(
-                bounds, [&](const Bound& other) { return other.name == name && other.value == bound.value; });
-            if (same == bounds.end()) {
-                bounds.push_back(bound);
-            } else {
-                same->reached |= bound.reached;
-            }
-        }
+        add_bound(bounds, {name, format_value(range.low, node.decimals), met.holds(range.low)});
+        add_bound(bounds, {name, format_value(range.high, node.decimals), met.holds(range.high), true});
     }
     return bounds;
 }

@@ -35,6 +35,9 @@ struct Bound {
     bool is_upper = false;
 };
 
+// A name has each value once, which is reached if any of its uses reaches it. Returns its index.
+std::size_t add_bound(std::vector<Bound>& bounds, const Bound& bound);
+
 std::vector<Bound> bounds_of(const Spec& spec, const Seen& seen);
 
 }  // namespace gavel::spec

@@ -59,12 +59,14 @@ BoundReader::BoundReader(const Problem& problem, const InputValidators& validato
       places_(places),
       text_(spec ? std::move(spec) : spec_with_bounds(problem)) {
     if (!text_) return;
-    const auto read_by_script = [&] { script_ = ctd::parse_script(text_->text, text_->file); };
+    bool leaves_inputs_out = false;
     try {
-        specs_[nullptr] = spec_for_drawing(*text_, {}, [&](const std::string&) { read_by_script(); });
+        specs_[nullptr] = spec_for_drawing(*text_, {}, [&](const std::string&) { leaves_inputs_out = true; });
     } catch (const InputError&) {
-        if (!is_script(*text_)) throw;
-        read_by_script();  // a script can say more than a spec
+        if (!is_script(*text_)) throw;  // a script can say more than a spec
+    }
+    if (leaves_inputs_out || specs_.empty()) script_ = ctd::parse_script(text_->text, text_->file);
+    if (specs_.empty()) {
         text_.reset();
         return;
     }
