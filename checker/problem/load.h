@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct LoadOptions {
     bool answers_optional = false;  // in a plain folder, an input with no answer is a test too
     bool among_other_work = false;  // a plain folder's tests are only in itself and in folders such as tests/
     bool for_its_plan = false;      // so a plain folder does not hide the bundled problem of its name
+    // A Kattis package is read as it would be with these tests, and without those. Each is named by its input's path.
+    std::set<Path> added_tests;
+    std::set<Path> removed_tests;
 };
 
 // Opens a bundled name, a folder or a zip of any format. Runs nothing. Throws InputError.

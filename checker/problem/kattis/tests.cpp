@@ -111,7 +111,7 @@ public:
         settle_flags(package_.checker_flags, flags ? flags.place() : (package_ / "domjudge-problem.ini").string());
         problem_.new_test_options = std::make_shared<const TestOptions>(TestOptions{package_.checker_flags});
         stated_[""] = problem_.new_test_options;
-        if (is_folder(data_)) read_data(root);
+        if (is_folder(data_) || !package_.options.added_tests.empty()) read_data(root);
         for (const PlanStep& step : problem_.settings.plan) add_place(step.folder());
         for (const Inclusion& inclusion : problem_.settings.inclusions) add_place("secret/" + inclusion.group);
         return root;
@@ -190,14 +190,28 @@ private:
                (extension.empty() || extension == ".in" || extension == ".ans" || extension == ".files");
     }
 
-    std::vector<CaseFiles> list(const std::string& folder) {
+    std::vector<DataEntry> added_entries(const Path& folder) const {
         std::vector<DataEntry> entries;
-        for (Tree::Entry& listed : package_.tree.list(folder)) {
+        for (const Path& input : package_.options.added_tests) {
+            if (input.parent_path() == folder) {
+                entries.insert(entries.end(), {{input.stem(), Kind::input}, {input.stem(), Kind::answer}});
+            } else if (is_inside(input, folder)) {
+                entries.push_back({*input.lexically_relative(folder).begin(), Kind::folder});
+            }
+        }
+        return entries;
+    }
+
+    std::vector<CaseFiles> list(const std::string& folder) {
+        std::vector<DataEntry> entries = added_entries(folder);
+        const std::set<Path>& removed = package_.options.removed_tests;
+        const bool is_new = !entries.empty() && !is_present(folder);
+        for (Tree::Entry& listed : is_new ? std::vector<Tree::Entry>() : package_.tree.list(folder)) {
             if (listed.dangles && package_.options.require_tests && may_be_judged(folder + "/" + listed.name)) {
                 refuse_dangling_link(folder + "/" + listed.name);
             }
             std::optional<DataEntry> entry = split_entry(std::move(listed));
-            if (!entry) continue;
+            if (!entry || (!removed.empty() && removed.contains(folder + "/" + entry->stem + ".in"))) continue;
             if (is_valid_name(entry->stem)) {
                 entries.push_back(std::move(*entry));
             } else if (entry->kind == Kind::input || entry->kind == Kind::folder) {
