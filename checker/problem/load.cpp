@@ -7,6 +7,7 @@
 #include "checker/problem/archive.h"
 #include "checker/problem/loaders.h"
 #include "checker/problem/tree.h"
+#include "checker/support/file_change.h"
 #include "checker/support/installation.h"
 
 namespace gavel {
@@ -137,6 +138,7 @@ void report_empty_answers(Problem& problem, const Warn& warn) {
 }
 
 void load_folder(Problem& problem, const Path& folder, const Warn& warn, const LoadOptions& options) {
+    finish_changes_under(folder, warn);
     problem.root = skip_wrapping_folders(folder);
     problem.secrets.push_back(folder);
     const bool polygon = is_polygon_package(problem.root);

@@ -54,7 +54,7 @@ Includers includers_of(const std::vector<Inclusion>& inclusions) {
 
 void add_written_tests(const Problem& problem, const Includers& includers, std::vector<PlannedTest>& tests) {
     const Path folder = folder_of_tests(problem);
-    const Manifest generated = Manifest::load(folder, !keeps_tests_at_root(problem));
+    const Manifest generated = load_generated(folder, !keeps_tests_at_root(problem));
     std::set<std::string> planned;
     for (const PlannedTest& test : tests) planned.insert(test.name);
     for (const Test& test : problem.tests) {

@@ -1,14 +1,13 @@
 #include "testgen/plan/test_folder.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <atomic>
 #include <map>
 #include <unordered_map>
 
+#include "checker/support/file_change.h"
 #include "checker/support/parallel.h"
 #include "testgen/plan/manifest.h"
 
@@ -19,7 +18,6 @@ struct PlannedFile {
     std::string name;
     std::string wanted;  // fingerprints
     std::string found;   // empty if there is no such file
-    std::size_t staged = 0;
 };
 
 using PlannedFiles = std::vector<PlannedFile>;
@@ -27,12 +25,6 @@ using PlannedFiles = std::vector<PlannedFile>;
 // A sample's name leads out of the folder, which may not exist yet.
 Path path_in(const Path& folder, const std::string& name) {
     return name.starts_with(samples_beside) ? (folder / name).lexically_normal() : folder / name;
-}
-
-std::string stored_fingerprint(const Path& path) {
-    const fs::file_status status = fs::symlink_status(path);
-    if (!fs::exists(status)) return "";
-    return fs::is_regular_file(path) ? fingerprint(Blob::open(path)) : "not a file";
 }
 
 // The files that one test may take its bytes from: its own, or any that was generated, as a new step renumbers tests.
@@ -79,37 +71,47 @@ private:
     std::map<std::string, std::optional<Content>> opened_;
 };
 
-// Holds new files until all are made. Its lock keeps a second `gen` out of the folder.
-class Staging {
+// A change of the folder of tests, and of the samples beside it. It takes names as the plan has them.
+class TestChange {
 public:
-    explicit Staging(const Path& folder) : path_(folder / ".gavel-staging") {
-        make_folder(folder);
-        lock_ = Fd(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-        if (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            throw InputError(folder.string() + ": another gavel gen is writing here");
+    TestChange(const Plan& plan, const FolderJob& job)
+        :  // A folder of tests may be a link to another disk, so the change reaches no higher than it must.
+          inner_(needs_samples(plan, job.folder) ? job.folder.filename() : ""),
+          change_(inner_.empty() ? job.folder : job.folder.parent_path(), job.warn,
+                  {.of_tests = true, .patience = std::chrono::seconds(1)}) {}
+
+    void write(const std::string& name, const Blob& content, InTheWay rule) {
+        change_.write(within(name), content, rule);
+    }
+    void remove(std::string_view name) { change_.remove(within(name), InTheWay::replace); }
+
+    void commit(const Manifest& planned) {
+        Manifest own;
+        Manifest samples;
+        for (const auto& [name, hash] : planned.entries()) {
+            const bool beside = name.starts_with(samples_beside);
+            (beside ? samples : own).add({name.substr(beside ? samples_beside.size() : 0), hash});
         }
-        fs::remove_all(path_);  // left by one that was killed
-        make_folder(path_);
-    }
-    Staging(const Staging&) = delete;
-    Staging& operator=(const Staging&) = delete;
-    ~Staging() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-
-    Path place_of(std::size_t file) const { return path_ / std::to_string(file); }
-
-    void keep(std::size_t file, const Blob& content) const {
-        const Fd fd(::open(place_of(file).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-        bool written = static_cast<bool>(fd);
-        content.for_each_chunk([&](std::string_view bytes) { written = written && write_all(fd.get(), bytes); });
-        if (!written) throw JudgeError(with_errno(path_.parent_path().string() + ": cannot write"));
+        change_.write(within(generated_name), own.text(), InTheWay::replace);
+        if (!samples.entries().empty()) {
+            change_.write(within(planned_samples_name), samples.text(), InTheWay::replace);
+        } else if (!inner_.empty()) {
+            remove(planned_samples_name);
+        }
+        change_.commit();
     }
 
 private:
-    Path path_;
-    Fd lock_;
+    static bool needs_samples(const Plan& plan, const Path& folder) {
+        const auto is_sample = [](const PlannedTest& test) { return test.name.starts_with(samples_beside); };
+        return plan.has_samples_beside() && (std::ranges::any_of(plan.tests(), is_sample) ||
+                                             fs::exists((folder / planned_samples_name).lexically_normal()));
+    }
+
+    std::string within(std::string_view name) const { return (inner_ / name).lexically_normal(); }
+
+    Path inner_;
+    FileChange change_;
 };
 
 struct MadeFiles {
@@ -133,13 +135,12 @@ void warn_of_equal_inputs(const Plan& plan, const Words& inputs, const Warn& war
                      plural(repeats, "repeated input"), example));
 }
 
-MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old, const Staging* staging) {
+MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old, TestChange* change) {
     StoredFiles::Names generated;
     for (const auto& [name, hash] : old.entries()) generated.emplace(hash, name);
     const std::vector<PlannedTest>& tests = plan.tests();
     std::vector<MadeFiles> by_test(tests.size());
     Words inputs(tests.size());
-    std::atomic<std::size_t> staged{0};
     std::atomic<std::size_t> done{0};
     parallel_for(job.jobs, tests.size(), [&](std::size_t index) {
         const PlannedTest& test = tests[index];
@@ -147,8 +148,15 @@ MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old
         const MadeTest made = plan.make(test, [&](const std::string& hash) { return stored.find(hash); });
         const auto add = [&](const std::string& name, const Content& content) {
             const PlannedFile& file = by_test[index].files.emplace_back(
-                PlannedFile{name, fingerprint_in(content.hash), stored.fingerprint_of(name), staged++});
-            if (staging != nullptr && file.found != file.wanted) staging->keep(file.staged, content.bytes);
+                PlannedFile{name, fingerprint_in(content.hash), stored.fingerprint_of(name)});
+            if (change == nullptr || file.found == file.wanted) return;
+            if (!file.found.empty() && !old.lists(name)) {
+                throw InputError(
+                    fmt::format("{}: the plan needs this name, but gavel gen did not write the file; rename or "
+                                "remove it. Nothing was changed",
+                                path_in(job.folder, name).string()));
+            }
+            change->write(name, content.bytes, old.has({name, file.found}) ? InTheWay::replace : InTheWay::keep);
         };
         const auto add_test = [&](const std::string& name, bool with_input) {
             if (!plan.covers(name)) return;
@@ -192,7 +200,7 @@ Manifest manifest_of(const PlannedFiles& files, Manifest manifest = {}) {
 
 // An input that a step names is its author's from then on, even if it was once generated.
 Manifest generated_files(const Plan& plan, const Path& folder) {
-    Manifest manifest = Manifest::load(folder, plan.has_samples_beside());
+    Manifest manifest = load_generated(folder, plan.has_samples_beside());
     for (const Path& input : plan.named_inputs()) manifest.remove(input.lexically_relative(folder));
     return manifest;
 }
@@ -211,26 +219,8 @@ Drift find_drift(const PlannedFiles& files, const Manifest& planned, const Manif
     return drift;
 }
 
-void refuse_to_replace_hand_written(const PlannedFiles& files, const Manifest& old, const Path& folder) {
-    for (const PlannedFile& file : files) {
-        if (file.found.empty() || file.found == file.wanted || old.lists(file.name)) continue;
-        throw InputError(
-            fmt::format("{}: the plan needs this name, but gavel gen did not write the file; rename or "
-                        "remove it. Nothing was changed",
-                        path_in(folder, file.name).string()));
-    }
-}
-
-void set_aside(const Path& path, const Warn& warn) {
-    std::string kept = path.string() + ".edited";
-    for (int copy = 2; fs::exists(fs::symlink_status(kept)); ++copy)
-        kept = fmt::format("{}.edited{}", path.string(), copy);
-    fs::rename(path, kept);
-    warn(fmt::format("{} was edited after it was generated; your version is now {}", path.string(), kept));
-}
-
 // A test with an edited file stays whole, and is hand-written from now on.
-void remove_stale(Words& stale, const Manifest& old, const FolderJob& job) {
+void remove_stale(Words& stale, const Manifest& old, const FolderJob& job, TestChange& change) {
     std::set<Path> edited;
     for (const std::string& name : stale) {
         if (!old.has({name, stored_fingerprint(path_in(job.folder, name))}))
@@ -238,7 +228,7 @@ void remove_stale(Words& stale, const Manifest& old, const FolderJob& job) {
     }
     for (const Path& test : edited) job.warn(test.string() + " is no longer planned, but stays because it was edited");
     std::erase_if(stale, [&](const std::string& name) { return edited.contains(Path(name).replace_extension()); });
-    for (const std::string& name : stale) fs::remove(path_in(job.folder, name));
+    for (const std::string& name : stale) change.remove(name);
 }
 
 }  // namespace
@@ -262,24 +252,13 @@ Drift check_tests(const Plan& plan, const FolderJob& job) {
 }
 
 Drift write_tests(const Plan& plan, const FolderJob& job) {
-    const Staging staging(job.folder);
+    TestChange change(plan, job);
     const Manifest old = generated_files(plan, job.folder);
-    const PlannedFiles files = make_files(plan, job, old, &staging).files;
-    refuse_to_replace_hand_written(files, old, job.folder);
+    const PlannedFiles files = make_files(plan, job, old, &change).files;
     const Manifest planned = manifest_of(files, part_left_alone(plan, old));
     Drift drift = find_drift(files, planned, old, job.folder);
-
-    // If we are killed from here on, the next run knows both the old and the new files for its own.
-    manifest_of(files, old).save(job.folder, plan.has_samples_beside());
-    for (const PlannedFile& file : files) {
-        if (file.found == file.wanted) continue;
-        const Path path = path_in(job.folder, file.name);
-        if (!file.found.empty() && !old.has({file.name, file.found})) set_aside(path, job.warn);
-        if (contains(file.name, "/")) make_folder(path.parent_path());
-        fs::rename(staging.place_of(file.staged), path);
-    }
-    remove_stale(drift.stale, old, job);
-    planned.save(job.folder, plan.has_samples_beside());
+    remove_stale(drift.stale, old, job, change);
+    change.commit(planned);
     return drift;
 }
 
