@@ -14,15 +14,7 @@
 
 namespace gavel {
 
-// One input and its answer, from a test's files or made on the spot.
-struct Case {
-    Blob input;
-    Blob answer;
-    std::shared_ptr<const TestOptions> options;  // null means none
-    bool answered = true;                        // if not, nothing knows the answer, and no output can be wrong
-};
-
-// Opens the test's files, cleaned if the rules say so. Throws InputError.
+// The test's data. Its files are cleaned if the rules say so. Throws InputError.
 Case open_case(const JudgingRules& rules, const Test& test);
 
 // The verdict that a run earns whatever it printed: a broken limit or a crash. AC if there is none.

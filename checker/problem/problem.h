@@ -14,14 +14,23 @@
 
 namespace gavel {
 
+// One input and its answer, from a test's files or made on the spot.
+struct Case {
+    Blob input;
+    Blob answer;
+    std::shared_ptr<const TestOptions> options;  // null means none
+    bool answered = true;                        // if not, nothing knows the answer, and no output can be wrong
+};
+
 struct Test {
     std::string name;     // "secret/07"
     std::string input;    // paths, kept as strings because there may be 100,000 tests
     std::string answer;   // empty if the problem needs none
     bool sample = false;  // its contents may be shown to contestants
     std::shared_ptr<const TestOptions> options = std::make_shared<const TestOptions>();
-    std::size_t group = 0;  // in Problem::groups
-    double worth = 0;       // its score if it is accepted and the checker gives none
+    std::size_t group = 0;                  // in Problem::groups
+    double worth = 0;                       // its score if it is accepted and the checker gives none
+    std::shared_ptr<const Case> in_memory;  // in place of the two files; open_case() reads either
 };
 
 // A test that tries the validators or the checker, and no submission.

@@ -1,6 +1,7 @@
 #include "checker/support/interrupt.h"
 
 #include <poll.h>
+#include <sys/epoll.h>
 #include <sys/eventfd.h>
 
 #include <atomic>
@@ -15,22 +16,57 @@ namespace {
 std::atomic<bool> interrupt_flag{false};
 std::atomic<bool> cancel_flag{false};
 
-}  // namespace
+thread_local const CancelScope* current_scope = nullptr;
 
-int interrupt_fd() {
+int signal_fd() {
     static const int fd = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     return fd;
+}
+
+}  // namespace
+
+Cancellation::Cancellation() : event_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+    if (!event_) throw JudgeError(with_errno("eventfd"));
+}
+
+void Cancellation::cancel() {
+    cancelled_ = true;
+    ::eventfd_write(event_.get(), 1);
+}
+
+CancelScope::CancelScope(const Cancellation& cancellation)
+    : cancellation_(cancellation), outer_(current_scope), events_(::epoll_create1(EPOLL_CLOEXEC)) {
+    for (const int fd : {cancellation.event_.get(), interrupt_fd()}) {
+        epoll_event readable{.events = EPOLLIN};
+        if (::epoll_ctl(events_.get(), EPOLL_CTL_ADD, fd, &readable) != 0) throw JudgeError(with_errno("epoll"));
+    }
+    current_scope = this;
+}
+
+CancelScope::~CancelScope() {
+    current_scope = outer_;
+}
+
+std::function<void()> as_part_of_this_job(std::function<void()> work) {
+    return [scope = current_scope, work = std::move(work)] {
+        current_scope = scope;
+        work();
+    };
+}
+
+int interrupt_fd() {
+    return current_scope != nullptr ? current_scope->fd() : signal_fd();
 }
 
 void request_interrupt() {
     const int saved = errno;
     interrupt_flag = true;
-    ::eventfd_write(interrupt_fd(), 1);
+    ::eventfd_write(signal_fd(), 1);
     errno = saved;
 }
 
 void catch_interrupts() {
-    interrupt_fd();
+    signal_fd();
     struct sigaction action {};
     action.sa_handler = [](int) { request_interrupt(); };
     action.sa_flags = SA_RESTART;
@@ -43,18 +79,18 @@ void catch_interrupts() {
 
 void cancel_work() {
     cancel_flag = true;
-    ::eventfd_write(interrupt_fd(), 1);
+    ::eventfd_write(signal_fd(), 1);
 }
 
 void resume_work() {
     cancel_flag = false;
     eventfd_t count = 0;
-    ::eventfd_read(interrupt_fd(), &count);
-    if (interrupt_flag) ::eventfd_write(interrupt_fd(), 1);
+    ::eventfd_read(signal_fd(), &count);
+    if (interrupt_flag) ::eventfd_write(signal_fd(), 1);
 }
 
 bool interrupted() {
-    return interrupt_flag || cancel_flag;
+    return interrupt_flag || cancel_flag || (current_scope != nullptr && current_scope->cancelled());
 }
 
 void throw_if_interrupted() {

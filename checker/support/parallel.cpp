@@ -58,7 +58,7 @@ void run_workers(unsigned jobs, const std::function<void()>& work) {
     };
     {
         std::vector<std::jthread> threads;
-        for (unsigned job = 1; job < jobs; ++job) threads.emplace_back(guarded);
+        for (unsigned job = 1; job < jobs; ++job) threads.emplace_back(as_part_of_this_job(guarded));
         guarded();
     }
     error.rethrow();
