@@ -6,7 +6,7 @@ function(gavel_layer name)
   target_link_libraries(gavel_${name} PUBLIC ${ARG_ON} PRIVATE ${ARG_USES})
 endfunction()
 
-gavel_layer(support USES yaml-cpp::yaml-cpp PkgConfig::sodium)
+gavel_layer(support USES yaml-cpp::yaml-cpp PkgConfig::sodium PkgConfig::utf8proc)
 gavel_layer(sandbox ON support USES Boost::headers PkgConfig::seccomp)
 gavel_layer(language ON sandbox)
 gavel_layer(compare ON language)

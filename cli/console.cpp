@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cstdlib>
-#include <cwchar>
 #include <mutex>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "checker/support/error.h"
 #include "checker/support/file.h"
@@ -39,8 +39,6 @@ void write_diagnostic(std::string_view prefix, std::string_view message) {
 
 // The size in bytes of the longest start of `text` that fits in `most` columns, and the columns that it takes.
 std::pair<std::size_t, std::size_t> fit_columns(std::string_view text, std::size_t most) {
-    static const locale_t utf8 = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const locale_t previous = ::uselocale(utf8);
     std::size_t at = 0;
     std::size_t columns = 0;
     while (at < text.size()) {
@@ -48,16 +46,14 @@ std::pair<std::size_t, std::size_t> fit_columns(std::string_view text, std::size
             at = std::min(text.find('m', at), text.size() - 1) + 1;
             continue;
         }
-        wchar_t character = L'?';
-        std::mbstate_t state{};
-        const std::size_t size = std::mbrtowc(&character, &text[at], text.size() - at, &state);
-        const int width = ::wcwidth(character);
-        const std::size_t taken = width < 0 ? 1 : static_cast<std::size_t>(width);
+        utf8proc_int32_t point = 0;
+        const auto size = ::utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(&text[at]),
+                                             static_cast<utf8proc_ssize_t>(text.size() - at), &point);
+        const auto taken = static_cast<std::size_t>(size > 0 ? ::utf8proc_charwidth(point) : 1);
         if (columns + taken > most) break;
         columns += taken;
-        at += size == 0 || size > text.size() - at ? 1 : size;
+        at += size > 0 ? static_cast<std::size_t>(size) : 1;
     }
-    ::uselocale(previous);
     return {at, columns};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/command_table.h"
+#include "cli/console.h"
 
 namespace gavel::cli {
 namespace {
@@ -43,8 +44,9 @@ std::string overview_help() {
     std::string text =
         "Gavel generates test data, grades submissions and stress-tests solutions.\n\n"
         "Usage: gavel COMMAND [ARGUMENTS]\n\nCommands:\n";
-    for (const Command& command : command_table()) text += fmt::format("  {:<9}{}\n", command.name, command.summary);
-    return text +
+    std::vector<Words> rows;
+    for (const Command& command : command_table()) rows.push_back({command.name, command.summary});
+    return text + format_table(rows, "ll", "  ") +
            "\nExample:\n  gavel grade puzzle solution.cpp\n\n"
            "\"gavel COMMAND --help\" explains a command, and \"gavel --version\" prints the version.\n"
            "Exit status: 0 passed, 1 failed a check, 2 bad usage or input, 3 the judge's own fault, 130 interrupted.\n";

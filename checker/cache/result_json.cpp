@@ -65,6 +65,9 @@ TestResult read_result(const json& value) {
             Evidence{excerpt_from_json(evidence.at("input")),    excerpt_from_json(evidence.at("expected")),
                      excerpt_from_json(evidence.at("received")), bytes_in(evidence, "errors"),
                      bytes_in(evidence, "transcript"),           evidence.value("interactive", false)};
+        for (const json& word : evidence.value("arguments", json::array())) {
+            result.evidence->arguments.push_back(bytes_from_json(word));
+        }
     }
     return result;
 }
@@ -112,6 +115,7 @@ json result_to_json(const TestResult& result) {
         evidence["errors"] = bytes_to_json(result.evidence->errors);
         evidence["transcript"] = bytes_to_json(result.evidence->transcript);
         if (result.evidence->interactive) evidence["interactive"] = true;
+        for (const std::string& word : result.evidence->arguments) evidence["arguments"].push_back(bytes_to_json(word));
     }
     return value;
 }

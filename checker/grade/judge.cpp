@@ -133,7 +133,8 @@ struct Judge::Pass {
                            excerpt_of(output, output_mark),
                            end_of_errors(errors),
                            transcript,
-                           interactive};
+                           interactive,
+                           options_of(test).submission_arguments};
         return std::move(result);
     }
 };

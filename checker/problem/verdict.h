@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "checker/support/text.h"
 #include "checker/support/units.h"
 
 namespace gavel {
@@ -33,6 +34,7 @@ struct Evidence {
     std::string errors;        // the end of standard error
     std::string transcript;    // of an interactive test
     bool interactive = false;  // the input and the answer were then the interactor's alone
+    Words arguments;           // that the test gives the program
 
     // No output of the program reached the interactor.
     bool sent_nothing() const {
@@ -55,6 +57,7 @@ struct TestResult {
     std::optional<Evidence> evidence;  // unless accepted
     std::string full_message;          // up to 1 MiB of a checker's message that `message` cuts short; never stored
     bool idle = false;                 // a TLE that came from waiting, with CPU time to spare
+    bool stored = false;               // by an earlier command, and not run again
 };
 
 }  // namespace gavel

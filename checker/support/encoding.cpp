@@ -2,8 +2,8 @@
 
 #include <iconv.h>
 
-#include <cerrno>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "checker/support/error.h"
@@ -13,115 +13,80 @@ namespace gavel {
 namespace {
 
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-constexpr std::string_view little_endian_mark = "\xFF\xFE";
-constexpr std::string_view big_endian_mark = "\xFE\xFF";
-constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 
-using Decoder = std::unique_ptr<void, int (*)(iconv_t)>;
-
-// Null if the encoding is not known.
-Decoder open_decoder(const char* encoding) {
-    const iconv_t opened = ::iconv_open("UTF-8", encoding);
-    return {opened != reinterpret_cast<iconv_t>(-1) ? opened : nullptr, ::iconv_close};
+bool has_utf16_mark(std::string_view bytes) {
+    return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
 }
 
-// Takes text in chunks, of which the first holds any byte-order mark.
-class TextCleaner {
-public:
-    std::string feed(std::string_view chunk) {
-        if (std::exchange(at_start_, false)) read_mark(chunk);
-        std::string clean;
-        for (const char byte : utf16_ ? decode(chunk) : std::string(chunk)) {
-            if (held_return_ && byte != '\n') clean += '\r';
-            held_return_ = byte == '\r';
-            if (!held_return_) clean += byte;
-        }
-        return clean;
-    }
-
-    std::string finish() const {
-        return std::string(held_return_ ? "\r" : "").append(cut_.empty() ? "" : replacement_character);
-    }
-
-private:
-    void read_mark(std::string_view& chunk) {
-        if (chunk.starts_with(utf8_mark)) return chunk.remove_prefix(utf8_mark.size());
-        if (!chunk.starts_with(little_endian_mark) && !chunk.starts_with(big_endian_mark)) return;
-        utf16_ = open_decoder("UTF-16");
-        if (!utf16_) throw JudgeError(with_errno("cannot decode UTF-16"));
-    }
-
-    std::string decode(std::string_view chunk) {
-        std::string units = cut_.append(chunk);
-        std::string text(2 * units.size(), '\0');
-        char* from = units.data();
-        char* to = text.data();
-        std::size_t left = units.size();
-        std::size_t room = text.size();
-        while (::iconv(utf16_.get(), &from, &left, &to, &room) == SIZE_MAX && errno == EILSEQ) {
-            to += replacement_character.copy(to, room);
-            room -= replacement_character.size();
-            from += 2;
-            left -= 2;
-        }
-        cut_.assign(from, left);
-        return text.substr(0, text.size() - room);
-    }
-
-    Decoder utf16_{nullptr, ::iconv_close};
-    std::string cut_;  // the start of a character that the next chunk ends
-    bool at_start_ = true;
-    bool held_return_ = false;
-};
-
-bool needs_cleaning(const Blob& bytes) {
-    bool needed = false;
-    bool first = true;
-    bytes.for_each_chunk([&](std::string_view chunk) {
-        if (std::exchange(first, false)) {
-            needed = chunk.starts_with(utf8_mark) || chunk.starts_with(little_endian_mark) ||
-                     chunk.starts_with(big_endian_mark);
-        }
-        needed = needed || chunk.find('\r') != std::string_view::npos;
-    });
-    return needed;
-}
-
-}  // namespace
-
-std::string clean_text(std::string_view bytes) {
-    TextCleaner cleaner;
-    const std::string text = cleaner.feed(bytes);
-    return text + cleaner.finish();
-}
-
-Blob clean_text(const Blob& bytes) {
-    if (!needs_cleaning(bytes)) return bytes;
-    Blob clean = Blob::scratch(bytes.size());
-    TextCleaner cleaner;
-    bytes.for_each_chunk([&](std::string_view chunk) { clean.append(cleaner.feed(chunk)); });
-    clean.append(cleaner.finish());
-    return clean;
-}
-
-void check_encoding(const std::string& encoding) {
-    if (encoding.empty() || open_decoder(encoding.c_str())) return;
-    throw InputError(in_quotes(encoding) + " is not a known encoding; `iconv --list` names them");
-}
-
-std::string decode_name(const std::string& name, const std::string& encoding) {
-    if (encoding.empty() || valid_utf8(name) == name) return name;
-    const Decoder decoder = open_decoder(encoding.c_str());
-    std::string bytes = name;
-    std::string text(4 * name.size(), '\0');
+// Nothing if the encoding is not known, or the bytes are not in it.
+std::optional<std::string> to_utf8(std::string bytes, const std::string& encoding) {
+    const iconv_t decoder = ::iconv_open("UTF-8", encoding.c_str());
+    if (decoder == reinterpret_cast<iconv_t>(-1)) return std::nullopt;
+    const std::unique_ptr<void, int (*)(iconv_t)> closer(decoder, ::iconv_close);
+    std::string text(3 * bytes.size(), '\0');
     char* from = bytes.data();
     char* to = text.data();
     std::size_t left = bytes.size();
     std::size_t room = text.size();
     // The second call gives out a last letter that was waiting for an accent.
-    const bool decoded = decoder && ::iconv(decoder.get(), &from, &left, &to, &room) != SIZE_MAX &&
-                         ::iconv(decoder.get(), nullptr, nullptr, &to, &room) != SIZE_MAX;
-    return decoded ? text.substr(0, text.size() - room) : name;
+    if (::iconv(decoder, &from, &left, &to, &room) == SIZE_MAX ||
+        ::iconv(decoder, nullptr, nullptr, &to, &room) == SIZE_MAX) {
+        return std::nullopt;
+    }
+    text.resize(text.size() - room);
+    return text;
+}
+
+// `returns` counts the CRs at the end of the text so far: each is a line end, unless an LF follows them.
+std::string with_line_feeds(std::string_view chunk, std::size_t& returns) {
+    std::string text;
+    for (const char byte : chunk) {
+        if (byte == '\r') {
+            ++returns;
+        } else {
+            text.append(byte == '\n' ? 0 : returns, '\n') += byte;
+            returns = 0;
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string clean_text(std::string_view bytes) {
+    if (has_utf16_mark(bytes)) {
+        const std::optional<std::string> text = to_utf8(std::string(bytes), "UTF-16");
+        return text ? clean_text(*text) : std::string(bytes);
+    }
+    std::size_t returns = 0;
+    std::string text = with_line_feeds(bytes.substr(bytes.starts_with(utf8_mark) ? utf8_mark.size() : 0), returns);
+    text.append(returns, '\n');
+    return text;
+}
+
+Blob clean_text(const Blob& bytes) {
+    const std::string start = bytes.head({utf8_mark.size()});
+    if (has_utf16_mark(start)) return Blob::of(clean_text(bytes.text()));
+    std::size_t mark = start == utf8_mark ? start.size() : 0;
+    bool is_clean = mark == 0;
+    bytes.for_each_chunk([&](std::string_view chunk) { is_clean = is_clean && !contains(chunk, "\r"); });
+    if (is_clean) return bytes;
+
+    Blob clean = Blob::scratch(bytes.size());
+    std::size_t returns = 0;
+    bytes.for_each_chunk(
+        [&](std::string_view chunk) { clean.append(with_line_feeds(chunk.substr(std::exchange(mark, 0)), returns)); });
+    clean.append(std::string(returns, '\n'));
+    return clean;
+}
+
+void check_encoding(const std::string& encoding) {
+    if (encoding.empty() || to_utf8("", encoding)) return;
+    throw InputError(in_quotes(encoding) + " is not a known encoding; `iconv --list` names them");
+}
+
+std::string decode_name(const std::string& name, const std::string& encoding) {
+    return encoding.empty() || valid_utf8(name) == name ? name : to_utf8(name, encoding).value_or(name);
 }
 
 }  // namespace gavel

@@ -7,9 +7,10 @@
 
 namespace gavel {
 
-// Text as Linux would have saved it: no byte-order mark, UTF-16 (told by its mark) as UTF-8, and CRLF as LF.
+// Text as Linux would have saved it: no byte-order mark, UTF-16 (told by its mark) as UTF-8, and LF for each CRLF,
+// CR CR LF or lone CR. What has the mark of UTF-16 and is not UTF-16 comes back as it is.
 std::string clean_text(std::string_view bytes);
-// The same in constant memory. A Blob that is clean already comes back as it is.
+// The same in constant memory, but for UTF-16. A Blob that is clean already comes back as it is.
 Blob clean_text(const Blob& bytes);
 
 // Throws InputError unless it is empty or iconv knows it.

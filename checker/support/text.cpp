@@ -1,12 +1,9 @@
 #include "checker/support/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwctype>
-#include <optional>
-#include <utility>
 
 #include "checker/support/error.h"
 #include "checker/support/units.h"
@@ -16,61 +13,50 @@ namespace {
 
 constexpr std::string_view blanks = " \t\n\v\f\r";
 
-struct CodePoint {
-    char32_t value;
-    std::size_t size;
-};
-
-std::optional<CodePoint> first_code_point(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) return CodePoint{lead, 1};
-    const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return std::nullopt;
-    char32_t value = lead & (0x7FU >> size);
-    for (std::size_t i = 1; i < size; ++i) {
-        const auto next = static_cast<unsigned char>(text[i]);
-        if ((next & 0xC0U) != 0x80) return std::nullopt;
-        value = value << 6U | (next & 0x3FU);
-    }
-    const bool overlong = (size == 3 && value < 0x800) || (size == 4 && value < 0x10000);
-    if (overlong || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) return std::nullopt;
-    return CodePoint{value, size};
-}
-
-bool is_unsafe(char32_t c) {
-    return (c >= 0x80 && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFEFF ||
-           c == 0xFFFE || c == 0xFFFF;
-}
-
-// Unicode's default ignorable code points, its spaces beyond ASCII, the annotation marks and the empty Braille cell.
-bool is_invisible(char32_t c) {
-    constexpr std::pair<char32_t, char32_t> ranges[] = {
-        {0xA0, 0xA0},     {0xAD, 0xAD},     {0x34F, 0x34F},     {0x61C, 0x61C},     {0x115F, 0x1160},
-        {0x1680, 0x1680}, {0x17B4, 0x17B5}, {0x180B, 0x180F},   {0x2000, 0x200F},   {0x202F, 0x202F},
-        {0x205F, 0x206F}, {0x2800, 0x2800}, {0x3000, 0x3000},   {0x3164, 0x3164},   {0xFE00, 0xFE0F},
-        {0xFFA0, 0xFFA0}, {0xFFF0, 0xFFFB}, {0x1BCA0, 0x1BCA3}, {0x1D173, 0x1D17A}, {0xE0000, 0xE0FFF}};
-    const auto holds_it = [c](const auto& range) { return c >= range.first && c <= range.second; };
-    return c >= 0x80 && (is_unsafe(c) || std::ranges::any_of(ranges, holds_it));
-}
-
-std::string with_escapes(std::string_view text, bool (*needs_escape)(char32_t)) {
-    std::string result;
-    result.reserve(text.size());
+// Calls `visit` with each character and its bytes. A byte that is not part of valid UTF-8 comes alone, as -1.
+template <typename Visit>
+void for_each_character(std::string_view text, Visit visit) {
     while (!text.empty()) {
-        const auto point = first_code_point(text);
-        const char byte = text.front();
-        if (byte == '\r') {
-            result += "\\r";
-        } else if (!point || byte == 0x7F || (point->value < 0x20 && byte != '\n' && byte != '\t')) {
-            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
-        } else if (needs_escape(point->value)) {
-            const auto value = static_cast<unsigned>(point->value);
-            result += value > 0xFFFF ? fmt::format("\\U{:08x}", value) : fmt::format("\\u{:04x}", value);
-        } else {
-            result += text.substr(0, point->size);
-        }
-        text.remove_prefix(point ? point->size : 1);
+        utf8proc_int32_t point = -1;
+        const auto size = ::utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                             static_cast<utf8proc_ssize_t>(text.size()), &point);
+        const std::string_view bytes = text.substr(0, size > 0 ? static_cast<std::size_t>(size) : 1);
+        visit(point, bytes);
+        text.remove_prefix(bytes.size());
     }
+}
+
+// It would break a line or turn the text round, or XML forbids it.
+bool is_unsafe(int point) {
+    constexpr int reordering[] = {UTF8PROC_BIDI_CLASS_LRE, UTF8PROC_BIDI_CLASS_RLE, UTF8PROC_BIDI_CLASS_LRO,
+                                  UTF8PROC_BIDI_CLASS_RLO, UTF8PROC_BIDI_CLASS_PDF, UTF8PROC_BIDI_CLASS_LRI,
+                                  UTF8PROC_BIDI_CLASS_RLI, UTF8PROC_BIDI_CLASS_FSI, UTF8PROC_BIDI_CLASS_PDI};
+    const utf8proc_property_t& is = *::utf8proc_get_property(point);
+    return is.category == UTF8PROC_CATEGORY_CC || is.category == UTF8PROC_CATEGORY_ZL ||
+           is.category == UTF8PROC_CATEGORY_ZP || std::ranges::count(reordering, is.bidi_class) > 0 ||
+           point == 0xFEFF || point == 0xFFFE || point == 0xFFFF;
+}
+
+bool is_invisible(int point) {
+    constexpr int empty_braille_cell = 0x2800;
+    const utf8proc_property_t& is = *::utf8proc_get_property(point);
+    return is_unsafe(point) || is.ignorable != 0 || is.category == UTF8PROC_CATEGORY_ZS ||
+           is.category == UTF8PROC_CATEGORY_CF || is.category == UTF8PROC_CATEGORY_CN || point == empty_braille_cell;
+}
+
+std::string with_escapes(std::string_view text, bool (*needs_escape)(int)) {
+    std::string result;
+    for_each_character(text, [&](int point, std::string_view bytes) {
+        if (point == '\r') {
+            result += "\\r";
+        } else if (point == 0x7F || (point < ' ' && point != '\n' && point != '\t')) {
+            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
+        } else if (point > 0x7F && needs_escape(point)) {
+            result += point > 0xFFFF ? fmt::format("\\U{:08x}", point) : fmt::format("\\u{:04x}", point);
+        } else {
+            result += bytes;
+        }
+    });
     return result;
 }
 
@@ -121,14 +107,10 @@ std::string lower_case(std::string_view text) {
 }
 
 std::u32string without_case(std::string_view text) {
-    static const locale_t unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
     std::u32string key;
-    while (!text.empty()) {
-        const CodePoint point = first_code_point(text).value_or(CodePoint{static_cast<unsigned char>(text.front()), 1});
-        key +=
-            static_cast<char32_t>(unicode != nullptr ? ::towupper_l(point.value, unicode) : std::towupper(point.value));
-        text.remove_prefix(point.size);
-    }
+    for_each_character(text, [&](int point, std::string_view bytes) {
+        key += static_cast<char32_t>(point < 0 ? static_cast<unsigned char>(bytes[0]) : ::utf8proc_toupper(point));
+    });
     return key;
 }
 
@@ -244,12 +226,7 @@ std::string_view first_bytes(std::string_view text, std::size_t most) {
 
 std::string valid_utf8(std::string_view text) {
     std::string result;
-    result.reserve(text.size());
-    while (!text.empty()) {
-        const auto point = first_code_point(text);
-        result += point ? text.substr(0, point->size) : "\xEF\xBF\xBD";
-        text.remove_prefix(point ? point->size : 1);
-    }
+    for_each_character(text, [&](int point, std::string_view bytes) { result += point < 0 ? "\uFFFD" : bytes; });
     return result;
 }
 

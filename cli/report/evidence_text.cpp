@@ -104,6 +104,7 @@ std::string format_evidence(const TestResult& result) {
     std::string text = format_head("why", result.message, 10) + format_head("checker", result.team_message, 10);
     if (!result.evidence) return text;
     const Evidence& evidence = *result.evidence;
+    text += format_head("arguments", format_arguments(evidence), 10);
     text += format_excerpt(evidence.interactive ? "judge input" : "input", evidence.input);
     if (!evidence.expected.text.empty() || evidence.expected.mark)
         text += format_excerpt("expected", evidence.expected);

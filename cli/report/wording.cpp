@@ -106,6 +106,12 @@ std::string summarise(const BatchResult& batch, const SubmissionResult& submissi
                        trim(message).empty() ? in_words(failure->verdict) : first_bytes(first_line(message), longest));
 }
 
+std::string format_arguments(const Evidence& evidence) {
+    Words quoted;
+    for (const std::string& word : evidence.arguments) quoted.push_back(shell_quote(word));
+    return join(quoted, " ");
+}
+
 std::string with_ellipses(const Excerpt& excerpt) {
     const bool goes_on = excerpt.offset + excerpt.text.size() < excerpt.file_size.count;
     return fmt::format("{}{}{}", excerpt.offset > 0 ? ellipsis : "", excerpt.text, goes_on ? ellipsis : "");

@@ -31,6 +31,8 @@ std::string format_time_limit(const Problem& problem, std::string_view language 
 std::string format_conditions(const BatchResult& batch);
 // Why a submission was not accepted, on one line.
 std::string summarise(const BatchResult& batch, const SubmissionResult& submission);
+// As a shell would need them; empty if there are none.
+std::string format_arguments(const Evidence& evidence);
 // The excerpt, with "..." wherever the file goes on.
 std::string with_ellipses(const Excerpt& excerpt);
 

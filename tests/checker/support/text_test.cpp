@@ -42,6 +42,17 @@ TEST(Text, EscapesWhatATerminalWouldObey) {
     EXPECT_EQ(shell_quote("it's"), "'it'\\''s'");
 }
 
+TEST(Text, RevealsWhatShowsAsNothing) {
+    for (const char* hidden : {"\u00a0", "\u00ad", "\u034f", "\u061c", "\u115f", "\u180e", "\u200b", "\u2065", "\u2800",
+                               "\u3000", "\u3164", "\ufe0f", "\ufff9", "\U0001d173", "\U000e0001", "\U000e0fff"}) {
+        EXPECT_EQ(printable(hidden), hidden);
+        EXPECT_TRUE(revealed(hidden).starts_with('\\')) << testing::PrintToString(hidden);
+    }
+    EXPECT_EQ(revealed("é e\u0301 학 \U0001F600"), "é e\u0301 학 \U0001F600");
+    EXPECT_EQ(printable("\u2028\u202e\u202c\u2066\u2069\uffff"), R"(\u2028\u202e\u202c\u2066\u2069\uffff)");
+    EXPECT_EQ(without_case("Émile"), without_case("éMILE"));
+}
+
 TEST(Text, OrdersNumbersByValue) {
     Words names{"10", "2", "a10b", "1", "a9c", "01"};
     std::ranges::sort(names, natural_less);
@@ -59,7 +70,11 @@ TEST(Text, SplitsWordsWithoutExpandingThem) {
 }
 
 TEST(Encoding, UndoesWhatWindowsAdds) {
-    EXPECT_EQ(clean_text("\xEF\xBB\xBFx\r\ny\rz\r"sv), "x\ny\rz\r");
+    EXPECT_EQ(clean_text("\xEF\xBB\xBFx\r\ny\rz\r"sv), "x\ny\nz\n");
+    EXPECT_EQ(clean_text("x\r\r\ny\r\rz\r\n\r\n"sv), "x\ny\n\nz\n\n");
+    EXPECT_EQ(clean_text(Blob::of("\xEF\xBB\xBFx\ry\r")).text(), "x\ny\n");
+    EXPECT_EQ(clean_text(Blob::of("\xFF\xFE\x00\xAC\r\0"sv)).text(), "가\n");
+    EXPECT_EQ(clean_text("\xFF\xFE\r\xDC"sv), "\xFF\xFE\r\xDC");
     EXPECT_EQ(clean_text("\xFF\xFEx\0\r\0\n\0\x3D\xD8\x00\xDE"sv), "x\n\U0001F600");
     EXPECT_EQ(clean_text("\xFE\xFF\0x\0\r\0\n"sv), "x\n");
 }
