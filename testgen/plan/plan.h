@@ -48,6 +48,9 @@ public:
     std::optional<std::string> unmatched_pattern() const;
     // The files that steps give as their `input`.
     std::vector<Path> named_inputs() const;
+    bool comes_from_a_program(const PlannedTest& test) const {
+        return sources_[test.step].inputs->comes_from_a_program();
+    }
     // Whether its samples lie beside the folder of tests.
     bool has_samples_beside() const { return samples_beside_; }
 

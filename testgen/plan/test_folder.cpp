@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <set>
 #include <unordered_map>
 
+#include "checker/problem/plain.h"
 #include "checker/support/file_change.h"
 #include "checker/support/parallel.h"
 #include "testgen/plan/manifest.h"
@@ -128,11 +130,11 @@ void warn_of_equal_inputs(const Plan& plan, const Words& inputs, const Warn& war
         const PlannedTest& test = plan.tests()[index];
         if (test.written_whole != nullptr || test.name.starts_with(samples_beside)) continue;
         const std::size_t first = first_with.try_emplace(inputs[index], index).first->second;
-        if (first != index && repeats++ == 0) example = test.name + " is the same as " + plan.tests()[first].name;
+        if (first == index || repeats++ > 0) continue;
+        example = fmt::format("{} is the same as {}{}", test.name, plan.tests()[first].name,
+                              plan.comes_from_a_program(test) ? "; does the generator use its seed?" : "");
     }
-    if (repeats == 0) return;
-    warn(fmt::format("the plan has {} ({}); does the generator use its seed, and are there that many?",
-                     plural(repeats, "repeated input"), example));
+    if (repeats > 0) warn(fmt::format("the tests have {}: {}", plural(repeats, "repeated input"), example));
 }
 
 MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old, TestChange* change) {
@@ -219,15 +221,51 @@ Drift find_drift(const PlannedFiles& files, const Manifest& planned, const Manif
     return drift;
 }
 
-// A test with an edited file stays whole, and is hand-written from now on.
-void remove_stale(Words& stale, const Manifest& old, const FolderJob& job, TestChange& change) {
-    std::set<Path> edited;
-    for (const std::string& name : stale) {
-        if (!old.has({name, stored_fingerprint(path_in(job.folder, name))}))
-            edited.insert(Path(name).replace_extension());
+// For each test, a file of its own that gen did not write, or that was edited since, and that will not be written now.
+// That may be an answer under any name that a plain folder takes.
+std::map<std::string, std::string> users_files(const Words& names, const Manifest& planned, const Manifest& old,
+                                               const Path& folder) {
+    std::set<Path> tests;
+    std::set<Path> places;
+    for (const std::string& name : names) {
+        tests.insert(Path(name).replace_extension());
+        places.insert(Path(name).parent_path());
     }
-    for (const Path& test : edited) job.warn(test.string() + " is no longer planned, but stays because it was edited");
-    std::erase_if(stale, [&](const std::string& name) { return edited.contains(Path(name).replace_extension()); });
+    std::map<std::string, std::string> found;
+    for (const Path& place : places) {
+        if (!fs::is_directory(path_in(folder, place / ""))) continue;
+        for (const Path& path : list_folder(path_in(folder, place / ""))) {
+            const std::string name = place / path.filename();
+            if (!tests.contains(place / path.stem()) || planned.lists(name) || !is_named_like_a_test(path.filename()))
+                continue;
+            if (!old.lists(name) || !old.has({name, stored_fingerprint(path)})) found[place / path.stem()] = path;
+        }
+    }
+    return found;
+}
+
+void refuse_to_outdate_answers(const PlannedFiles& files, const Manifest& planned, const Manifest& old,
+                               const Path& folder) {
+    Words new_inputs;
+    for (const PlannedFile& file : files) {
+        const bool restored = file.found.empty() && old.has({file.name, file.wanted});
+        if (file.name.ends_with(".in") && file.found != file.wanted && !restored) new_inputs.push_back(file.name);
+    }
+    const auto answers = users_files(new_inputs, planned, old, folder);
+    if (answers.empty()) return;
+    throw InputError(fmt::format(
+        "{}: this answer is yours, and would stand beside a new input{}; move it away, or write the tests to "
+        "another folder. Nothing was changed",
+        answers.begin()->second, answers.size() > 1 ? ", like " + plural(answers.size() - 1, "other") : ""));
+}
+
+// A test with a file of the user's stays whole, and is hand-written from now on.
+void remove_stale(Words& stale, const Manifest& planned, const Manifest& old, const FolderJob& job,
+                  TestChange& change) {
+    const auto kept = users_files(stale, planned, old, job.folder);
+    for (const auto& [test, file] : kept)
+        job.warn(fmt::format("{} is no longer planned, but stays because you wrote or edited {}", test, file));
+    std::erase_if(stale, [&](const std::string& name) { return kept.contains(Path(name).replace_extension()); });
     for (const std::string& name : stale) change.remove(name);
 }
 
@@ -257,7 +295,8 @@ Drift write_tests(const Plan& plan, const FolderJob& job) {
     const PlannedFiles files = make_files(plan, job, old, &change).files;
     const Manifest planned = manifest_of(files, part_left_alone(plan, old));
     Drift drift = find_drift(files, planned, old, job.folder);
-    remove_stale(drift.stale, old, job, change);
+    refuse_to_outdate_answers(files, planned, old, job.folder);
+    remove_stale(drift.stale, planned, old, job, change);
     change.commit(planned);
     return drift;
 }

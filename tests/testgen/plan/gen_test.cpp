@@ -138,6 +138,43 @@ TEST_F(Gen, RefusesToReplaceAHandWrittenFile) {
     EXPECT_EQ(folder.read("p/data/secret/02-small.in"), "99\n");
 }
 
+TEST_F(Gen, NeverPartsAnInputFromItsUsersAnswer) {
+    const auto draw = [&](const std::string& count, const std::string& seed) {
+        return run_gavel(
+            {"gen", "--spec", "n in 3..9; a[n] in 1..99", "--out", folder / "t", "--count", count, "--seed", seed});
+    };
+    ASSERT_EQ(draw("3", "1").status, 0);
+    const std::string input = folder.read("t/03-spec.in");
+    for (const std::string answer : {"03-spec.ans", "03-spec.OUT"}) {
+        const std::string path = folder.write("t/" + answer, "mine");
+        const Finished refused = draw("3", "2");
+        EXPECT_EQ(refused.status, 2);
+        EXPECT_THAT(refused.err, HasSubstr(answer + ": this answer is yours"));
+        EXPECT_EQ(draw("3", "1").status, 0);
+        fs::remove(path);
+    }
+    folder.write("t/03-spec.out", "mine");
+    EXPECT_THAT(draw("1", "2").err, HasSubstr("03-spec is no longer planned, but stays"));
+    EXPECT_THAT(files_in("t"), ElementsAre("01-spec.in", "03-spec.in", "03-spec.out"));
+    EXPECT_EQ(folder.read("t/03-spec.in"), input);
+}
+
+TEST_F(Gen, BlamesNoGeneratorForTheRepeatsOfASpec) {
+    const Finished made = run_gavel({"gen", "--spec", "n in 1..2", "--count", "3", "--out", folder / "t"});
+    EXPECT_THAT(made.err,
+                ::testing::AllOf(HasSubstr("repeated input"), Not(HasSubstr("generator")), Not(HasSubstr("plan"))));
+}
+
+// The hashes are those of "1" and "2" with a newline.
+TEST_F(Gen, OpensStoredManifestsOfVersion1) {
+    for (const std::string list : {"secret/.gavel-generated", "sample/.gavel-planned"}) {
+        folder.write("p/data/" + list, "gavel-generated 1\n6b9f7f05af8bff97 old.ans\n66c4f6a8377bb91d old.in\n");
+        folder.write(Path("p/data/" + list).replace_filename("old.in"), "1\n");
+        folder.write(Path("p/data/" + list).replace_filename("old.ans"), "2\n");
+    }
+    EXPECT_THAT(gen().out, HasSubstr("6 files added, 0 replaced, 4 removed"));
+}
+
 TEST_F(Gen, TrustsNoPathInTheManifest) {
     folder.write("p/data/secret/.gavel-generated", "gavel-generated 1\n0123456789abcdef ../sample/1.in\n");
     EXPECT_THAT(gen().err, HasSubstr(".gavel-generated:2: this is damaged"));
