@@ -25,8 +25,16 @@ TEST_P(EachStarter, PassesEveryCheckAsItComes) {
     const Finished verified = verify(folder, {"--strict"});
     EXPECT_EQ(verified.status, 0) << verified;
     EXPECT_EQ(grid_of(verified.json()), GetParam().grid);
-    const Finished strengthened = run_gavel({"strengthen", folder, "--duration", "1s"});
+    const Finished strengthened =
+        run_gavel({"strengthen", folder, "--mutants", "2", "--cases", "10", "--seed", "1", "--json"});
     EXPECT_EQ(strengthened.status, 0) << strengthened;
+    const nlohmann::json report = strengthened.json();
+    EXPECT_EQ(report["mutants"]["tried"], 2);
+    EXPECT_EQ(report["submissions"]["caught"], 1);
+    EXPECT_THAT(report["bounds"].dump(),
+                ::testing::AllOf(HasSubstr("\"reached\":true"), Not(HasSubstr("\"reached\":false"))));
+    for (const std::string file : {"/data/sample/1.in.download", "/data/sample/1.ans.download"})
+        EXPECT_EQ(fs::exists(folder + file), GetParam().name == "interactive");
     for (const char* const format : {"legacy", "2025-09"}) {
         const Finished exported = run_gavel({"export", folder, "--format", format, "--out", scratch / "p.zip"});
         EXPECT_EQ(exported.status, 0) << exported;
