@@ -13,7 +13,7 @@
 namespace gavel {
 namespace {
 
-// An earlier export may be replaced, and nothing else.
+// Only an export may be in the way. If it is not the very one that was written here, it will be kept.
 void check_destination(const Path& zip, const std::string& problem) {
     std::error_code ignored;
     if (fs::equivalent(zip, problem, ignored))

@@ -222,6 +222,9 @@ StarterTask guess_task() {
         .wrong = {"one_by_one.cpp", guess_one_by_one},
         .others = {{"data/sample/1.in", "7 3\n"},
                    {"data/sample/1.interaction", "<7\n>4\n<lower\n>2\n<higher\n>3\n<correct\n"},
+                   // Other judges would hand out 1.in, with its secret, if it were not for these.
+                   {"data/sample/1.in.download", "7\nlower\nhigher\ncorrect\n"},
+                   {"data/sample/1.ans.download", "4\n2\n3\n"},
                    {"output_validator/interact.py", guess_interactor}}};
 }
 

@@ -90,6 +90,7 @@ void FileChange::make_way(const std::string& name, InTheWay rule) {
         throw InputError(fmt::format("{}: {}; rename or remove it. Nothing was changed", path.string(),
                                      written_.lists(name) ? "was edited after Gavel wrote it" : "exists already"));
     }
+    if (!options_.of_tests && fs::is_empty(path, ignored)) return;  // as mktemp leaves it
     const Path draft = new_draft();
     write_draft(draft, path, [&](const Path& copy) { Blob::open(path).save(copy); });
     const Path kept = journal::name_to_keep(path, options_.of_tests);

@@ -50,6 +50,7 @@ void arrange_tests(Problem& problem);
 void add_spec_validator(Draft& draft, const SpecValidator& validator);
 void add_scoring(Draft& draft);
 void add_tests(Draft& draft);
+void add_sample_downloads(Draft& draft);
 void add_programs(Draft& draft);
 void add_statement(Draft& draft);
 void add_config(Draft& draft);

@@ -8,6 +8,7 @@
 #include "checker/problem/export/draft.h"
 #include "checker/problem/kattis/package.h"
 #include "checker/support/encoding.h"
+#include "checker/support/file_change.h"
 
 namespace gavel::exporting {
 namespace {
@@ -94,6 +95,7 @@ std::size_t export_problem(const Problem& problem, const Languages& languages, E
     if (spec) exporting::add_spec_validator(draft, *spec);
     exporting::add_scoring(draft);
     exporting::add_tests(draft);
+    if (!draft.legacy) exporting::add_sample_downloads(draft);
     exporting::add_programs(draft);
     exporting::add_statement(draft);
     exporting::add_config(draft);
@@ -101,12 +103,15 @@ std::size_t export_problem(const Problem& problem, const Languages& languages, E
     exporting::warn_of_unused_files(draft);
     for (const auto& [name, document] : draft.documents) draft.add_text(name, yaml_text(document));
 
-    ZipWriter writer(zip);
-    for (const auto& [name, file] : draft.files) {
-        const Blob content = file.origin.empty() ? Blob::of(file.text) : Blob::open(file.origin);
-        writer.add(name, file.clean ? clean_text(content) : content, file.executable);
-    }
-    writer.commit();
+    const auto write_zip = [&](const Path& path) {
+        ZipWriter writer(path);
+        for (const auto& [name, file] : draft.files) {
+            const Blob content = file.origin.empty() ? Blob::of(file.text) : Blob::open(file.origin);
+            writer.add(name, file.clean ? clean_text(content) : content, file.executable);
+        }
+        writer.commit();
+    };
+    change_file(zip, write_zip, InTheWay::keep, warn, {.remember = true});
     return draft.files.size();
 }
 

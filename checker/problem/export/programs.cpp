@@ -118,7 +118,7 @@ std::optional<SourceFiles> add_testlib_program(Draft& draft, const Source& sourc
     }
     const Draft::File start{.text = testlib_build, .executable = true};
     draft.files.try_emplace(folder + "/build", start).first->second.text +=
-        fmt::format("g++ -O2 -std=gnu++20 -I. -o {} {} || exit\n", binary, join(sources, " "));
+        fmt::format("c++ -O2 -std=gnu++20 -I. -o {} {} || exit\n", binary, join(sources, " "));
     return read;
 }
 

@@ -139,6 +139,7 @@ TEST(Export, ATestlibCheckersPartMarksKeepTheirVerdict) {
     const std::string checker = package.scratch.write("check.cpp", obedient_checker);
     const Exported exported(package.path(), "legacy", {"--checker", checker, "--time-limit", "5"});
     ASSERT_EQ(exported.finished.status, 0) << exported.finished;
+    EXPECT_THAT(exported.text("output_validators/check/build"), HasSubstr("\nc++ "));
     const std::map<std::string, std::string> verdicts{{"0 ok", "AC"},
                                                       {"1 wrong answer", "WA"},
                                                       {"0 partially correct (0) none", "WA"},
@@ -158,6 +159,29 @@ TEST(Export, ATestlibCheckersPartMarksKeepTheirVerdict) {
             EXPECT_EQ(finished.json()["submissions"][0]["verdict"], verdict) << ending << " in " << problem[1];
         }
     }
+}
+
+TEST(Export, HandsOutNoSecretOfAnInteractor) {
+    Files files{{"output_validator/talk.py", "raise SystemExit(42)"},
+                {"data/sample/logged.interaction", "<7\r\n>4\r\n<correct\r\n"},
+                {"data/sample/shown.in.statement", "7\n"},
+                {"data/sample/shown.ans.statement", "4\n"}};
+    for (const std::string name : {"logged", "shown", "bare"})
+        files["data/sample/" + name + ".in"] = files["data/sample/" + name + ".ans"] = "secret\n";
+    const Package package(one_test(modern + "type: interactive\n", files));
+    const Exported exported(package.path(), "2025-09");
+    ASSERT_EQ(exported.finished.status, 0) << exported.finished;
+    const Files given{{"logged.in.download", "7\ncorrect\n"},
+                      {"logged.ans.download", "4\n"},
+                      {"shown.in.download", "7\n"},
+                      {"shown.ans.download", "4\n"},
+                      {"bare.in.download", ""},
+                      {"bare.ans.download", ""},
+                      {"bare.in.statement", ""},
+                      {"bare.ans.statement", ""}};
+    for (const auto& [name, text] : given) EXPECT_EQ(exported.text("data/sample/" + name), text) << name;
+    EXPECT_FALSE(exported.has("data/sample/logged.in.statement"));
+    EXPECT_THAT(exported.finished.err, HasSubstr("secrets: sample/bare\n"));
 }
 
 TEST(Export, RefusesPartMarksInAScoredProblem) {
@@ -279,6 +303,10 @@ TEST(Export, ReplacesOnlyAnEarlierExport) {
     const std::string zip = scratch / "p.zip";
     EXPECT_EQ(export_to(zip), 0);
     EXPECT_EQ(export_to(zip), 0);
+    const std::string touched = scratch.read("p.zip") + "a comment";
+    scratch.write("p.zip", touched);
+    EXPECT_EQ(export_to(zip), 0);
+    EXPECT_EQ(scratch.read("p.kept.zip"), touched);
     const std::string add =
         "import sys, zipfile\nwith zipfile.ZipFile(sys.argv[1], 'a') as z: z.write(sys.argv[2], 'n')";
     ASSERT_EQ(run({"python3", "-c", add, zip, scratch / "notes.txt"}).status, 0);
