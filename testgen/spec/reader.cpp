@@ -52,18 +52,18 @@ public:
     InputReader(const Spec& spec, std::string_view input)
         : spec_(spec), state_(spec), input_(input), seen_(spec.nodes.size(), nothing_seen) {}
 
-    std::optional<Fault> read(Record* record) {
+    std::optional<Fault> read(Record* record, Seen* seen, bool spare_lines) {
         try {
             block(0, record);
+            while (spare_lines && next() == '\n') ++at_;
             mark_ = at_;
             if (at_ < input_.size()) throw BrokenRule("expected the end of the input, but found " + what_follows());
+            if (seen != nullptr) add_seen(*seen, seen_);
             return std::nullopt;
         } catch (const BrokenRule& broken) {
             return Fault::at(input_, mark_, broken.what());
         }
     }
-
-    const Seen& seen() const { return seen_; }
 
 private:
     char next() const { return at_ < input_.size() ? input_[at_] : '\0'; }
@@ -347,10 +347,29 @@ std::string Fault::describe() const {
 }
 
 std::optional<Fault> read_input(const Spec& spec, std::string_view input, Record* record, Seen* seen) {
-    InputReader reader(spec, input);
-    std::optional<Fault> fault = reader.read(record);
-    if (!fault && seen != nullptr) add_seen(*seen, reader.seen());
-    return fault;
+    return InputReader(spec, input).read(record, seen, false);
+}
+
+std::string tidied(std::string_view input) {
+    std::string text;
+    text.reserve(input.size() + 2);
+    bool after_blank = false;
+    for (const char letter : input) {
+        const bool is_blank = letter == ' ' || letter == '\t' || letter == '\r';
+        const bool starts_line = text.empty() || text.back() == '\n';
+        if (after_blank && !is_blank && !starts_line && letter != '\n') text += ' ';
+        if (!is_blank && (letter != '\n' || !text.empty())) text += letter;
+        after_blank = is_blank;
+    }
+    if (!text.empty() && text.back() != '\n') text += '\n';
+    return text;
+}
+
+std::optional<Fault> read_loosely(const Spec& spec, std::string_view input, Record* record, Seen* seen) {
+    if (!read_input(spec, input, record, seen)) return std::nullopt;
+    if (record != nullptr) *record = {};
+    // An editor drops the empty line of an array with no values.
+    return InputReader(spec, tidied(input) + '\n').read(record, seen, true);
 }
 
 void add_seen(Seen& all, const Seen& more) {

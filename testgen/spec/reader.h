@@ -27,6 +27,12 @@ void add_seen(Seen& all, const Seen& more);
 std::optional<Fault> read_input(const Spec& spec, std::string_view input, Record* record = nullptr,
                                 Seen* seen = nullptr);
 
+// With single spaces between values, LF after each line, and no empty line first.
+std::string tidied(std::string_view input);
+// For a test that a person saved. It may differ from a valid one in blanks, line ends, and empty lines at either end.
+std::optional<Fault> read_loosely(const Spec& spec, std::string_view input, Record* record = nullptr,
+                                  Seen* seen = nullptr);
+
 // The least or greatest value that a name can have.
 struct Bound {
     std::string name;  // "n", "len(s)"
