@@ -15,7 +15,7 @@ Exit run_infer(const Arguments& arguments) {
     const infer::Draft& draft = inference.draft;
     const bool found = !draft.text.empty();
     if (!draft.untidy.empty()) {
-        warn(fmt::format("the draft accepts {} only once each line has single spaces and ends with LF; the first is {}",
+        warn(fmt::format("the draft accepts {} only once blanks, line ends and empty lines are tidied; the first is {}",
                          plural(draft.untidy.size(), "input"), draft.untidy.front()));
     }
     if (arguments.has("json")) {

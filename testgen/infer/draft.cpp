@@ -26,7 +26,7 @@ std::vector<Sample> first_samples(const Inputs& by_size) {
     return samples;
 }
 
-Facts facts_of(const Inputs& by_size, Words& untidy) {
+Facts facts_of(const Inputs& by_size) {
     constexpr int most_layouts = 12;
     std::vector<Sample> samples = first_samples(by_size);
     std::string misfit = "no layout of lines, arrays and repeats fits them all";
@@ -34,12 +34,9 @@ Facts facts_of(const Inputs& by_size, Words& untidy) {
         std::optional<Layout> layout = find_layout(samples);
         if (!layout) break;
         Facts facts(std::move(*layout));
-        untidy.clear();
         const bool fits_all = std::ranges::all_of(by_size, [&](const StoredInput& input) {
             throw_if_interrupted();
-            const std::string text = input.read();
-            Sample sample(text);
-            if (sample.text() != text) untidy.push_back(input.name);
+            Sample sample(input.read());
             const std::optional<std::size_t> line = facts.add(sample);
             if (!line) return true;
             misfit = fmt::format("line {} of {} does not fit the layout of the smaller ones", *line, input.name);
@@ -51,15 +48,20 @@ Facts facts_of(const Inputs& by_size, Words& untidy) {
     throw Indescribable(misfit);
 }
 
-void confirm(const std::string& text, const Inputs& inputs, const Words& untidy) {
+// Returns the names of the inputs that it accepts only once they are tidied.
+Words confirm(const std::string& text, const Inputs& inputs) {
     const spec::Spec spec = spec::parse_spec(text, "the draft");
+    Words untidy;
     for (const StoredInput& input : inputs) {
         throw_if_interrupted();
-        const bool is_tidy = std::ranges::count(untidy, input.name) == 0;
-        if (const auto fault = spec::read_input(spec, is_tidy ? input.read() : Sample(input.read()).text())) {
+        const std::string stored = input.read();
+        if (!spec::read_input(spec, stored)) continue;
+        if (const auto fault = spec::read_loosely(spec, stored)) {
             throw Indescribable(fmt::format("the nearest draft does not accept {}: {}", input.name, fault->describe()));
         }
+        untidy.push_back(input.name);
     }
+    return untidy;
 }
 
 }  // namespace
@@ -71,10 +73,10 @@ Draft draft_spec(std::vector<StoredInput> inputs) {
         return {.why_none = inputs.back().name + " is over 64 MiB, the most that a draft is made from"};
     try {
         Draft draft;
-        const Facts facts = facts_of(inputs, draft.untidy);
+        const Facts facts = facts_of(inputs);
         draft.text = write_spec(facts, Fit::as_seen);
         draft.loose = write_spec(facts, Fit::loose);
-        confirm(draft.text, inputs, draft.untidy);
+        draft.untidy = confirm(draft.text, inputs);
         return draft;
     } catch (const Indescribable& reason) {
         return {.why_none = reason.what()};

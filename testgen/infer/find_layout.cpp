@@ -78,7 +78,7 @@ class LayoutSearch {
 public:
     std::optional<Layout> run(const Places& starts) {
         const Ending at_end = [&](const Block& block) {
-            if (std::ranges::any_of(block.places, &Place::lines_left)) return;
+            if (!std::ranges::all_of(block.places, &Place::is_at_end)) return;
             best_ = block.parts;
             limit_ = block.cost;
         };

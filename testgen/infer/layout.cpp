@@ -83,7 +83,7 @@ bool walk(const Part& part, Place& place, Observer* observer) {
 }
 
 bool walk_to_end(const Layout& layout, Place& place, Observer* observer) {
-    return walk_all(layout, place, observer) && place.lines_left() == 0;
+    return walk_all(layout, place, observer) && place.is_at_end();
 }
 
 }  // namespace gavel::infer

@@ -62,6 +62,7 @@ struct Place {
     SlotValues values{};
 
     Integer lines_left() const { return static_cast<Integer>(sample->lines() - line); }
+    bool is_at_end() const { return !sample->has_tokens_from(line); }  // but for empty lines
 };
 
 // Is told of each part once it has been read.

@@ -2,33 +2,19 @@
 
 #include <charconv>
 
+#include "testgen/spec/reader.h"
+
 namespace gavel::infer {
-namespace {
 
-bool is_blank(char letter) {
-    return letter == ' ' || letter == '\t' || letter == '\r';
-}
-
-}  // namespace
-
-Sample::Sample(std::string_view input) {
-    text_.reserve(input.size() + 1);
-    const char* const end = input.data() + input.size();
-    for (const char* at = input.data(); at != end;) {
-        for (bool first = true;; first = false) {
-            while (at != end && is_blank(*at)) ++at;
-            if (at == end || *at == '\n') break;
-            const char* const start = at;
-            while (at != end && *at != '\n' && !is_blank(*at)) ++at;
-            if (!first) text_ += ' ';
-            const auto size = static_cast<std::uint32_t>(at - start);
-            tokens_.push_back(
-                {static_cast<std::uint32_t>(text_.size()), size, spec::as_integer({start, size}).value_or(no_integer)});
-            text_.append(start, size);
+Sample::Sample(std::string_view input) : text_(spec::tidied(input)) {
+    for (std::uint32_t start = 0, at = 0; at < text_.size(); ++at) {
+        if (text_[at] != ' ' && text_[at] != '\n') continue;
+        if (at > start) {
+            const std::string_view word(text_.data() + start, at - start);
+            tokens_.push_back({start, at - start, spec::as_integer(word).value_or(no_integer)});
         }
-        text_ += '\n';
-        line_starts_.push_back(tokens_.size());
-        if (at != end) ++at;
+        if (text_[at] == '\n') line_starts_.push_back(tokens_.size());
+        start = at + 1;
     }
 }
 

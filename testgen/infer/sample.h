@@ -33,6 +33,7 @@ public:
     const std::string& text() const { return text_; }
     std::string_view text_of(const Token& token) const { return {text_.data() + token.begin, token.size}; }
     std::size_t lines() const { return line_starts_.size() - 1; }
+    bool has_tokens_from(std::size_t line) const { return line_starts_[line] < tokens_.size(); }
     std::span<const Token> line(std::size_t index) const {
         return {tokens_.data() + line_starts_[index], tokens_.data() + line_starts_[index + 1]};
     }

@@ -80,7 +80,7 @@ std::string SpecInputs::draw(std::uint64_t number, std::uint64_t attempt, const 
         spec::Record record;
         const Blob& example = setting_.examples[random.below(setting_.examples.size())];
         const spec::Integer cap = attempt == 0 && random.one_in(8) ? spec::most_made_values : drawing.size_cap;
-        if (!spec::read_input(spec_, example.text(), &record)) {
+        if (!spec::read_loosely(spec_, example.text(), &record)) {
             if (auto varied = spec::vary(spec_, std::move(record), cap, random)) return std::move(*varied);
         }
     }

@@ -69,6 +69,17 @@ TEST(Draft, NamesInputsWithLooseWhitespace) {
     EXPECT_EQ(draft.untidy, Words{"2"});
 }
 
+TEST(Draft, PassesOverEmptyLinesAtEitherEnd) {
+    for (const char* const second : {"3\n50 60 70\n\n", "\n3\n50 60 70\n", "3\r\n50 60 70\r\n \r\n\r\n"}) {
+        const infer::Draft draft = draft_of({"2\n50 60\n", second});
+        EXPECT_EQ(draft.text, "n in 2..3\na[n] in 50..70\n") << second;
+        EXPECT_EQ(draft.untidy, Words{"2"});
+    }
+    const infer::Draft with_empty_array = draft_of({"0\n\n", "2\n50 60\n", "3\n50 60 70\n\n"});
+    EXPECT_EQ(with_empty_array.text, "n in 0..3\na[n] in 50..70\n");
+    EXPECT_EQ(with_empty_array.untidy, Words{"3"});
+}
+
 TEST(Draft, HoldsTheEndsOf64Bits) {
     const Words texts{"-9223372036854775807 9223372036854775807\n", "9223372036854775807 -9223372036854775807\n"};
     EXPECT_EQ(draft_of(texts).text,
