@@ -198,12 +198,14 @@ Re2Text re2_repeat(const Re2Text& inner, std::size_t least, std::size_t most) {
     std::size_t open = 0;
     for (; spare > step; spare -= step, ++open) {
         all.append("(?:");
-        add(0, step - 1);
-        all.append("|");
         add(step, step);
     }
     if (spare > 0) add(0, spare);
-    all.append(std::string(open, ')'));
+    for (; open > 0; --open) {
+        all.append("|");
+        add(0, step - 1);
+        all.append(")");
+    }
     return all;
 }
 
@@ -224,6 +226,10 @@ Re2Text re2_text(const Pattern& pattern) {
     return all;
 }
 
+bool has_choice(const Pattern& pattern) {
+    return pattern.kind == Pattern::Kind::choice || std::ranges::any_of(pattern.parts, has_choice);
+}
+
 }  // namespace
 
 Regex::Regex(std::string_view text) {
@@ -233,7 +239,8 @@ Regex::Regex(std::string_view text) {
     if (pattern_.kind == Pattern::Kind::repeat && pattern_.parts.front().kind == Pattern::Kind::letter) return;
     RE2::Options options(RE2::Quiet);
     options.set_encoding(RE2::Options::EncodingLatin1);
-    options.set_longest_match(true);
+    // The checktestdata program takes the longest of a choice, but its repeats take all they can and stop at any match.
+    options.set_longest_match(has_choice(pattern_));
     options.set_max_mem(static_cast<std::int64_t>(mebibytes(64).count));
     automaton_ = std::make_shared<const RE2>(re2_text(pattern_).text, options);
     if (!automaton_->ok()) refuse_large_regex();

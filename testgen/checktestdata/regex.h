@@ -33,7 +33,7 @@ public:
     explicit Regex(std::string_view text);
 
     const Pattern& pattern() const { return pattern_; }
-    // The length of the longest match at the start of `text`.
+    // The length of the match at the start of `text`.
     std::optional<std::size_t> match(std::string_view text) const;
 
 private:

@@ -6,6 +6,7 @@
 
 #include "checker/support/error.h"
 #include "testgen/checktestdata/checktestdata.h"
+#include "testgen/spec/pasted_text.h"
 
 namespace gavel::ctd {
 namespace {
@@ -14,7 +15,8 @@ constexpr std::string_view decimal_digits = "0123456789";
 
 }  // namespace
 
-ScriptTokens::ScriptTokens(std::string text, std::string file) : text_(std::move(text)), file_(std::move(file)) {
+ScriptTokens::ScriptTokens(std::string_view text, std::string file)
+    : text_(spec::as_typed(text, true)), file_(std::move(file)) {
     if (text_.size() > largest_script.count) {
         throw InputError(fmt::format("{}: a script may have at most {}", file_, format_size(largest_script)));
     }
@@ -85,7 +87,9 @@ void ScriptTokens::advance() {
     } else {
         next_.kind = Token::Kind::symbol;
         const std::string pair = text_.substr(at_, 2);
-        at_ += pair == "<=" || pair == ">=" || pair == "==" || pair == "!=" || pair == "&&" || pair == "||" ? 2U : 1U;
+        at_ += pair == "<=" || pair == ">=" || pair == "==" || pair == "!=" || pair == "&&" || pair == "||"
+                   ? 2
+                   : spec::character_at(text_, at_).size();
     }
     next_.text = text_.substr(next_.begin, at_ - next_.begin);
 }

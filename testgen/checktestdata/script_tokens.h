@@ -18,7 +18,7 @@ struct Token {
 // The words of a script, to be taken in order. Every fault is an InputError that gives its place.
 class ScriptTokens {
 public:
-    ScriptTokens(std::string text, std::string file);
+    ScriptTokens(std::string_view text, std::string file);
 
     const Token& peek() const { return next_; }
     Token take();

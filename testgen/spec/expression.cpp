@@ -7,9 +7,15 @@
 namespace gavel::spec {
 namespace {
 
+// As in 200.000.
+bool has_thousands_mark(std::string_view number) {
+    return number.size() > 4 && number[number.size() - 4] == '.' &&
+           number.find_first_of("eE") == std::string_view::npos;
+}
+
 class ExpressionParser {
 public:
-    explicit ExpressionParser(Tokens& tokens) : tokens_(tokens) {}
+    ExpressionParser(Tokens& tokens, bool of_a_real) : tokens_(tokens), of_a_real_(of_a_real) {}
 
     Expression any() { return chain({{"or", Op::either}}, &ExpressionParser::all); }
     Expression sum() { return chain({{"+", Op::add}, {"-", Op::subtract}}, &ExpressionParser::product); }
@@ -119,6 +125,11 @@ private:
             return tokens_.accept("(") ? call(token)
                                        : Expression{.op = Op::name, .name = token.text, .span = token.span};
         }
+        if (!of_a_real_ && has_thousands_mark(token.text)) {
+            tokens_.fail(token.span,
+                         "the point may be a decimal point or a mark of thousands; write an integer as "
+                         "200000 or 2e5, and \"decimals\" after a real's bounds");
+        }
         const std::optional<Integer> number = scaled_literal(token.text, 0);
         if (!number) {
             tokens_.fail(token.span,
@@ -158,6 +169,7 @@ private:
     }
 
     Tokens& tokens_;
+    bool of_a_real_;
     std::size_t depth_ = 0;
     std::size_t operations_ = 0;
 };
@@ -194,11 +206,11 @@ Range truth_of(Range value) {
 }  // namespace
 
 Expression parse_expression(Tokens& tokens) {
-    return ExpressionParser(tokens).any();
+    return ExpressionParser(tokens, false).any();
 }
 
-Expression parse_arithmetic(Tokens& tokens) {
-    return ExpressionParser(tokens).sum();
+Expression parse_arithmetic(Tokens& tokens, bool of_a_real) {
+    return ExpressionParser(tokens, of_a_real).sum();
 }
 
 std::optional<Integer> scaled_literal(std::string_view text, int decimals, bool negative) {

@@ -9,7 +9,7 @@ namespace gavel::spec {
 // Its names are not looked up yet.
 Expression parse_expression(Tokens& tokens);
 // The same without comparisons, `and`, `or` and `not`.
-Expression parse_arithmetic(Tokens& tokens);
+Expression parse_arithmetic(Tokens& tokens, bool of_a_real);
 // A literal such as 2e5 or 0.25, times 10^decimals. Nothing unless that is a 64-bit integer.
 std::optional<Integer> scaled_literal(std::string_view text, int decimals, bool negative = false);
 

@@ -23,6 +23,7 @@ public:
         : spec_(spec), narrowing_(narrowing), tokens_(spec.text, spec.file) {}
 
     void parse() {
+        spec_.text = tokens_.text();
         spec_.nodes.push_back({.end = SIZE_MAX});
         version();
         statements(0);
@@ -67,7 +68,9 @@ private:
 
     void end_heading(std::size_t index) { at(index).span = tokens_.since(at(index).span.begin); }
     void close(std::size_t index) { at(index).end = spec_.nodes.size(); }
-    Expression bound(std::size_t index) { return resolve_bound(spec_, tokens_, parse_arithmetic(tokens_), index); }
+    Expression bound(std::size_t index) {
+        return resolve_bound(spec_, tokens_, parse_arithmetic(tokens_, at(index).decimals > 0), index);
+    }
 
     Integer small_number(Integer least, Integer most) {
         const Token token = tokens_.peek();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/support/error.h"
+#include "testgen/spec/pasted_text.h"
 
 namespace gavel::spec {
 namespace {
@@ -19,7 +20,7 @@ bool is_name_byte(char c) {
 
 }  // namespace
 
-Tokens::Tokens(std::string text, std::string file) : text_(std::move(text)), file_(std::move(file)) {
+Tokens::Tokens(std::string_view text, std::string file) : text_(as_typed(text, false)), file_(std::move(file)) {
     if (text_.size() > largest_spec.count) {
         throw InputError(fmt::format("{}: a spec may have at most {}", file_, format_size(largest_spec)));
     }
@@ -66,10 +67,8 @@ Token Tokens::read_token(std::size_t at) const {
                              : first == '!'  ? "; write not"
                              : first == '\'' ? "; put text in double quotes"
                              : first == '.'  ? "; write a range as 1..10"
-                             : (first & 0x80) != 0
-                                 ? "; outside quotes and comments a spec is plain ASCII, as in n <= 2*10^5"
-                                 : "";
-    fail({at, at + 1}, fmt::format("this character has no meaning here{}", hint));
+                                             : "";
+    fail({at, at + 1}, fmt::format("the character {} has no meaning here{}", in_quotes(character_at(text_, at)), hint));
 }
 
 const Token& Tokens::take() {

@@ -20,7 +20,7 @@ struct Token {
 // The words of a spec or of one test, to be taken in order. Every fault is an InputError that shows its place.
 class Tokens {
 public:
-    Tokens(std::string text, std::string file);
+    Tokens(std::string_view text, std::string file);
 
     const Token& peek(std::size_t ahead = 0) const { return tokens_[std::min(next_ + ahead, tokens_.size() - 1)]; }
     const Token& take();
@@ -33,6 +33,7 @@ public:
     std::size_t position() const { return next_; }
     void go_back_to(std::size_t position) { next_ = position; }
 
+    const std::string& text() const { return text_; }  // which the spans are in
     const std::string& file() const { return file_; }
     std::string text_of(Span span) const { return text_.substr(span.begin, span.end - span.begin); }
     std::size_t line_of(Span span) const;

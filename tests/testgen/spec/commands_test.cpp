@@ -119,12 +119,29 @@ TEST_F(SpecCommands, ValidateNamesThePlaceAndTheRule) {
     EXPECT_EQ(gavel({"validate", "--spec", list_spec, "-"}, "2\n1 2\n").status, 0);
 }
 
+TEST_F(SpecCommands, PastedCharactersAreReadAsTheyAreMeant) {
+    const std::tuple<std::string, std::string, std::string> rows[] = {
+        {"n\u00a0in 1..9", "9", "10"},
+        {"n in −9…9 # \"−", "-9", "-10"},
+        {"n in 1..2·10^5", "200000", "200001"},
+        {"n in 1..2×10¹²", "2000000000000", "2000000000001"},
+        {"n in 0..9; require 1 ≤ n ≤ 5 and n ≠ 3", "5", "3"},
+        {"“a”, \"×\", s[1] of “#.”", "a × #", "a * #"},
+        {"x in 0..1.000 decimals 3", "1.000", "1.001"}};
+    for (const auto& [spec, valid, invalid] : rows) {
+        EXPECT_EQ(gavel({"validate", "--spec", spec, "-"}, valid + '\n').status, 0) << spec;
+        EXPECT_EQ(gavel({"validate", "--spec", spec, "-"}, invalid + '\n').status, 1) << spec;
+    }
+}
+
 TEST_F(SpecCommands, AFaultInASpecIsMarked) {
     const std::pair<std::string, std::string> faults[] = {{"n in 1..9; a[n] in 1..9 distnct", "did you mean distinct?"},
                                                           {"size in 1..9; a[szie] in 1..9", "did you mean size?"},
                                                           {"n in 1..9; repaet n { x in 1..9 }", "did you mean repeat?"},
                                                           {"n in 1..9; repeat n { x in 1..9", "never closed"},
                                                           {"version 2; n in 1..9", "reads specs of version 1"},
+                                                          {"n in 1..200.000", "mark of thousands"},
+                                                          {"n in 1..∞", "the character \"∞\""},
                                                           {"n in 1..10^19", "does not fit in 64 bits"},
                                                           {"n in " + std::string(40, '(') + "1", "nested 32 deep"}};
     for (const auto& [spec, message] : faults) {
