@@ -9,6 +9,7 @@
 #include "checker/submissions/owners.h"
 #include "checker/submissions/programs.h"
 #include "checker/submissions/students.h"
+#include "checker/submissions/unit_tests.h"
 #include "checker/submissions/walk.h"
 #include "checker/support/encoding.h"
 #include "checker/support/error.h"
@@ -38,7 +39,9 @@ public:
             submission.files.push_back(file->shown);
             used_.insert(file);
         }
+        if (!found.is_folder()) submission.start = found.shown;
         if (program.main != nullptr) {
+            submission.start = program.main->shown;
             const Language& language = *program.main->outline.language;
             if (source.language.empty()) source.language = language.name;
             if (!language.jvm) source.entry = program.main->path.lexically_relative(found.path);
@@ -185,6 +188,7 @@ Discovery find_submissions(const Words& operands, const Source& model, const Lan
     Discovery found;
     Found tree = walk_operands(operands, operands.size() == 1 || !model.language.empty(), languages, options, found);
     std::ranges::move(assign_owners(tree, options.students), std::back_inserter(found.doubts));
+    set_aside_unit_tests(tree);
     Choice choice = choose_programs(tree, model.package);
     std::ranges::move(choice.doubts, std::back_inserter(found.doubts));
     drop_repeats(choice);

@@ -14,7 +14,8 @@ struct Submission {
     std::string path;     // as the user knows it, even if it was unpacked from an archive
     std::string student;  // two submissions share one only if they have one owner
     Source source;
-    Words files;  // its sources and headers, as the user knows them
+    Words files;        // its sources and headers, as the user knows them
+    std::string start;  // the one of them at which it starts; empty if the package leaves that to the build
 };
 
 // A file that was found and not graded.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "checker/submissions/program_shape.h"
@@ -42,6 +43,10 @@ struct Found {
     std::optional<Owner> owner;  // of all that it holds
     std::vector<Found> children;
 
+    void set_aside(Kind as, std::string_view why) {
+        kind = as;
+        reason = why;
+    }
     bool is_folder() const { return kind == Kind::folder || kind == Kind::uploads; }
     bool is_plain_folder() const { return is_folder() && !is_archive; }
     bool is_source_or_header() const { return kind == Kind::source || kind == Kind::header; }

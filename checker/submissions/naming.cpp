@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <climits>
 #include <regex>
 
 #include "checker/support/error.h"
@@ -30,12 +31,26 @@ std::optional<UploadName> read_blackboard_name(const std::string& name) {
     return upload;
 }
 
+// "10001-500 - Ann Lee - Jan 5, 2025 1159 PM - main.py", or a folder without the last part. The numbers are the
+// student's and the assignment's. The date is in the teacher's locale, so only a year and then a time are asked of it.
+std::optional<UploadName> read_brightspace_name(const std::string& name) {
+    static const std::regex form(
+        R"((\d+)-\d+ - (.+?) ?- ([^-]*\b20\d\d\b(?:-\d\d-\d\d)?[^-]*\d\d[^-\d]*?)(?: - (.+))?)");
+    std::smatch parts;
+    if (!contains(name, " - ") || !std::regex_match(name, parts, form)) return std::nullopt;
+    return UploadName{brightspace_naming, parts[2], parts[1], parts[3], {parts[4]}};
+}
+
 // "leeann_LATE_1234_567890_main.py": the name in lower case, the student's number and the file's. Anonymous work is
 // "LATE_anon_Ab3xZ_567890_main.py". A typed answer ends in "text.html" or "link.html" after the student's number.
-std::optional<UploadName> read_canvas_name(const std::string& name) {
-    static const std::regex form(R"((?:(?:LATE_)?(anon_[A-Za-z0-9]{5})|([^A-Z .]+?)(_LATE|_late)?_([1-9]\d*)))"
-                                 R"(_(?:[1-9]\d{2,}_(.+)|(text\.html|link\.html)))");
-    static const std::regex numbered_copy(R"((.+)-\d{1,2}(\.[^.]+))");
+std::regex canvas_form(const std::string& who) {
+    return std::regex("(?:(?:LATE_)?(anon_[A-Za-z0-9]{5})|(" + who + R"()(_LATE|_late)?_([1-9]\d*)))" +
+                      R"(_(?:[1-9]\d{2,}_(.+)|(text\.html|link\.html)))");
+}
+
+std::optional<UploadName> read_canvas_form(const std::string& name, const std::regex& form) {
+    // Canvas calls a file "main-1.py" when it is handed in again, and from the eighth time on it adds a UUID.
+    static const std::regex copy(R"((.+)-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(\..+))");
     std::smatch parts;
     if (!std::regex_match(name, parts, form)) return std::nullopt;
     const std::string file = parts[parts[5].matched ? 5 : 6];
@@ -44,19 +59,41 @@ std::optional<UploadName> read_canvas_name(const std::string& name) {
                       .number = parts[4],
                       .original_names = {file},
                       .has_canvas_word = parts[1].matched || parts[3] == "_LATE"};
-    // Canvas calls a file "main-1.py" when it is handed in again.
-    if (std::regex_match(file, parts, numbered_copy)) upload.original_names = {parts.str(1) + parts.str(2), file};
+    if (std::regex_match(file, parts, copy)) upload.original_names = {parts.str(1) + parts.str(2), file};
     return upload;
+}
+
+std::optional<UploadName> read_canvas_name(const std::string& name) {
+    static const std::regex form = canvas_form("[^A-Z .]+?");
+    return read_canvas_form(name, form);
 }
 
 }  // namespace
 
 std::optional<UploadName> read_platform_name(const std::string& name) {
     if (name.size() > longest_name) return std::nullopt;
-    for (const auto read : {read_moodle_name, read_blackboard_name, read_canvas_name}) {
+    for (const auto read : {read_brightspace_name, read_moodle_name, read_blackboard_name, read_canvas_name}) {
         if (std::optional<UploadName> upload = read(name)) return upload;
     }
     return std::nullopt;
+}
+
+// Canvas takes the underscores from around a number within a name, so only one at its end is left.
+std::optional<UploadName> read_numbered_canvas_name(const std::string& name) {
+    static const std::regex form = canvas_form(R"((?:(?!_\d+_)[^A-Z .])+_\d+)");
+    return read_canvas_form(name, form);
+}
+
+// The receipt ends with two lines for each file: "Original filename: NAME", and then "Filename: FILE".
+std::string name_on_receipt(std::string_view receipt, const std::string& file) {
+    const std::vector<std::string_view> lines = split(receipt, '\n');
+    for (std::size_t at = lines.size(); at-- > 1;) {
+        const std::size_t colon = lines[at - 1].find(": ");
+        if (!trim(lines[at]).ends_with(": " + file) || colon == std::string_view::npos) continue;
+        const std::string name(trim(lines[at - 1].substr(colon + 2)));
+        return name.size() <= NAME_MAX && Path(name).extension() == Path(file).extension() ? name : "";
+    }
+    return "";
 }
 
 struct StudentPattern::Compiled {

@@ -12,6 +12,7 @@ namespace gavel {
 constexpr std::string_view canvas_naming = "Canvas";
 constexpr std::string_view moodle_naming = "Moodle";
 constexpr std::string_view blackboard_naming = "Blackboard";
+constexpr std::string_view brightspace_naming = "Brightspace";
 
 struct UploadName {
     std::string_view naming;       // one of the above; empty for the user's pattern
@@ -24,6 +25,10 @@ struct UploadName {
 
 // Only a name of a platform's whole form is read.
 std::optional<UploadName> read_platform_name(const std::string& name);
+// The other reading of "team_1_1231_9011_main.py", in which the first number is a part of the name.
+std::optional<UploadName> read_numbered_canvas_name(const std::string& name);
+// What the student called a file, by Blackboard's receipt; empty if it does not say.
+std::string name_on_receipt(std::string_view receipt, const std::string& file);
 
 // The user's own naming: a regular expression whose first group is the student, and whose second is the file's name.
 class StudentPattern {

@@ -8,14 +8,15 @@
 
 #include "checker/submissions/naming.h"
 #include "checker/submissions/programs.h"
+#include "checker/support/blob.h"
 #include "checker/support/error.h"
 
 namespace gavel {
 namespace {
 
-// A child of one folder, and what its name says.
+// A file or folder, and what its name says.
 struct Claim {
-    std::size_t child = 0;
+    const Found* file = nullptr;
     UploadName upload;
 };
 
@@ -39,51 +40,90 @@ std::string original_name(const Found& file, const UploadName& upload, const std
     return used != names.end() ? *used : !names.empty() ? names.front() : file.origin.filename().string();
 }
 
+bool is_receipt(const Claim& claim) {
+    return claim.upload.original_names.empty();
+}
+
+// Blackboard garbles a name that is long or not plain ASCII.
+void take_names_from_receipt(Claims& claims) {
+    const auto receipt = std::ranges::find_if(claims, is_receipt);
+    if (receipt == claims.end() || receipt->file->kind != Found::Kind::other) return;
+    const std::string text = Blob::open(receipt->file->origin).tail(kibibytes(64));
+    for (Claim& claim : claims) {
+        Words& names = claim.upload.original_names;
+        if (!is_receipt(claim)) names.insert(names.begin(), name_on_receipt(text, claim.file->name));
+    }
+}
+
 // Nothing moves on the disk yet: a program's files are copied once it has been chosen.
-Found gather_uploads(const Found& folder, Claims claims) {
-    const Found& first = folder.children[claims.front().child];
+Found gather_uploads(Claims claims) {
+    const Found& first = *claims.front().file;
     Found uploads{.path = first.origin, .shown = first.shown, .name = first.name, .kind = Found::Kind::uploads};
     std::set<std::string> mentions;
-    for (const Claim& claim : claims) {
-        const std::set<std::string>& own = folder.children[claim.child].outline.mentions;
-        mentions.insert(own.begin(), own.end());
-    }
+    for (const Claim& claim : claims) mentions.merge(std::set(claim.file->outline.mentions));
+    take_names_from_receipt(claims);
     // "util.h" keeps its name beside "util-1.h".
     std::ranges::stable_sort(claims, {}, [](const Claim& claim) { return claim.upload.original_names.size(); });
     std::set<std::string> taken;
     for (const Claim& claim : claims) {
-        Found& file = uploads.children.emplace_back(folder.children[claim.child]);
-        if (claim.upload.original_names.empty()) {
-            file.kind = Found::Kind::clutter;
-            file.reason = "Blackboard's receipt";
-        } else if (!file.is_folder()) {
-            file.name = *taken.insert(original_name(file, claim.upload, mentions, taken)).first;
-            file.outline.file = file.path = uploads.path / file.name;
-        }
+        Found& file = uploads.children.emplace_back(*claim.file);
+        if (file.is_folder()) continue;
+        file.name = *taken.insert(original_name(file, claim.upload, mentions, taken)).first;
+        file.outline.file = file.path = uploads.path / file.name;
+        if (is_receipt(claim)) file.set_aside(Found::Kind::clutter, "Blackboard's receipt");
     }
     return uploads;
 }
 
+// Brightspace keeps all that a student ever hands in. If no name is there twice, it is one work that came in parts.
+Claims join_parts(const Claims& claims) {
+    Claims files;
+    for (const Claim& claim : claims) {
+        if (!claim.file->is_plain_folder() || claim.file->children.empty()) {
+            files.push_back({claim.file, {.original_names = claim.upload.original_names}});
+            continue;
+        }
+        for (const Found& child : claim.file->children) files.push_back({&child, {.original_names = {child.name}}});
+    }
+    std::set<Words> names;
+    const auto is_new = [&](const Claim& file) { return names.insert(file.upload.original_names).second; };
+    return std::ranges::all_of(files, is_new) ? files : claims;
+}
+
 // Each folder stays as it is, and the loose files of each attempt become one.
-std::vector<Found> gather(const Found& folder, const Claims& claims) {
+std::vector<Found> gather(const Claims& claims) {
     std::vector<Found> parts;
     std::map<std::string, Claims> attempts;
-    for (const Claim& claim : claims) {
-        const Found& child = folder.children[claim.child];
-        if (child.is_plain_folder()) {
-            parts.push_back(child);
+    const bool may_be_parts = claims.size() > 1 && claims.front().upload.naming == brightspace_naming;
+    for (const Claim& claim : may_be_parts ? join_parts(claims) : claims) {
+        if (claim.file->is_plain_folder()) {
+            parts.push_back(*claim.file);
         } else {
             attempts[claim.upload.attempt].push_back(claim);
         }
     }
-    for (const auto& attempt : attempts) parts.push_back(gather_uploads(folder, attempt.second));
+    for (const auto& attempt : attempts) parts.push_back(gather_uploads(attempt.second));
     return parts;
 }
 
-std::size_t count_programs(const Found& folder, const Claims& claims, bool one_owner) {
+std::size_t count_programs(const Claims& claims, bool one_owner) {
     std::size_t count = 0;
-    for (const Found& part : gather(folder, claims)) count += count_programs_in(part, one_owner);
+    for (const Found& part : gather(claims)) count += count_programs_in(part, one_owner);
     return count;
+}
+
+// "team_1_1231_9011_main.py" may be file 1231 of "team", or file 9011 of "team_1". But no two files have one number.
+// Of a lone file, a first number below 100 is taken for a team's.
+void read_team_numbers(Claims& claims) {
+    if (claims.front().upload.naming != canvas_naming) return;
+    if (claims.size() == 1 && claims.front().upload.number.size() > 2) return;
+    Claims team;
+    for (const Claim& claim : claims) {
+        const std::optional<UploadName> upload = read_numbered_canvas_name(claim.file->name);
+        if (!upload || (!team.empty() && upload->number != team.front().upload.number)) return;
+        team.push_back({claim.file, *upload});
+    }
+    claims = std::move(team);
 }
 
 // Blackboard puts only an underscore between the title and the user name, and both may hold more.
@@ -174,30 +214,33 @@ private:
     void search(Found& folder, bool whole, std::size_t top_size) {
         const Found* const wrapped = whole ? wrapped_folder(folder) : nullptr;
         ClaimsByOwner owners;
-        for (std::size_t at = 0; at < folder.children.size(); ++at) {
-            std::optional<UploadName> upload = read(folder.children[at], top_size);
-            if (upload) owners[std::string(upload->naming) + id_of(*upload)].push_back({at, *upload});
+        for (const Found& child : folder.children) {
+            const std::optional<UploadName> upload = read(child, top_size);
+            if (upload) owners[std::string(upload->naming) + id_of(*upload)].push_back({&child, *upload});
         }
+        for (auto& owner : owners) read_team_numbers(owner.second);
         if (!is_canvas_) drop_canvas_lookalikes(folder, owners, whole);
-        std::vector<std::vector<Found>> places(folder.children.size());
-        std::vector<bool> is_claimed(folder.children.size());
+        // What an owner handed in takes the place of their first file.
+        std::map<const Found*, std::vector<Found>> claimed;
         const std::string title = blackboard_title(owners);
         for (const auto& owner : owners) {
             const Claims& claims = owner.second;
-            for (const Claim& claim : claims) is_claimed[claim.child] = true;
-            places[claims.front().child] = gather(folder, claims);
-            for (Found& part : places[claims.front().child])
+            for (const Claim& claim : claims) claimed.try_emplace(claim.file);
+            for (Found& part : claimed[claims.front().file] = gather(claims))
                 part.owner = owner_of(claims.front().upload, folder, title);
             has_found_ = true;
         }
-        for (std::size_t at = 0; at < places.size(); ++at) {
-            if (!is_claimed[at]) search(folder.children[at], &folder.children[at] == wrapped, top_size);
+        for (Found& child : folder.children) {
+            if (!claimed.contains(&child)) search(child, &child == wrapped, top_size);
         }
         if (owners.empty()) return;
         std::vector<Found> children;
-        for (std::size_t at = 0; at < places.size(); ++at) {
-            if (!is_claimed[at]) children.push_back(std::move(folder.children[at]));
-            std::ranges::move(places[at], std::back_inserter(children));
+        for (Found& child : folder.children) {
+            if (claimed.contains(&child)) {
+                std::ranges::move(claimed[&child], std::back_inserter(children));
+            } else {
+                children.push_back(std::move(child));
+            }
         }
         folder.children = std::move(children);
     }
@@ -216,7 +259,7 @@ private:
             ++people;
             names.insert(upload.who);
             shares_a_number |= !upload.number.empty() && !numbers.insert(upload.number).second;
-            with_several_programs += count_programs(folder, owner.second, true) > 1 ? 1U : 0U;
+            with_several_programs += count_programs(owner.second, true) > 1 ? 1U : 0U;
             for (const Claim& claim : owner.second) has_word |= claim.upload.has_canvas_word;
         }
         if (names.size() > 1 && !shares_a_number && (has_word || 2 * with_several_programs < people)) return;
@@ -225,15 +268,15 @@ private:
         std::erase_if(owners, [&](const auto& owner) {
             const Claims& claims = owner.second;
             if (claims.front().upload.naming != canvas_naming) return false;
-            const Found& first = folder.children[claims.front().child];
-            const std::size_t programs = count_programs(folder, claims, false);
+            const Found& first = *claims.front().file;
+            const std::size_t programs = count_programs(claims, false);
             const bool is_all = whole && std::ssize(claims) >= code && !first.is_plain_folder();
             if (programs <= 1 && (names.size() > 1 || has_word || is_all)) return false;
             if (programs > 1 && claims.size() > 1 && doubts_.empty()) {
                 doubts_.push_back(fmt::format(
                     "by Canvas's naming, {} and {} would be one student's, but this may be no Canvas download, so "
                     "such files are kept apart; if it is one, add --students canvas",
-                    first.shown, folder.children[claims.back().child].name));
+                    first.shown, claims.back().file->name));
             }
             return true;
         });

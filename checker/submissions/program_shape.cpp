@@ -79,6 +79,20 @@ bool defines_main(std::string_view text) {
     return false;
 }
 
+// Whether a statement at the margin does something, where a module only has definitions and constants.
+bool is_action(std::string_view line) {
+    if (line.empty() || !is_name_character(line.front())) return false;
+    const std::string_view first = names_in(line).front();
+    if (std::ranges::count(split("def class function async export import from", ' '), first) > 0) return false;
+    return std::ranges::count(split("if for while with try", ' '), first) > 0 || line.find('(') < line.find('=');
+}
+
+bool runs_by_itself(std::string_view script) {
+    const auto has = [&](std::string_view part) { return contains(script, part); };
+    return std::ranges::any_of(split("input( stdin open(0 readFileSync(0", ' '), has) &&
+           std::ranges::any_of(split(script, '\n'), is_action);
+}
+
 // What other files call it: a package's own file goes by the folder's name.
 std::string module_name(const Path& file) {
     const std::string stem = file.stem();
@@ -111,6 +125,11 @@ std::optional<Path> main_script(const Outlines& sources, bool one_owner) {
     for (const SourceOutline* source : sources) {
         if (source->file.stem() != "__init__" && !is_used_by_another(*source, sources)) starts.push_back(source);
     }
+    // Among files that may be several people's, a whole program is not the module of whoever imports it.
+    const auto is_imported_program = [&](auto* source) {
+        return source->has_main && std::ranges::count(starts, source) == 0;
+    };
+    if (!one_owner && std::ranges::any_of(sources, is_imported_program)) return std::nullopt;
     const auto named = std::ranges::find_if(sources, is_named_main);
     const auto is_used_by_named = [&](auto* source) { return is_used_by_another(*source, {*named}); };
     const bool named_leads = named != sources.end() && std::ranges::any_of(sources, is_used_by_named);
@@ -131,7 +150,8 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
-    SourceOutline outline{file, language, language != nullptr && defines_main(text)};
+    SourceOutline outline{file, language,
+                          language != nullptr && (is_script(*language) ? runs_by_itself(text) : defines_main(text))};
     for (const std::string_view line : split(text, '\n')) {
         constexpr std::size_t most_mentions = 2000;
         if (outline.mentions.size() + outline.includes.size() < most_mentions)

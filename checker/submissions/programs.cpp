@@ -165,10 +165,10 @@ private:
             for (const std::string& name : script.outline.mentions) {
                 const auto module = by_name.find(name);
                 if (module == by_name.end() || !imports(script.outline, module->second->outline)) continue;
-                choice.doubts.push_back(
-                    fmt::format("{} imports {}, but the folder seems to hold several programs, so each file is graded "
-                                "alone; if they belong together, give them a folder of their own",
-                                script.shown, module->second->name));
+                choice.doubts.push_back(fmt::format(
+                    "{0} imports {1}, but the folder seems to hold several programs, so each file is graded "
+                    "alone; if they belong together, name only {0}, or give them a folder of their own",
+                    script.shown, module->second->name));
                 return true;
             }
         }

@@ -39,11 +39,6 @@ Words names_in_folder(const Path& folder) {
     return names;
 }
 
-void set_aside(Found& found, Found::Kind kind, std::string_view reason) {
-    found.kind = kind;
-    found.reason = reason;
-}
-
 class Walker {
 public:
     Walker(const Languages& languages, const DiscoveryOptions& options, Discovery& discovery)
@@ -71,7 +66,7 @@ private:
             if (must_open) throw;
             const std::string place = found.origin.string() + ": ";
             const std::string_view message = error.what();
-            set_aside(found, Found::Kind::unusable, message.substr(message.starts_with(place) ? place.size() : 0));
+            found.set_aside(Found::Kind::unusable, message.substr(message.starts_with(place) ? place.size() : 0));
         }
     }
 
@@ -80,14 +75,14 @@ private:
         const auto is_it = [&](const Path& other) { return fs::equivalent(found.path, other, error); };
         found.is_report = std::ranges::any_of(options_.reports, is_it);
         if (nesting.folders > 0) {
-            if (found.name.starts_with('.')) return set_aside(found, Found::Kind::clutter, "hidden");
-            if (is_it(options_.problem_root)) return set_aside(found, Found::Kind::clutter, "the problem itself");
+            if (found.name.starts_with('.')) return found.set_aside(Found::Kind::clutter, "hidden");
+            if (is_it(options_.problem_root)) return found.set_aside(Found::Kind::clutter, "the problem itself");
             check_reach(found.path, nesting);
         }
         if (fs::is_directory(found.path, error)) {
             const Words names = names_in_folder(found.path);
             const std::string_view tool = describe_tool_folder(found.name, names, beside, languages_);
-            if (nesting.folders > 0 && !tool.empty()) return set_aside(found, Found::Kind::clutter, tool);
+            if (nesting.folders > 0 && !tool.empty()) return found.set_aside(Found::Kind::clutter, tool);
             list(found, names, nesting);
         } else if (has_archive_extension(found.path)) {
             open_archive(found, nesting);
@@ -96,9 +91,9 @@ private:
             found.kind = Found::Kind::source;
         } else if (languages_.is_header(found.path)) {
             found.outline = outline_source(found.path, nullptr);
-            set_aside(found, Found::Kind::header, "a header that no program includes");
+            found.set_aside(Found::Kind::header, "a header that no program includes");
         } else if (is_executable_file(found.path)) {
-            set_aside(found, Found::Kind::executable, "an executable beside the source that is graded");
+            found.set_aside(Found::Kind::executable, "an executable beside the source that is graded");
         } else {
             found.reason = why_not_a_program(found.path);
         }
@@ -130,7 +125,7 @@ private:
     }
 
     void list(Found& folder, const Words& names, const Nesting& nesting) {
-        set_aside(folder, Found::Kind::folder, "empty");
+        folder.set_aside(Found::Kind::folder, "empty");
         for (const std::string& name : names) {
             examine(add_child(folder, name), {nesting.root, nesting.folders + 1, nesting.archives}, names);
         }
@@ -165,7 +160,7 @@ private:
 
     // It goes where it would have been, so that it is its student's.
     void add_bad_entry(Found& archive, const Unpacked::BadEntry& entry) {
-        if (entry.leads_outside) return set_aside(add_child(archive, entry.name), Found::Kind::clutter, entry.reason);
+        if (entry.leads_outside) return add_child(archive, entry.name).set_aside(Found::Kind::clutter, entry.reason);
         Found* folder = &archive;
         std::string_view rest = entry.name;
         for (std::size_t slash = 0; (slash = rest.find('/')) != std::string_view::npos;) {
@@ -179,7 +174,7 @@ private:
             rest.remove_prefix(slash + 1);
             if (is_new) break;
         }
-        set_aside(add_child(*folder, std::string(rest)), Found::Kind::unusable, entry.reason);
+        add_child(*folder, std::string(rest)).set_aside(Found::Kind::unusable, entry.reason);
     }
 
     const Languages& languages_;

@@ -10,9 +10,13 @@ void print_class_list(const Discovery& found) {
     if (!found.understood_as.empty()) print(found.understood_as + "\n\n");
     std::vector<Words> rows{{styled("student", Style::dim), styled("program", Style::dim)}};
     for (const Submission& submission : found.submissions) {
-        rows.push_back({printable_line(submission.student), printable_line(submission.path)});
+        const auto shown = [&](const std::string& file) {
+            const bool is_start = file == submission.start && submission.files.size() > 1;
+            return printable_line(file) + (is_start ? " (starts here)" : "");
+        };
+        rows.push_back({printable_line(submission.student), shown(submission.path)});
         for (const std::string& file : submission.files) {
-            if (file != submission.path) rows.push_back({"", "  " + printable_line(file)});
+            if (file != submission.path) rows.push_back({"", "  " + shown(file)});
         }
     }
     for (const std::string& student : found.absent_students) {
@@ -29,6 +33,7 @@ void print_class_list_json(const Discovery& found) {
     Json submissions = Json::array();
     for (const Submission& each : found.submissions) {
         submissions.push_back({{"path", each.path}, {"student", each.student}, {"files", each.files}});
+        if (!each.start.empty()) submissions.back()["start"] = each.start;
     }
     print_json({{"schema", 1},
                 {"understood_as", found.understood_as},

@@ -46,6 +46,35 @@ TEST_F(WholeClass, AStudentsUploadsAreOneProgram) {
     EXPECT_THAT(graded.err, HasSubstr(understood));
 }
 
+TEST_F(WholeClass, EachPlatformsFilesAreBuiltTogether) {
+    const std::string attempt = "Task 1_alee_attempt_2025-01-31-10-00-00";
+    scratch.write("class/" + attempt + ".txt", "Name: Ann Lee (alee)\n");
+    for (const std::string& start : Words{"10001-500 - Bo Kim - Jan 5, 2025 1159 PM - ", attempt + '_'}) {
+        scratch.write("class/" + start + "main.py", "import util\n");
+        scratch.write("class/" + start + "util.py", in_python);
+    }
+    for (const int team : {1, 2}) {
+        scratch.write(fmt::format("class/team_{0}_123{0}_90{0}1_main.py", team), "import util\n");
+        scratch.write(fmt::format("class/team_{0}_123{0}_90{0}2_util.py", team), in_python);
+    }
+    const Finished graded = grade({"sum", "class", "--json"});
+    EXPECT_EQ(graded.status, 0) << graded;
+    EXPECT_THAT(each(graded, "student"), ElementsAre("Bo Kim", "alee", "team_1", "team_2"));
+}
+
+TEST_F(WholeClass, AProgramDoesNotStartAtItsUnitTest) {
+    scratch.write("class/hw1-ann/main.py",
+                  "import util\nif __name__ == '__main__':\n    print(util.add(*map(int, input().split())))\n");
+    scratch.write("class/hw1-ann/util.py", "def add(a, b): return a + b\n");
+    scratch.write("class/hw1-bob/main.py", "if __name__ == '__main__':\n    " + std::string(in_python));
+    for (const char* name : {"class/hw1-ann/test_main.py", "class/hw1-bob/test_main.py"})
+        scratch.write(name, "import main\ndef test_it(): assert main\n");
+    EXPECT_THAT(each(grade({"sum", "class", "--json"}), "verdict"), ElementsAre("AC", "AC"));
+    EXPECT_THAT(grade({"sum", "class", "--list"}).out, HasSubstr("class/hw1-ann/main.py (starts here)\n"));
+    EXPECT_THAT(each(grade({"sum", "class", "--list", "--json"}), "start"),
+                ElementsAre("class/hw1-ann/main.py", "class/hw1-bob/main.py"));
+}
+
 TEST_F(WholeClass, AStudentWithNothingGradableHasARow) {
     add_script("ann/sol", right);
     scratch.write("class/=bob/essay.pdf", "");
@@ -75,7 +104,8 @@ TEST_F(WholeClass, AListGradesNothing) {
     const Finished listed = grade({"sum", "class", "--list", "--students", "^(...)_", "--csv", "m.csv"});
     EXPECT_EQ(listed.status, 0) << listed;
     EXPECT_THAT(listed.out, StartsWith("Named by --students, 2 students; 1 with nothing to grade\n"));
-    EXPECT_THAT(listed.out, ContainsRegex("ann +class/ann_main.py\n +class/ann_util.py\n +bob +nothing to grade"));
+    EXPECT_THAT(listed.out,
+                ContainsRegex("ann +class/ann_main.py .starts here.\n +class/ann_util.py\n +bob +nothing to grade"));
     EXPECT_THAT(listed.out, Not(HasSubstr("\x1b")));
     EXPECT_FALSE(fs::exists(scratch / "m.csv"));
     EXPECT_THAT(each(grade({"sum", "class", "--list", "--students", "^(...)_", "--json"}), "files"),

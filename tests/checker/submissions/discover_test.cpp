@@ -76,6 +76,46 @@ TEST_F(Discover, ImportingSomeClassmatesDoesNotMakeTheClassOneProgram) {
     EXPECT_THAT(find().doubts, ElementsAre(HasSubstr("main.py imports ann.py")));
 }
 
+TEST_F(Discover, ImportingEveryClassmateDoesNotEither) {
+    scratch.write("class/ann.py", "def main():\n    print(input())\n\nif __name__ == '__main__':\n    main()\n");
+    scratch.write("class/bob.py", "");
+    for (const std::string name : {"main", "run_all"}) {
+        const Path script = scratch.write("class/" + name + ".py", "import ann, bob\n");
+        EXPECT_THAT(students(), ElementsAre("ann", "bob", name));
+        fs::remove(script);
+    }
+}
+
+TEST_F(Discover, AUnitTestIsNoPartOfAProgram) {
+    const std::map<std::string, std::string> files{
+        {"ann/sum.py", "print(input())\n"},
+        {"ann/conftest.py", ""},
+        {"ann/tests/test_io.py", "import subprocess\n"},
+        {"bob/src/main/Sum.java", "class Sum { void main() {} }\n"},
+        {"bob/src/test/SumTest.java", "import org.junit.Test;\n"},
+        {"cy/main.c", "#include \"add.h\"\nint main() {}\n"},
+        {"cy/add.h", ""},
+        {"cy/add.c", ""},
+        {"cy/test_add.c", "#include \"add.h\"\nint main() {}\n"},
+        {"dee/sum.js", ""},
+        {"dee/sum.test.js", "const sum = require('./sum');\n"},
+        {"eve/Stack.java", "class Stack {}\n"},
+        {"eve/StackTest.java", "class StackTest { Stack s; void main() {} }\n"},
+        {"fay/test.py", "import util\n"},
+        {"fay/util.py", ""},
+        {"gus/test_1.py", "import unittest\n"}};
+    for (const auto& [name, text] : files) scratch.write("class/" + name, text);
+    const Discovery found = find();
+    Words starts;
+    for (const Submission& each : found.submissions) starts.push_back(relative(each.start));
+    ASSERT_THAT(starts,
+                ElementsAre("class/ann/sum.py", "class/bob/src/main/Sum.java", "class/cy/main.c", "class/dee/sum.js",
+                            "class/eve/StackTest.java", "class/fay/test.py", "class/gus/test_1.py"));
+    EXPECT_THAT(file_names(found.submissions[2]), ElementsAre("add.c", "add.h", "main.c"));
+    EXPECT_EQ(skipped(found).at("class/cy/test_add.c"), "a unit test");
+    EXPECT_THAT(found.absent_students, IsEmpty());
+}
+
 TEST_F(Discover, ModulesMayReadAndPrint) {
     for (const char* name : {"class/ask.py", "class/tell.py"}) scratch.write(name, "def f(): print(input())\n");
     scratch.write("class/main.py", "import ask, tell\n");

@@ -18,10 +18,11 @@ enum class Naming : std::uint8_t {
     moodle,
     flat_moodle,
     blackboard,
+    brightspace,
     pattern,
     lookalike
 };
-constexpr std::size_t naming_count = 9;
+constexpr std::size_t naming_count = 10;
 
 struct Work {
     std::size_t programs = 0;
@@ -66,7 +67,10 @@ protected:
             case Naming::flat_moodle:
                 return fmt::format("{} X_{}_assignsubmission_file_{}", name, id, file);
             case Naming::blackboard:
-                return fmt::format("Hw_1_{}_{}_attempt_2024-01-31-10-00-00_{}", name, id, file);
+                return fmt::format("Hw_1_{}_{}_attempt_2024-01-31-10-00-00{}", name, id,
+                                   file == "receipt" ? ".txt" : '_' + file);
+            case Naming::brightspace:
+                return fmt::format("{}-7 - {} X - Jan 5, 2025 901 AM - {}", id, name, file);
             case Naming::pattern:
                 return fmt::format("{}{} - {}", name, id, file);
             case Naming::lookalike:
@@ -87,6 +91,7 @@ protected:
             const bool has_folders = naming == Naming::folders || naming == Naming::zips || naming == Naming::moodle;
             if (has_folders && pick(3) == 0) work.files.emplace_back("node_modules/tool/index.js", "");
             if (has_folders && pick(3) == 0) work.files.emplace_back(".DS_Store", "");
+            if (naming == Naming::blackboard) work.files.emplace_back("receipt", "");
             const std::string inner = has_folders && pick(2) == 0 ? "hw/" : "";
             std::optional<ZipWriter> writer;
             for (const auto& [file, text] : work.files) {

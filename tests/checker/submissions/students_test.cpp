@@ -110,6 +110,55 @@ TEST_F(Students, BlackboardsAttemptsAreSeparatePrograms) {
     EXPECT_EQ(found.skipped.at(0).reason, "Blackboard's receipt");
 }
 
+TEST_F(Students, BlackboardsReceiptGivesAGarbledFileItsNameBack) {
+    const std::string ann = "Task 1_alee_attempt_2025-01-31-10-00-00";
+    const std::string bob = "Task 1_bkim_attempt_2025-01-31-10-00-00";
+    scratch.write("class/" + ann + "_main.py", "import café\n");
+    scratch.write("class/" + ann + "_cafc3a9.py", "");
+    scratch.write("class/" + bob + "_sol.c", with_main);
+    scratch.write("class/" + ann + ".txt",
+                  "Comments:\r\n\tOriginal filename: x.c\r\n\tFilename: " + bob +
+                      "_sol.c\r\n\r\nFiles:\r\n\tOriginal filename: café.py\r\n\tFilename: " + ann + "_cafc3a9.py\r\n");
+    const Discovery found = find();
+    ASSERT_THAT(students(), ElementsAre("alee", "bkim"));
+    EXPECT_THAT(file_names(found.submissions[0]), UnorderedElementsAre("main.py", "café.py"));
+    EXPECT_THAT(file_names(found.submissions[1]), ElementsAre("sol.c"));
+}
+
+TEST_F(Students, ACanvasNameMayEndInANumber) {
+    hand_in({"team_1_1231_9011_a.c", "team_2_LATE_1232_9021_a.c", "leeann_1234_567890_20250017_a.c"});
+    scratch.write("class/lab_204_1233_9031_main.py", "import util\n");
+    scratch.write("class/lab_204_1233_9032_util-3f2b8c1e-0a4d-4e6f-9b7a-5c1d2e3f4a5b.py", "");
+    const Discovery found = find();
+    ASSERT_THAT(students(), ElementsAre("lab_204", "leeann", "team_1", "team_2"));
+    EXPECT_THAT(file_names(found.submissions[0]), ElementsAre("main.py", "util.py"));
+    EXPECT_THAT(file_names(found.submissions[1]), ElementsAre("20250017_a.c"));
+    EXPECT_THAT(file_names(found.submissions[2]), ElementsAre("a.c"));
+}
+
+TEST_F(Students, BrightspaceHasFoldersOrFlatNamesInAnyLocale) {
+    hand_in({"1-500 - Mary-Ann Lee - Jan 5, 2025 1159 PM - a - final 2025 01.c",
+             "2-500 - Bo Kim - 13 September 2025 310 PM/a.c", "3-500 - Bo Kim - 5 januari 2025 2359 - a.c",
+             "4-500 - Cy Fox- Oct 3, 2016 901 AM - a.c", "5-500 - Dee - 2025-01-05 0901/a.c"});
+    scratch.write("class/6-500 - Eve - Jan 5, 2025 1159 PM - essay.pdf", "");
+    scratch.write("class/index.html", "");
+    EXPECT_THAT(students(), ElementsAre("Mary-Ann Lee", "Bo Kim 2", "Bo Kim 3", "Cy Fox", "Dee"));
+    EXPECT_EQ(find().understood_as, "Brightspace download, 6 students; 1 with nothing to grade");
+}
+
+TEST_F(Students, BrightspacesUploadsAreOneWorkUntilANameIsRepeated) {
+    for (const std::string joint : {" - ", "/"}) {
+        fs::remove_all(scratch / "class");
+        const std::string ann = "class/1-500 - Ann - Jan 5, 2025 ";
+        scratch.write(ann + "1158 PM" + joint + "util.py", "");
+        scratch.write(ann + "1159 PM" + joint + "main.py", "import util\n");
+        hand_in({"2-500 - Bo - Jan 4, 2025 900 AM" + joint + "a.c", "2-500 - Bo - Jan 5, 2025 900 AM" + joint + "a.c"});
+        const Discovery found = find();
+        ASSERT_THAT(students(), ElementsAre("Ann", "Bo", "Bo")) << joint;
+        EXPECT_THAT(file_names(found.submissions[0]), ElementsAre("main.py", "util.py"));
+    }
+}
+
 TEST_F(Students, TwoPeopleNeverShareAName) {
     hand_in({"bob.c", "bob.py"});
     EXPECT_THAT(students(), ElementsAre("bob.c", "bob.py"));
