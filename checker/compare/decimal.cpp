@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace gavel {
 namespace {
@@ -15,6 +16,14 @@ constexpr bool is_decimal_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+// 0.<digits> times ten to that power. Nothing if it is too large.
+std::optional<double> scaled(const std::string& digits, std::int64_t power) {
+    const std::string text = "0." + digits + 'e' + std::to_string(std::clamp<std::int64_t>(power, -999, 999));
+    double value = 0;
+    const bool in_range = std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc{};
+    return in_range || power <= 0 ? std::optional(value) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<double> parse_decimal(std::string_view token) {
@@ -24,9 +33,7 @@ std::optional<double> parse_decimal(std::string_view token) {
         const auto [end, error] = std::from_chars(token.begin(), token.end(), value);
         if (error == std::errc{} && end == token.end()) return value;
     }
-    DecimalReader reader;
-    reader.feed(token);
-    return reader.value();
+    return DecimalReader(token).value();
 }
 
 void DecimalReader::feed(std::string_view piece) {
@@ -73,12 +80,29 @@ void DecimalReader::add_digit(char digit, bool before_point) {
 std::optional<double> DecimalReader::value() const {
     if (part_ == Part::invalid || !complete_) return std::nullopt;
     if (digits_.empty()) return 0;
-    const std::int64_t power = magnitude_ + (negative_exponent_ ? -exponent_ : exponent_);
-    const std::string text = "0." + digits_ + 'e' + std::to_string(std::clamp<std::int64_t>(power, -999, 999));
-    double value = 0;
-    const bool in_range = std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc{};
-    if (!in_range && power > 0) return std::nullopt;
-    return negative_ ? -value : value;
+    const std::optional<double> size = scaled(digits_, power());
+    return size && negative_ ? -*size : size;
+}
+
+double DecimalReader::distance_to(const DecimalReader& other) const {
+    // Doubles lose digits only where the two nearly cancel.
+    if (digits_.empty() || other.digits_.empty() || negative_ != other.negative_ ||
+        std::abs(power() - other.power()) > 1) {
+        return std::abs(value().value_or(0) - other.value().value_or(0));
+    }
+    const std::int64_t top = std::max(power(), other.power());
+    std::string high = (power() < top ? "0" : "") + digits_;
+    std::string low = (other.power() < top ? "0" : "") + other.digits_;
+    high.resize(std::max(high.size(), low.size()), '0');
+    low.resize(high.size(), '0');
+    if (high < low) high.swap(low);
+    int borrowed = 0;
+    for (std::size_t at = high.size(); at-- > 0;) {
+        const int digit = high[at] - low[at] - borrowed;
+        borrowed = digit < 0 ? 1 : 0;
+        high[at] = static_cast<char>('0' + digit + 10 * borrowed);
+    }
+    return scaled(high, top).value_or(0);
 }
 
 }  // namespace gavel

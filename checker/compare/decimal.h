@@ -15,14 +15,20 @@ std::optional<double> parse_decimal(std::string_view token);
 // The same for a token of any length that arrives in pieces.
 class DecimalReader {
 public:
+    DecimalReader() = default;
+    explicit DecimalReader(std::string_view token) { feed(token); }
+
     void feed(std::string_view piece);
     std::optional<double> value() const;
+    // Between two that have a value. It is taken from the digits, as the doubles of long numbers may be the same.
+    double distance_to(const DecimalReader& other) const;
 
 private:
     enum class Part { sign, whole, fraction, exponent_sign, exponent, invalid };
 
     Part after(char byte);
     void add_digit(char digit, bool before_point);
+    std::int64_t power() const { return magnitude_ + (negative_exponent_ ? -exponent_ : exponent_); }
 
     Part part_ = Part::sign;
     bool negative_ = false;

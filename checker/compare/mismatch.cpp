@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::size_t compared_chunk = 1U << 16U;
 constexpr std::size_t lookahead = 1U << 10U;  // a longer token may have to be compared in pieces
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
 std::size_t common_prefix(std::string_view a, std::string_view b) {
     const std::size_t size = std::min(a.size(), b.size());
@@ -177,7 +178,7 @@ private:
             const ShortDecimal got = read_short_decimal(next_got);
             const ShortDecimal expected = read_short_decimal(next_expected);
             if (got.end == nullptr || expected.end == nullptr) break;
-            if (*got.end != *expected.end || !is_space(*got.end) || !close_enough(got.value, expected.value)) break;
+            if (*got.end != *expected.end || !is_space(*got.end) || !surely_close(got.value, expected.value)) break;
             next_got = got.end + 1;
             next_expected = expected.end + 1;
         }
@@ -185,17 +186,19 @@ private:
         answer_.skip(static_cast<std::size_t>(next_expected - first_expected));
     }
 
-    bool close_enough(double got, double expected) const {
-        const double allowed = std::max(absolute_, relative_ * std::abs(expected));
-        const double error = std::abs(got - expected);
-        if (error <= allowed) return true;
-        // 1.1 is within 0.1 of 1, though their doubles are not: forgive what rounding to binary may have added.
-        const double rounding = std::numeric_limits<double>::epsilon() * (std::abs(got) + std::abs(expected) + allowed);
-        return error <= allowed + std::min(rounding, allowed / 1024);
+    double tolerance(double expected) const { return std::max(absolute_, relative_ * std::abs(expected)); }
+
+    // 1.1 is within 0.1 of 1, though their doubles are not. What rounding to binary may have added is forgiven where
+    // it is small beside the tolerance. Where it is not, only the digits can tell.
+    bool surely_close(double got, double expected) const {
+        const double allowed = tolerance(expected);
+        const double rounding = epsilon * (std::abs(got) + std::abs(expected) + allowed);
+        return std::abs(got - expected) <= allowed + (rounding <= allowed / 1024 ? rounding : -rounding);
     }
 
-    bool close_numbers(const std::optional<double>& got, const std::optional<double>& expected) const {
-        return got && expected && close_enough(*got, *expected);
+    bool close_numbers(const DecimalReader& got, const DecimalReader& expected) const {
+        const std::optional<double> wanted = expected.value();
+        return wanted && got.value() && got.distance_to(expected) <= tolerance(*wanted) * (1 + 4 * epsilon);
     }
 
     // Moves past one token of each file, and tells whether they match.
@@ -205,8 +208,12 @@ private:
         if (got.size() >= lookahead || expected.size() >= lookahead) return take_long_tokens();
         output_.skip(got.size());
         answer_.skip(expected.size());
-        return same_letters(got, expected, case_sensitive_) ||
-               (numeric_ && close_numbers(parse_decimal(got), parse_decimal(expected)));
+        if (same_letters(got, expected, case_sensitive_)) return true;
+        if (!numeric_) return false;
+        const std::optional<double> given = parse_decimal(got);
+        const std::optional<double> wanted = parse_decimal(expected);
+        return given && wanted &&
+               (surely_close(*given, *wanted) || close_numbers(DecimalReader(got), DecimalReader(expected)));
     }
 
     bool take_long_tokens() {
@@ -229,7 +236,7 @@ private:
             output_.skip(got.size());
             answer_.skip(expected.size());
         }
-        return same || close_numbers(got_number.value(), expected_number.value());
+        return same || close_numbers(got_number, expected_number);
     }
 
     Window output_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "checker/sandbox/bundle.h"
+#include "checker/support/blob_text.h"
 #include "checker/support/error.h"
 
 namespace gavel {
@@ -27,14 +28,31 @@ std::optional<double> feedback_number(const RunResult& run, const std::string& n
     return in_context(name, [&] { return parse_number(*text); });
 }
 
+// Python, Java and Node then exit with 1, and Go with 2, which are also testlib's codes for a wrong answer. A trace
+// whose first two lines are in the submission's output is only quoted.
+bool died_of_an_uncaught_error(std::string_view said, const Blob& output) {
+    const std::vector<std::string_view> lines = split(trim(said), '\n');
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        const std::string_view line = lines[at];
+        const bool is_heading = line == "Traceback (most recent call last):" ||
+                                line.starts_with("Exception in thread \"") ||
+                                (line.starts_with("goroutine ") && line.ends_with(" [running]:"));
+        if (is_heading ? at + 1 == lines.size() : !line.starts_with("    at ")) continue;
+        const std::string_view last = is_heading ? lines[at + 1] : line;
+        if (!contains(BlobText(output).view(), {line.begin(), last.end()})) return true;
+    }
+    return false;
+}
+
 CheckerResult read_kattis(const RunResult& run, const Limits& limits, std::string_view role) {
     if (!run.exited_with(42) && !run.exited_with(43)) {
         const std::string note =
             feedback_text(run, "judgeerror.txt").value_or(feedback_text(run, "judgemessage.txt").value_or(""));
         const char* const hint =
             " (the Kattis protocol has only 42 and 43; for testlib's, write \"protocol: testlib\" in gavel.yaml)";
-        return faulty(fmt::format("the {} {}{}{}", role, describe_with_errors(run, limits),
-                                  run.ending == Ending::exited ? hint : "", note.empty() ? "" : ": " + note));
+        const bool meant_it = run.ending == Ending::exited && !died_of_an_uncaught_error(run.errors, {});
+        return faulty(fmt::format("the {} {}{}{}", role, describe_with_errors(run, limits), meant_it ? hint : "",
+                                  note.empty() ? "" : ": " + note));
     }
     CheckerResult checked{.kind = run.code == 42 ? CheckerResult::Kind::accepted : CheckerResult::Kind::rejected,
                           .team_message = feedback_text(run, "teammessage.txt").value_or(""),
@@ -71,14 +89,7 @@ std::optional<double> part_mark(std::string_view said, int status) {
     return percent == status || percent == status - 50 ? percent : std::nullopt;
 }
 
-// Python, Java and Node then exit with 1, and Go with 2, which are also testlib's codes for a wrong answer.
-bool died_of_an_uncaught_error(std::string_view said) {
-    const std::string lines = '\n' + std::string(said);
-    return contains(lines, "\nTraceback (most recent call last):\n") || contains(lines, "\nException in thread \"") ||
-           contains(lines, "\n    at ") || (contains(lines, "\ngoroutine ") && contains(lines, " [running]:\n"));
-}
-
-CheckerResult read_testlib(const RunResult& run, const Limits& limits, std::string_view role) {
+CheckerResult read_testlib(const RunResult& run, const Limits& limits, std::string_view role, const Blob& output) {
     const std::string_view said = trim(run.errors);
     CheckerResult checked{.kind = CheckerResult::Kind::accepted,
                           .message = std::string(said.substr(0, longest_feedback.count))};
@@ -95,7 +106,7 @@ CheckerResult read_testlib(const RunResult& run, const Limits& limits, std::stri
         checked.score = number_after(std::string(said), "points ");
         if (!checked.score) return fault();
     } else if (run.code == 1 || run.code == 2 || run.code == 4 || run.code == 8) {
-        if (died_of_an_uncaught_error(said)) return fault();
+        if (died_of_an_uncaught_error(said, output)) return fault();
         checked.kind = CheckerResult::Kind::rejected;
     } else if (run.code != 0) {
         return fault();
@@ -136,11 +147,11 @@ RunRequest checker_request(const Program& checker, Protocol protocol, const Limi
     return request;
 }
 
-CheckerResult read_checker_result(Protocol protocol, const RunResult& run, const Limits& limits,
-                                  std::string_view role) {
+CheckerResult read_checker_result(Protocol protocol, const RunResult& run, const Limits& limits, std::string_view role,
+                                  const Blob& output) {
     try {
         CheckerResult checked =
-            protocol == Protocol::kattis ? read_kattis(run, limits, role) : read_testlib(run, limits, role);
+            protocol == Protocol::kattis ? read_kattis(run, limits, role) : read_testlib(run, limits, role, output);
         if (checked.kind == CheckerResult::Kind::rejected && checked.message.empty()) {
             checked.message = fmt::format("the {} rejected the output", role);
         }

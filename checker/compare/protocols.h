@@ -36,7 +36,8 @@ struct CheckerResult {
 };
 
 RunRequest checker_request(const Program& checker, Protocol protocol, const Limits& limits, const CheckerCall& call);
-// `role` is "checker" or "interactor".
-CheckerResult read_checker_result(Protocol protocol, const RunResult& run, const Limits& limits, std::string_view role);
+// `role` is "checker" or "interactor". `output` is what it got from the submission, as far as that was kept.
+CheckerResult read_checker_result(Protocol protocol, const RunResult& run, const Limits& limits, std::string_view role,
+                                  const Blob& output = {});
 
 }  // namespace gavel

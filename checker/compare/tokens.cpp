@@ -78,10 +78,10 @@ std::string describe_tokens(const Blob& output, const Blob& answer, const Mismat
                            shown_run(run_at(output, at.output_offset + skipped)), format_count(shared + 1));
     }
     std::string text = fmt::format("expected {}, got {}", shown_run(expected), shown_run(got));
-    const std::optional<double> got_number = parse_decimal(got);
-    const std::optional<double> expected_number = parse_decimal(expected);
-    if (!is_cut && got_number && expected_number && (options.absolute_tolerance || options.relative_tolerance)) {
-        text += fmt::format(" (off by {:.3g})", std::abs(*got_number - *expected_number));
+    const DecimalReader given(got);
+    const DecimalReader wanted(expected);
+    if (!is_cut && given.value() && wanted.value() && (options.absolute_tolerance || options.relative_tolerance)) {
+        text += fmt::format(" (off by {:.3g})", given.distance_to(wanted));
     }
     return text;
 }

@@ -44,8 +44,8 @@ Verdict verdict_of(Ending ending) {
 // testlib has no way to reject with points. Part marks are no pass where there are no scores to give, and no marks
 // are no pass where there were some to get.
 CheckerResult checker_result_in(const JudgingRules& rules, const Case& test, Protocol protocol, const RunResult& run,
-                                std::string_view role) {
-    CheckerResult checked = read_checker_result(protocol, run, rules.checker_limits, role);
+                                std::string_view role, const Blob& output = {}) {
+    CheckerResult checked = read_checker_result(protocol, run, rules.checker_limits, role, output);
     if (protocol != Protocol::testlib || checked.kind != CheckerResult::Kind::accepted) return checked;
     const double mark = checked.score.value_or(checked.multiplier.value_or(1));
     if (rules.scored ? mark <= 0 && !options_of(test).may_score_nothing : mark < 1) {
@@ -237,7 +237,7 @@ void Judge::check_output(Pass& pass, const Case& test, const Blob& output, const
     for (const BuiltTool& checker : checkers_) {
         const Limits& limits = rules_.checker_limits;
         const RunResult run = engine_.sandbox.run(checker_request(checker.program, checker.protocol, limits, call));
-        pass.take(checker_result_in(rules_, test, checker.protocol, run, "checker"));
+        pass.take(checker_result_in(rules_, test, checker.protocol, run, "checker", output));
         if (pass.result.verdict != Verdict::AC) return;
     }
 }

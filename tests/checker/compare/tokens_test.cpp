@@ -64,6 +64,22 @@ TEST(Compare, AppliesTolerances) {
     }
 }
 
+TEST(Compare, TellsApartNumbersThatShareADouble) {
+    const std::string small = "float_absolute_tolerance 1e-6";
+    EXPECT_EQ(compared("50000000000000001", "50000000000000000", small),
+              "line 1: expected 50000000000000000, got 50000000000000001 (off by 1)");
+    EXPECT_EQ(compared("50000000000000001", "50000000000000000", "float_tolerance 1e-6"), "AC");
+    const std::string nines(30, '9');
+    const std::string round = "1" + std::string(30, '0');
+    EXPECT_NE(compared("-" + nines, "-" + round, small), "AC");
+    EXPECT_EQ(compared(nines + ".999999", round, small), "AC");
+    EXPECT_NE(compared(nines + ".9999989", "1e30", small), "AC");
+    EXPECT_NE(compared(round + ".1" + std::string(2000, '0'), round, small), "AC");
+    EXPECT_NE(compared("0.1000000000000000000001", "0.1", "float_tolerance 0"), "AC");
+    EXPECT_EQ(compared("99999999999999.9", "99999999999999.8", "float_absolute_tolerance 0.1"), "AC");
+    EXPECT_NE(compared("99999999999999.1", "99999999999999.0", "float_absolute_tolerance 0.099"), "AC");
+}
+
 TEST(Compare, TakesTokensOfAnyLength) {
     const std::string zeros(300'000, '0');
     EXPECT_EQ(compared(" a" + zeros + "b 1", "A" + zeros + "B\n1"), "AC");
@@ -134,7 +150,7 @@ std::pair<std::string, std::string> similar_texts(std::uint64_t seed, const Comp
     std::mt19937_64 random(seed);
     const auto one_of = [&](const Words& words) { return words[random() % words.size()]; };
     const Words spaces{" ", "\n", "\r\n", "  \t", "\v\f"};
-    const Words words{"a", "Yes", "-", "\x80\xA0", std::string(1, '\0'), "1e5", "inf", "12345678901234567890"};
+    const Words words{"a", "Yes", "-", "\x80\xA0", std::string(1, '\0'), "1e5", "inf", "123456789012"};
     const bool numeric = options.absolute_tolerance || options.relative_tolerance;
     const std::size_t size = random() % 4 == 0 ? 65'000 * (1 + random() % 2) + random() % 1200 : random() % 100;
     const std::size_t identical = random() % 2 == 0 ? 0 : size - size / 100;
