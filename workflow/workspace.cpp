@@ -7,24 +7,11 @@
 #include "checker/cache/cache.h"
 #include "checker/grade/time_limit.h"
 #include "checker/grade/time_scale.h"
+#include "checker/problem/unclean_tests.h"
 #include "testgen/plan/missing_tests.h"
 
 namespace gavel {
 namespace {
-
-// A Kattis package is taken as it is, but git writes CRLF on Windows. This looks at the first few inputs.
-void warn_of_line_ends(const Problem& problem, const Warn& warn) {
-    if (problem.rules.clean_test_files || problem.rules.raw_input) return;
-    constexpr std::size_t most_tried = 5;
-    for (std::size_t at = 0; at < std::min(problem.tests.size(), most_tried); ++at) {
-        const Test& test = problem.tests[at];
-        if (!fs::is_regular_file(test.input) || !contains(Blob::open(test.input).head(kibibytes(4)), "\r\n")) continue;
-        return warn(fmt::format(
-            "{} has Windows line ends, which programs that read whole lines and validators trip over; --clean-input "
-            "turns them to LF, and --raw-input says that they are meant",
-            test.name));
-    }
-}
 
 void override_interactor(Problem& problem, const Tool& interactor) {
     JudgingRules& rules = problem.rules;
@@ -98,7 +85,7 @@ Source Workspace::submission(const SubmissionOptions& options, const Path& path)
 }
 
 void Workspace::make_missing_tests() {
-    warn_of_line_ends(*problem_, events_.warn);
+    warn_of_unclean_tests(*problem_, events_.warn);
     if (problem_->missing_inputs.empty() && !problem_->answers_missing) return;
     gavel::make_missing_tests(engine(), *problem_, jobs());
 }

@@ -7,6 +7,7 @@
 
 #include "checker/explain/file_hints.h"
 #include "checker/grade/build_submission.h"
+#include "checker/grade/judge.h"
 #include "checker/support/parallel.h"
 
 namespace gavel {
@@ -95,6 +96,21 @@ Words build_hints(Engine& engine, const Problem& problem, const Source& source, 
     return older_standard_hints(engine, problem.rules, read_source(source, engine.languages));
 }
 
+// Nothing shows that a file lacks its last newline. The program is given one, to see whether that is the cause.
+bool needs_final_newline(Engine& engine, const JudgingRules& rules, const SourceFiles& source, const Test& test) {
+    if (rules.converses()) return false;
+    Case mended = open_case(rules, test);
+    const Blob input = mended.input;
+    if (input.size().count == 0 || input.tail({1}) == "\n") return false;
+    mended.input = Blob::scratch({input.size().count + 1});
+    input.for_each_chunk([&](std::string_view bytes) { mended.input.append(bytes); });
+    mended.input.append("\n");
+    const Build build = build_submission(engine, rules, source);
+    return build.program &&
+           Judge(engine, rules).judge(*build.program, limits_for(rules, source.language), mended).verdict ==
+               Verdict::AC;
+}
+
 Words run_hints(Engine& engine, const BatchResult& batch, const Source& source, const SubmissionResult& result,
                 const TestRecord& record) {
     const TestResult failure = batch.details(record);
@@ -112,6 +128,11 @@ Words run_hints(Engine& engine, const BatchResult& batch, const Source& source, 
         hints.emplace_back(
             "The judge sees a line only when it is flushed. After each one, call fflush(stdout) in C, cout.flush() in "
             "C++, System.out.flush() in Java, or sys.stdout.flush() in Python.");
+    }
+    if (hints.empty() && needs_final_newline(engine, rules, files, batch.test_of(record))) {
+        hints.emplace_back(
+            "The input has no final newline, and with one the program passes that test. Do not count on a newline "
+            "after the last line.");
     }
     return hints;
 }

@@ -28,6 +28,7 @@ struct Expectation {
     std::string message;       // a part of what the checker says on some test
     bool lower_bound = false;  // its slowest run must be well inside the time limit
     bool upper_bound = false;  // its slowest run must be well past it
+    bool of_group = false;     // `tests` names a group, whose own verdict must be one of any that are `required`
 
     bool covers(std::string_view test) const;
 };

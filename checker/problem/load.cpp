@@ -5,33 +5,13 @@
 #include <algorithm>
 
 #include "checker/problem/archive.h"
-#include "checker/problem/loaders.h"
+#include "checker/problem/formats.h"
 #include "checker/problem/tree.h"
 #include "checker/support/file_change.h"
 #include "checker/support/installation.h"
 
 namespace gavel {
 namespace {
-
-bool has_any(const Path& folder, const Words& names) {
-    return std::ranges::any_of(names, [&](const std::string& name) { return is_present(folder / name); });
-}
-
-bool is_kattis_package(const Path& folder) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(folder / "problem.yaml", ignored)) ||
-           (has_any(folder, {"data/secret", "data/sample"}) &&
-            has_any(folder, {"domjudge-problem.ini", ".timelimit", "problem.yml", "problem_statement", "statement",
-                             "input_validators", "output_validator", "output_validators", "submissions/accepted"}));
-}
-
-bool is_polygon_package(const Path& folder) {
-    return is_present(folder / "problem.xml") && !(is_kattis_package(folder) && is_folder(folder / "data"));
-}
-
-bool is_package(const Path& folder) {
-    return is_kattis_package(folder) || is_polygon_package(folder) || has_any(folder, {"gavel.yaml", "input.spec"});
-}
 
 // Zipping a folder puts everything one folder down.
 Path skip_wrapping_folders(const Path& root) {
@@ -101,23 +81,6 @@ Path locate_problem(const std::string& name_or_path, const Warn& warn, const Loa
                                  hint.empty() && !bundled.empty() ? "; bundled are " + join(bundled, ", ") : hint));
 }
 
-// Read as plain folders, these would lose their graders, checkers and subtasks.
-void refuse_other_formats(const Path& folder) {
-    const auto refuse = [&](std::string_view format, std::string_view sign) {
-        throw InputError(fmt::format(
-            "{}: is {} task, as it has {}, and that format is not supported; convert it to a Kattis or Polygon "
-            "package, or copy its tests to a folder of their own",
-            folder.string(), format, sign));
-    };
-    if (is_present(folder / "problem.rbx.yml")) refuse("an rbx", "problem.rbx.yml");
-    if (is_present(folder / "problem.json") && has_any(folder, {"subtasks.json", "solutions.json", "gen/data"})) {
-        refuse("a TPS", "problem.json");
-    }
-    for (const char* const name : {"task.yaml", "task.yaml.orig"}) {
-        if (is_present(folder / name)) refuse("a CMS", name);
-    }
-}
-
 // An empty answer is often what a failed generator leaves. A checker may well have no use for one.
 void report_empty_answers(Problem& problem, const Warn& warn) {
     if (problem.rules.converses()) return;
@@ -141,32 +104,25 @@ void load_folder(Problem& problem, const Path& folder, const Warn& warn, const L
     finish_changes_under(folder, warn);
     problem.root = skip_wrapping_folders(folder);
     problem.secrets.push_back(folder);
-    const bool polygon = is_polygon_package(problem.root);
-    const bool kattis = !polygon && is_kattis_package(problem.root);
-    if (polygon) {
-        Tree tree(problem.root, Tree::Links::stay_inside);
-        tree.check_links(problem.root);
-        problem.secrets.insert(problem.secrets.end(), tree.outside().begin(), tree.outside().end());
-        load_polygon(problem, warn, options);
-    } else if (kattis) {
-        load_kattis(problem, warn, options);
-    } else {
-        if (!is_present(problem.root / "gavel.yaml")) refuse_other_formats(problem.root);
-        load_plain(problem, warn, options);
+    const Format& format = format_of(problem.root);
+    if (format.load == nullptr) {
+        throw InputError(
+            fmt::format("{}: is {}, and that format is not supported; convert it to a Kattis or Polygon package, or "
+                        "copy its tests to a folder of their own",
+                        problem.root.string(), format.name));
     }
+    problem.metadata.format = format.name;
+    problem.format = format.traits;
+    format.load(problem, warn, options);
     if (options.require_tests) report_empty_answers(problem, warn);
     if (options.reads != Reads::judging && is_present(problem.root / "input.spec")) {
         problem.spec = read_spec_file(problem.root / "input.spec");
     }
-    if (!kattis) problem.settings = load_settings(problem.root, problem.rules, warn);
-    if (const auto time = problem.settings.time_limit) {
-        problem.rules.limits.cpu = *time;
-        problem.time_limit_stated = true;
-    }
-    if (const auto memory = problem.settings.memory_limit) {
-        problem.rules.limits.memory = *memory;
-        problem.memory_limit_stated = true;
-    }
+    const Settings& settings = problem.settings;
+    problem.rules.limits.cpu = settings.time_limit.value_or(problem.rules.limits.cpu);
+    problem.time_limit_stated |= settings.time_limit.has_value();
+    problem.rules.limits.memory = settings.memory_limit.value_or(problem.rules.limits.memory);
+    problem.memory_limit_stated |= settings.memory_limit.has_value();
 }
 
 // Messages name the archive, and not the folder that it was unpacked to.

@@ -9,7 +9,7 @@ namespace gavel {
 
 // What a problem says of itself. It never decides a verdict.
 struct Metadata {
-    std::string format;  // "Kattis 2025-09"
+    std::string format;  // "Kattis 2025-09"; only for showing, as Problem::format says what it can do
     std::string title;
     std::string uuid;
     Words authors;

@@ -7,7 +7,7 @@
 #include <cctype>
 #include <tuple>
 
-#include "checker/problem/loaders.h"
+#include "checker/problem/formats.h"
 #include "checker/problem/tree.h"
 #include "checker/support/encoding.h"
 #include "checker/support/executable.h"
@@ -289,7 +289,7 @@ void load_plain(Problem& problem, const Warn& warn, const LoadOptions& options) 
     }
     problem.secrets.insert(problem.secrets.end(), tree.outside().begin(), tree.outside().end());
     problem.rules.clean_test_files = true;
-    problem.metadata.format = plain_format;
+    problem.settings = load_settings(problem.root, problem.rules, warn);
 }
 
 }  // namespace gavel

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
-#include "checker/problem/loaders.h"
+#include "checker/problem/formats.h"
 #include "checker/problem/tree.h"
 #include "checker/support/encoding.h"
 #include "checker/support/installation.h"
@@ -156,7 +156,6 @@ private:
 
     void read_metadata() {
         Metadata& metadata = problem_.metadata;
-        metadata.format = "Polygon";
         const Node english = root_.child("names").find_child_by_attribute("language", "english");
         metadata.title = (english ? english : root_.child("names").child("name")).attribute("value").value();
         for (const Node& tag : root_.child("tags").children("tag")) {
@@ -407,7 +406,11 @@ private:
 }  // namespace
 
 void load_polygon(Problem& problem, const Warn& warn, const LoadOptions& options) {
+    Tree tree(problem.root, Tree::Links::stay_inside);
+    tree.check_links(problem.root);
+    problem.secrets.insert(problem.secrets.end(), tree.outside().begin(), tree.outside().end());
     PolygonReader(problem, warn, options).read();
+    problem.settings = load_settings(problem.root, problem.rules, warn);
     problem.rules.clean_test_files = true;  // Polygon works on Windows, and its tests come with CRLF
     if (!problem.tests.empty()) problem.new_test_options = problem.tests.back().options;
 }

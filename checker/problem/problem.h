@@ -67,6 +67,14 @@ struct TimeRule {
     Duration step = std::chrono::seconds(1);  // an inferred limit is a multiple of it
 };
 
+// What a problem's format has a place for.
+struct FormatTraits {
+    bool loose_tests = false;  // its tests are whatever pairs of files lie in its folder, and none is made or listed
+    bool has_problem_yaml = false;
+    bool has_test_yaml = false;     // a test's description goes in X.yaml, and not in X.desc
+    bool domjudge_scoring = false;  // its testdata.yaml means what DOMjudge, and not problemtools, takes it to
+};
+
 // Every format loads into this, and nothing past the loader asks which format it was.
 struct Problem {
     std::string name;
@@ -94,6 +102,7 @@ struct Problem {
     std::vector<ValidatorTest> validator_tests;
     std::vector<Example> examples;
     Metadata metadata;
+    FormatTraits format;
 
     // What a Polygon package only describes, for make_missing_tests().
     std::map<std::size_t, Generator> missing_inputs;  // by test

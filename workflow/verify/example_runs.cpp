@@ -156,6 +156,13 @@ private:
             return;
         }
         if (!has_all_tests_of(expectation)) return;
+        for (const GroupResult& group : attempt_.outcome.groups) {
+            if (!expectation.of_group || group.name != expectation.tests || expectation.required.empty()) continue;
+            if (!group.verdict || expectation.required.contains(*group.verdict) || watch.flood_at != never) continue;
+            return attempt_.surprises.push_back(fmt::format("got {} on {}, where it must get {}",
+                                                            to_string(*group.verdict), group.name,
+                                                            verdict_choices(expectation.required)));
+        }
         if (!expectation.required.empty() && watch.required_at == never &&
             !(expectation.required.contains(Verdict::WA) && is_marked_down())) {
             attempt_.surprises.push_back(fmt::format("must get {} on {}, but never does; its verdict is {}",

@@ -1,4 +1,4 @@
-// Finds the comments in which DOMjudge's packages say what a submission must get.
+// Finds the comments in which the packages of DOMjudge and of testdata_tools say what a submission must get.
 #include "checker/problem/kattis/package.h"
 #include "checker/support/blob.h"
 
@@ -22,6 +22,7 @@ Annotations read_annotations(Package& package, const Path& program) {
         if (!fs::is_regular_file(file, ignored)) continue;
         const std::string text = lower_case(Blob::open(file).head(kibibytes(64)));
         if (found.results.empty()) found.results = text_after(text, "@expected_results@:");
+        if (found.grades.empty()) found.grades = text_after(text, "@expected_grades@");
         const std::string score = text_after(text, "@expected_score@:");
         // The mark is also an old name for the other one.
         const bool is_number = score.find_first_of("0123456789") != std::string::npos;

@@ -71,6 +71,47 @@ std::optional<ScoreRange> commented_score(const Package& package, const Path& pr
     }
 }
 
+// In the order of their numbers.
+Words secret_groups(const Problem& problem) {
+    Words groups;
+    for (const Test& test : problem.tests) {
+        const std::size_t end = test.name.find('/', test.name.find('/') + 1);
+        if (!test.name.starts_with("secret/") || end == std::string::npos) continue;
+        if (groups.empty() || !test.name.starts_with(groups.back() + '/')) groups.push_back(test.name.substr(0, end));
+    }
+    std::ranges::sort(groups, natural_less);
+    return groups;
+}
+
+// "@EXPECTED_GRADES@ AC WA TLE" gives the verdict of each secret group. Any text may follow the last of them.
+void add_commented_grades(const Package& package, Example& example, const std::string& text) {
+    static const std::map<std::string, std::string, std::less<>> names{
+        {"ac", "AC"}, {"wa", "WA"}, {"tle", "TLE"}, {"rte", "RTE"}, {"mle", "MLE"}};
+    if (text.empty()) return;
+    const std::string place = fmt::format("submissions/{}: @EXPECTED_GRADES@", example.name);
+    Words grades;
+    const std::string line = replace_all(text.substr(text.starts_with(':') ? 1 : 0), "\t", " ");
+    for (const std::string_view word : split(line, ' ')) {
+        if (word.empty()) continue;
+        if (!names.contains(word)) break;
+        grades.push_back(names.find(word)->second);
+    }
+    const Words groups = secret_groups(package.problem);
+    if (grades.size() != groups.size()) {
+        package.remark(fmt::format("{} gives {} for {}", place, plural(grades.size(), "verdict"),
+                                   plural(groups.size(), "secret group")));
+    }
+    for (std::size_t at = 0; at < std::min(grades.size(), groups.size()); ++at) {
+        Expectation expectation{.tests = groups[at], .of_group = true};
+        (grades[at] == "AC" ? expectation.permitted : expectation.required) = verdicts_named(grades[at]);
+        if (!example.is_solution()) {
+            example.expectations.push_back(std::move(expectation));
+        } else if (grades[at] != "AC") {
+            return package.remark(place + " is ignored, as a solution must pass every group");
+        }
+    }
+}
+
 ScoreRange score_range_in(const Yaml& value) {
     if (!value.is_list()) return {value.number(), value.number()};
     if (value.items().size() != 2) value.fail("expected one number, or two such as [20, 40]");
@@ -174,6 +215,7 @@ Example read_example(Package& package, const Path& program, const Yaml& rules) {
     for (const Yaml& rule : rules.entries()) {
         if (key_matches(rule, example.name)) apply_rule(package, rule, example, by_folder && rule.key() == folder);
     }
+    add_commented_grades(package, example, annotations.grades);
     if (example.expectations.empty()) {
         Words folders;
         for (const VerdictFolder& rule : verdict_folders) folders.emplace_back(rule.folder);

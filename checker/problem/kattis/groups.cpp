@@ -141,6 +141,12 @@ void read_groups(Package& package, const DataFolder& data) {
         package.config[key].warn_of_unknown_keys(
             {"objective", "show_test_data_groups", "on_reject", "accept_score", "reject_score", "range"}, package.warn);
     }
+    // As a pass-fail problem, one with subtasks would accept whoever passes any of them.
+    const Yaml* const points = find_key(data, {"accept_score", "reject_score", "range"});
+    if (points != nullptr && !package.config["type"]) {
+        package.problem.rules.scored = true;
+        package.remark(points->place() + ": makes this a scoring problem; write \"type: scoring\" in problem.yaml");
+    }
     const Yaml* const scored_key = find_key(data, scoring_keys());
     if (scored_key != nullptr && !package.problem.rules.scored) {
         scored_key->fail("only a scoring problem can have this key; write \"type: scoring\" in problem.yaml");

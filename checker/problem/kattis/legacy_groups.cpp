@@ -158,8 +158,8 @@ bool expects_domjudge_scores(Package& package) {
 }  // namespace
 
 void add_legacy_groups(Package& package, const DataFolder& data) {
-    if (package.problem.rules.scored && expects_domjudge_scores(package))
-        return add_domjudge_group(package, data, 0, true);
+    package.problem.format.domjudge_scoring = package.problem.rules.scored && expects_domjudge_scores(package);
+    if (package.problem.format.domjudge_scoring) return add_domjudge_group(package, data, 0, true);
     add_kattis_group(package, data, 0, {});
 }
 

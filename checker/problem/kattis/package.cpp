@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "checker/problem/loaders.h"
+#include "checker/problem/formats.h"
 
 namespace gavel::kattis {
 namespace {
@@ -51,7 +51,8 @@ void read_config(Package& package) {
         stated ? stated.choice({"legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"})
                : "legacy";
     package.legacy = version.starts_with("legacy");
-    package.problem.metadata.format = "Kattis " + version;
+    package.problem.metadata.format += ' ' + version;
+    package.problem.format.has_test_yaml = !package.legacy;
 }
 
 // The words of `type` and of the legacy `validation`.

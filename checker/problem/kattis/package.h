@@ -45,10 +45,11 @@ struct DataFolder {
     std::vector<DataFolder> folders;
 };
 
-// What DOMjudge's comments in a submission say, in lower case. Each is empty if there is no such comment.
+// What the comments in a submission expect of it, in lower case. Each is empty if there is no such comment.
 struct Annotations {
     std::string results;  // "timelimit, wrong-answer"
     std::string score;
+    std::string grades;  // "ac ac tle"
 };
 
 Annotations read_annotations(Package& package, const Path& program);

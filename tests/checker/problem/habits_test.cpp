@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/checker/problem/packages.h"
+#include "tests/checker/problem/reports.h"
 
 namespace gavel::test {
 namespace {
@@ -103,6 +104,108 @@ TEST(Habits, WindowsLineEndsInAPackageArePointedOutAndCleanedOnRequest) {
     const std::string zip = package.scratch / "p.zip";
     ASSERT_EQ(run_gavel({"export", package.path(), "--clean-input", "--out", zip}).status, 0);
     EXPECT_EQ(run_gavel({"grade", zip, solution}).status, 0);
+}
+
+TEST(Habits, AnyTestThatCleaningWouldChangeIsPointedOut) {
+    const auto warning = [](const std::string& name, const std::string& bytes) {
+        Package package(answering_seven({}));
+        for (const char test : std::string("23456789")) {
+            for (const char* extension : {".in", ".ans"})
+                package.write({{std::string("data/secret/") + test + extension, "7\n"}});
+        }
+        package.write({{"data/secret/" + name, bytes}});
+        return grade(package, package.scratch.write("a.sh", "#!/bin/sh\necho 7\n")).err;
+    };
+    EXPECT_THAT(warning("9.ans", std::string("\xFF\xFE\x37\0\n\0", 6)), HasSubstr("answer of secret/9 is in UTF-16"));
+    EXPECT_THAT(warning("9.in", "\xEF\xBB\xBFx\n"), HasSubstr("input of secret/9 starts with a byte-order mark"));
+    EXPECT_THAT(warning("9.in", std::string(100'000, '1') + "\r\n"), HasSubstr("secret/9 has Windows line ends"));
+    EXPECT_THAT(warning("9.in", "1\n"), Not(HasSubstr("--clean-input")));
+}
+
+TEST(Habits, APlainFolderTakesEveryKindOfLineEnd) {
+    const Package package(Files{{"1.in", "2\r3\r"}, {"1.ans", "5\r"}, {"2.in", "2\r\r\n4\r\r\n"}, {"2.ans", "6\n"}});
+    const Finished graded = grade(package, package.scratch.write("a.py", "print(int(input()) + int(input()))\n"));
+    EXPECT_EQ(graded.status, 0) << graded;
+}
+
+TEST(Habits, AMissingFinalNewlineIsNamedWhereItIsTheCause) {
+    const Package package(Files{{"1.in", "abc"}, {"1.ans", "3\n"}});
+    const auto hints = [&](const std::string& code) {
+        const nlohmann::json result = result_of(grade(package, package.scratch.write("a.py", code)));
+        EXPECT_EQ(result["verdict"], "WA");
+        return result["hints"].dump();
+    };
+    EXPECT_THAT(hints("import sys\nprint(len(sys.stdin.readline()[:-1]))\n"), HasSubstr("input has no final newline"));
+    EXPECT_EQ(hints("print(9)\n"), "[]");
+}
+
+TEST(Habits, ACheckersOwnTracebackIsAFaultAndAQuotedOneIsNot) {
+    const Package package(Files{{"1.in", "1\n"}, {"1.ans", "3\n"}});
+    const std::string program = package.scratch.write(
+        "a.py", "import traceback\ntry: 1 / 0\nexcept Exception: print(traceback.format_exc())\n");
+    const auto checked_by = [&](const std::string& code, const std::string& protocol = "testlib") {
+        const std::string checker = package.scratch.write("check.py", "import sys\n\n\n" + code);
+        return grade(package, program, {"--checker", checker, "--checker-protocol", protocol});
+    };
+    EXPECT_EQ(result_of(checked_by("sys.exit('the output was:\\n' + open(sys.argv[2]).read())"))["verdict"], "WA");
+    EXPECT_EQ(result_of(checked_by("print(t := open(sys.argv[2]).read(), file=sys.stderr); int(t)"))["verdict"], "JE");
+    const std::string crashed = checked_by("int('x')", "kattis").out;
+    EXPECT_THAT(crashed, HasSubstr("ValueError"));
+    EXPECT_THAT(crashed, Not(HasSubstr("testlib")));
+    EXPECT_THAT(checked_by("sys.exit(1)", "kattis").out, HasSubstr("protocol: testlib"));
+}
+
+TEST(Habits, AMissingTestlibSaysWhereToPutIt) {
+    const Package package(Files{{"1.in", "1\n"}, {"1.ans", "3\n"}});
+    const std::string checker = package.scratch.write("check.c", "#include \"testlib.h\"\n");
+    const Finished graded =
+        run_gavel({"grade", package.path(), package.scratch.write("a.sh", "#!/bin/sh\n"), "--checker", checker},
+                  {.environment = {"XDG_CONFIG_HOME=" + package.scratch / "config"}});
+    EXPECT_EQ(graded.status, 3);
+    EXPECT_THAT(graded.err, HasSubstr(package.scratch / "config/gavel"));
+}
+
+// As testdata_tools writes them. The input is what the answer must be.
+Files two_subtasks() {
+    return {{".timelimit", "5"},
+            {"data/testdata.yaml", "on_reject: continue\nrange: 0 100"},
+            {"data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted"},
+            {"data/secret/group2/testdata.yaml", "on_reject: break\naccept_score: 40\ngrader_flags: min"},
+            {"data/secret/group10/testdata.yaml", "on_reject: break\naccept_score: 60\ngrader_flags: min"},
+            {"data/secret/group2/1.in", "1\n"},
+            {"data/secret/group2/1.ans", "1\n"},
+            {"data/secret/group10/1.in", "2\n"},
+            {"data/secret/group10/1.ans", "2\n"},
+            {"data/secret/group10/2.in", "3\n"},
+            {"data/secret/group10/2.ans", "3\n"},
+            {"submissions/accepted/a.sh", "#!/bin/sh\ncat\n"}};
+}
+
+TEST(Habits, SubtasksAreScoredThoughNothingStatesTheType) {
+    const Package package(two_subtasks());
+    const std::string program = package.scratch.write("one.sh", "#!/bin/sh\necho 1\n");
+    for (const bool has_config : {false, true}) {
+        if (has_config) package.write({{"problem.yaml", "name: Echo"}});
+        const Finished graded = grade(package, program);
+        EXPECT_EQ(graded.status, 1);
+        EXPECT_EQ(result_of(graded)["verdict"], "WA");
+        EXPECT_EQ(result_of(graded)["score"], 40);
+    }
+}
+
+TEST(Habits, ExpectedGradesHoldEachGroupToItsVerdict) {
+    const Package package(two_subtasks());
+    package.write({{"problem.yaml", "type: scoring"}});
+    const auto verified = [&](const std::string& grades) {
+        package.write({{"submissions/partially_accepted/one.sh",
+                        "#!/bin/sh\n# @EXPECTED_GRADES@ " + grades + "\nread n\necho 1\n[ $n != 3 ]\n"}});
+        return verify(package.path());
+    };
+    const Finished right = verified("AC WA (it's only for n = 1)");
+    EXPECT_EQ(right.status, 0) << right;
+    EXPECT_THAT(right.out, Not(HasSubstr("EXPECTED_GRADES")));
+    for (const char* grades : {"WA WA", "AC AC", "AC TLE", "AC RTE"}) EXPECT_EQ(verified(grades).status, 1) << grades;
+    EXPECT_THAT(verified("AC").out, HasSubstr("gives 1 verdict for 2 secret groups"));
 }
 
 TEST(Habits, APolygonCheckerMayGiveAllThePoints) {
