@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "testgen/gate/gate.h"
+
 namespace gavel {
 namespace {
 
@@ -29,6 +31,22 @@ std::size_t count_tests(const Plan& plan) {
     return count;
 }
 
+TestChanges changes_for_gate(const Problem& problem, const StagedTests& staged) {
+    const auto path_of = [&](const std::string& name) { return (problem.new_test_folder / name).lexically_normal(); };
+    TestChanges changes;
+    for (const auto& test : staged.changed) {
+        changes.written[path_of(test.first + ".in")] = [&problem, &test] {
+            const Test like = new_test(problem, test_name_for(problem, test.first));
+            return open_case(problem.rules,
+                             {.input = test.second.input, .answer = test.second.answer, .options = like.options});
+        };
+    }
+    for (const std::string& file : staged.removed) {
+        if (file.ends_with(".in")) changes.removed.insert(path_of(file));
+    }
+    return changes;
+}
+
 }  // namespace
 
 GenResult generate(const GenOptions& options, const Events& events) {
@@ -47,12 +65,21 @@ GenResult generate(const GenOptions& options, const Events& events) {
                                      in_quotes(*pattern), options.out ? "01-NAME" : "secret/GROUP/01-NAME"));
     }
     const Stage stage = options.check ? Stage::checking : Stage::generating;
-    const FolderJob job{folder, workspace.jobs(), events.warn, [&](std::size_t done) {
-                            events.progress({stage, done, plan.tests().size()});
-                        }};
+    FolderJob job{folder, workspace.jobs(), events.warn, [&](std::size_t done) {
+                      events.progress({stage, done, plan.tests().size()});
+                  }};
+    std::optional<Gate> gate;
+    if (!options.check && !options.out) {
+        gate.emplace(workspace.engine(), problem,
+                     GateOptions{.spec = sources.spec, .jobs = job.jobs, .for_plan = true});
+        job.approve = [&](const StagedTests& staged) {
+            const std::optional<Source> answered_by =
+                sources.reference ? sources.reference : reference_solution(problem);
+            gate->check_planned(changes_for_gate(problem, staged), answered_by ? answered_by->path : Path());
+        };
+    }
     Drift drift = options.check ? check_tests(plan, job) : write_tests(plan, job);
-    if (!options.check && !options.out &&
-        (options.count || sources.spec || !sources.where.empty() || plan.seed() != problem.settings.seed)) {
+    if (gate && (options.count || sources.spec || !sources.where.empty() || plan.seed() != problem.settings.seed)) {
         events.warn(
             "these are not the tests that gavel.yaml describes, so gavel verify will report them until it does");
     }

@@ -20,6 +20,7 @@ struct PlannedFile {
     std::string name;
     std::string wanted;  // fingerprints
     std::string found;   // empty if there is no such file
+    Path draft;          // empty unless it is being written
 };
 
 using PlannedFiles = std::vector<PlannedFile>;
@@ -82,8 +83,12 @@ public:
           change_(inner_.empty() ? job.folder : job.folder.parent_path(), job.warn,
                   {.of_tests = true, .patience = std::chrono::seconds(1)}) {}
 
-    void write(const std::string& name, const Blob& content, InTheWay rule) {
-        change_.write(within(name), content, rule);
+    // Returns the draft.
+    Path write(const std::string& name, const Blob& content, InTheWay rule) {
+        Path made;
+        const auto save = [&](const Path& draft) { content.save(made = draft); };
+        change_.write_with(within(name), save, rule);
+        return made;
     }
     void remove(std::string_view name) { change_.remove(within(name), InTheWay::replace); }
 
@@ -149,7 +154,7 @@ MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old
         StoredFiles stored(job.folder, generated, test.name);
         const MadeTest made = plan.make(test, [&](const std::string& hash) { return stored.find(hash); });
         const auto add = [&](const std::string& name, const Content& content) {
-            const PlannedFile& file = by_test[index].files.emplace_back(
+            PlannedFile& file = by_test[index].files.emplace_back(
                 PlannedFile{name, fingerprint_in(content.hash), stored.fingerprint_of(name)});
             if (change == nullptr || file.found == file.wanted) return;
             if (!file.found.empty() && !old.lists(name)) {
@@ -158,7 +163,8 @@ MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old
                                 "remove it. Nothing was changed",
                                 path_in(job.folder, name).string()));
             }
-            change->write(name, content.bytes, old.has({name, file.found}) ? InTheWay::replace : InTheWay::keep);
+            file.draft =
+                change->write(name, content.bytes, old.has({name, file.found}) ? InTheWay::replace : InTheWay::keep);
         };
         const auto add_test = [&](const std::string& name, bool with_input) {
             if (!plan.covers(name)) return;
@@ -269,6 +275,18 @@ void remove_stale(Words& stale, const Manifest& planned, const Manifest& old, co
     for (const std::string& name : stale) change.remove(name);
 }
 
+StagedTests staged_tests(const PlannedFiles& files, const Drift& drift, const Path& folder) {
+    StagedTests staged{.removed = drift.stale};
+    for (const PlannedFile& file : files) {
+        if (file.draft.empty()) continue;
+        const std::string test = Path(file.name).replace_extension();
+        const StagedTests::Files stored{path_in(folder, test + ".in"), path_in(folder, test + ".ans")};
+        StagedTests::Files& both = staged.changed.try_emplace(test, stored).first->second;
+        (file.name.ends_with(".in") ? both.input : both.answer) = file.draft;
+    }
+    return staged;
+}
+
 }  // namespace
 
 Words Drift::describe() const {
@@ -297,6 +315,7 @@ Drift write_tests(const Plan& plan, const FolderJob& job) {
     Drift drift = find_drift(files, planned, old, job.folder);
     refuse_to_outdate_answers(files, planned, old, job.folder);
     remove_stale(drift.stale, planned, old, job, change);
+    if (job.approve) job.approve(staged_tests(files, drift, job.folder));
     change.commit(planned);
     return drift;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "testgen/plan/plan.h"
 
@@ -17,11 +18,23 @@ struct Drift {
     Words describe() const;  // a line for each file
 };
 
+// What is about to land.
+struct StagedTests {
+    struct Files {
+        Path input;
+        Path answer;
+    };
+
+    std::map<std::string, Files> changed;  // by the test's name: where its bytes are until then
+    Words removed;                         // files
+};
+
 struct FolderJob {
     Path folder;
     unsigned jobs = 1;
     Warn warn;
-    std::function<void(std::size_t done)> progress;  // may be empty; called from any thread
+    std::function<void(std::size_t done)> progress;   // may be empty; called from any thread
+    std::function<void(const StagedTests&)> approve;  // may be empty; throws to leave the folder as it was
 };
 
 // Holds every case to its files, and writes nothing.

@@ -192,6 +192,14 @@ TEST_F(Gen, ChangesNothingIfAProgramFails) {
     }
 }
 
+TEST_F(Gen, WritesNoTestThatAnAcceptedSolutionFails) {
+    write_c("submissions/accepted/wrong_at_2.c", R"(long x; scanf("%ld", &x); printf("%ld\n", x == 2 ? 0 : 2 * x);)");
+    const Finished refused = gen();
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("02-small.in: submissions/accepted/wrong_at_2.c gets WA"));
+    EXPECT_FALSE(fs::exists(folder / "p/data"));
+}
+
 TEST_F(Gen, PutsGroupsInFoldersButForOut) {
     plan("- {name: a, group: easy, generator: gen.c 1}\n- {name: b, group: hard, generator: gen.c 1}\n");
     EXPECT_THAT(gen().err, HasSubstr("hard/02-b is the same as easy/01-a"));
