@@ -300,35 +300,21 @@ Unpacked unpack_archive(const Path& archive, const Path& folder, const UnpackOpt
 
 struct ZipWriter::State {
     Utf8Locale locale;
-    AtomicFile file;
-    std::exception_ptr write_error;  // kept here, as it must not be thrown through C
     std::unique_ptr<archive, decltype(&archive_write_free)> zip{archive_write_new(), archive_write_free};
 
-    explicit State(const Path& path) : file(path) {
-        check(archive_write_set_format_zip(zip.get()));
-        check(archive_write_set_bytes_in_last_block(zip.get(), 1));
-        check(archive_write_open(zip.get(), this, nullptr, write, nullptr));
-    }
-
-    static la_ssize_t write(archive* /*zip*/, void* self, const void* bytes, std::size_t size) {
-        auto& state = *static_cast<State*>(self);
-        try {
-            state.file.write({static_cast<const char*>(bytes), size});
-        } catch (...) {
-            state.write_error = std::current_exception();
-        }
-        return static_cast<la_ssize_t>(size);
-    }
-
     void check(la_ssize_t status) const {
-        if (write_error) std::rethrow_exception(write_error);
         if (status >= ARCHIVE_WARN) return;
-        const char* const cause = archive_error_string(zip.get());
-        throw JudgeError(fmt::format("cannot write the zip: {}", cause != nullptr ? cause : "unknown fault"));
+        errno = archive_errno(zip.get());
+        throw JudgeError(with_errno("cannot write the zip"));
     }
 };
 
-ZipWriter::ZipWriter(const Path& zip) : state_(std::make_unique<State>(zip)) {}
+ZipWriter::ZipWriter(const Path& zip) : state_(std::make_unique<State>()) {
+    state_->check(archive_write_set_format_zip(state_->zip.get()));
+    state_->check(archive_write_set_bytes_in_last_block(state_->zip.get(), 1));
+    state_->check(archive_write_open_filename(state_->zip.get(), zip.c_str()));
+}
+
 ZipWriter::~ZipWriter() = default;
 
 void ZipWriter::add(const std::string& name, const Blob& content, bool executable) {
@@ -345,7 +331,6 @@ void ZipWriter::add(const std::string& name, const Blob& content, bool executabl
 
 void ZipWriter::commit() {
     state_->check(archive_write_close(state_->zip.get()));
-    state_->file.commit();
 }
 
 bool is_undated_zip(const Path& file) {

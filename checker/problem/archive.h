@@ -49,7 +49,7 @@ Path without_archive_extension(const Path& file);
 // a path or link that leads outside, a device, or a name that is repeated, too long or too deep.
 Unpacked unpack_archive(const Path& archive, const Path& folder, const UnpackOptions& options = {});
 
-// A zip that appears whole at commit(), or not at all. The same files always give the same bytes.
+// A zip that is complete at commit(). The same files always give the same bytes.
 class ZipWriter {
 public:
     explicit ZipWriter(const Path& zip);

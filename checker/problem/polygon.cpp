@@ -157,12 +157,12 @@ private:
     void read_metadata() {
         Metadata& metadata = problem_.metadata;
         const Node english = root_.child("names").find_child_by_attribute("language", "english");
-        metadata.title = (english ? english : root_.child("names").child("name")).attribute("value").value();
+        const Node name = english ? english : root_.child("names").child("name");
+        metadata.title = name.attribute("value").value();
         for (const Node& tag : root_.child("tags").children("tag")) {
             metadata.keywords.emplace_back(tag.attribute("value").value());
         }
-        const std::string language =
-            (english ? english : root_.child("names").child("name")).attribute("language").value();
+        const std::string language = name.attribute("language").value();
         if (language.find_first_of("./") == std::string::npos)
             read_statement(problem_.root / "statement-sections" / language);
     }

@@ -41,22 +41,18 @@ unsigned processes_of(const Problem& problem) {
     return problem.settings.processes.value_or(problem.submission_template.include_root.empty() ? 1 : with_a_driver);
 }
 
-bool has_flag(const Words& flags, std::string_view flag) {
-    return std::ranges::find(flags, flag) != flags.end();
-}
-
 // The flags take the place of the problem's own, but a problem that respects letter case goes on doing so.
 void override_comparison(Problem& problem, const Words& flags) {
     refuse_if_checker_drives(problem, "--compare");
     if (problem.rules.interactor) {
         throw InputError("--compare cannot be used: the problem is interactive, so its output needs a checker");
     }
-    in_context("--compare", [&] { return parse_compare_flags(flags); });
+    const CompareOptions parsed = in_context("--compare", [&] { return parse_compare_flags(flags); });
     problem.rules.checkers.clear();
     change_options(problem, [&](TestOptions& options) {
-        const bool keep_case = has_flag(options.checker_arguments, "case_sensitive");
+        const bool keep_case = std::ranges::count(options.checker_arguments, "case_sensitive") > 0;
         options.checker_arguments = flags;
-        if (keep_case && !has_flag(flags, "case_sensitive")) options.checker_arguments.emplace_back("case_sensitive");
+        if (keep_case && !parsed.case_sensitive) options.checker_arguments.emplace_back("case_sensitive");
     });
 }
 

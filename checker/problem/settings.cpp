@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "checker/problem/settings_keys.h"
 #include "checker/support/checkout.h"
 #include "checker/support/yaml.h"
 
@@ -24,7 +25,7 @@ void check_settings_version(const Yaml& file) {
 }
 
 Allowance read_allowance(const Yaml& entry, const Warn& warn) {
-    entry.warn_of_unknown_keys({"time", "memory"}, warn);
+    entry.warn_of_unknown_keys(split_words(settings_keys::allowance), warn);
     Allowance allowance;
     if (entry["time"]) allowance.time = entry["time"].duration();
     if (entry["memory"]) allowance.memory = entry["memory"].size();
@@ -46,7 +47,7 @@ Path read_program_path(const Yaml& value, const std::string& text, const Path& r
 
 KnownToPass read_known_to_pass(const Yaml& value, const Path& root, const Warn& warn) {
     if (!value.is_map()) return {read_program_path(value, value.text(), root), {}, value.place()};
-    value.warn_of_unknown_keys({"solution", "tests"}, warn);
+    value.warn_of_unknown_keys(split_words(settings_keys::known_to_pass), warn);
     const Yaml& solution = value.required("solution");
     return {read_program_path(solution, solution.text(), root), value["tests"].words(), value.place()};
 }
@@ -65,12 +66,10 @@ GeneratorCall read_generator_call(const Yaml& value, const Path& root) {
 }
 
 const std::string& read_file_name(const Yaml& value) {
-    const auto is_plain = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
-    };
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
     const std::string& name = value.text();
     if (name.empty() || name.size() > longest_step_name || name.front() == '-' ||
-        !std::ranges::all_of(name, is_plain)) {
+        name.find_first_not_of(plain) != std::string::npos) {
         value.fail(fmt::format("{} cannot name a file; use up to {} letters, digits, - and _", in_quotes(name),
                                longest_step_name));
     }
@@ -99,8 +98,7 @@ bool takes_place_of_input(const Yaml& entry, PlanStep& step) {
 }
 
 PlanStep read_plan_step(const Yaml& entry, const Path& root, const Warn& warn) {
-    entry.warn_of_unknown_keys(
-        {"name", "group", "sample", "count", "generator", "input", "draw", "where", "shape", "include"}, warn);
+    entry.warn_of_unknown_keys(split_words(settings_keys::step), warn);
     PlanStep step;
     step.place = entry.place();
     if (const Yaml& input = entry["input"]) step.input = read_program_path(input, input.text(), root);
@@ -129,10 +127,8 @@ Inclusion read_inclusion(const Yaml& entry) {
     }
     const Yaml& names = entry["include"];
     Inclusion inclusion{read_file_name(entry.required("group")), {}, names.place()};
-    if (!names.is_list()) inclusion.included = {read_file_name(names)};
-    if (names.is_list()) {
-        for (const Yaml& name : names.items()) inclusion.included.push_back(read_file_name(name));
-    }
+    for (const Yaml& name : names.is_list() ? names.items() : std::vector{names})
+        inclusion.included.push_back(read_file_name(name));
     if (std::ranges::count(inclusion.included, inclusion.group) > 0) names.fail("a group cannot include itself");
     return inclusion;
 }
@@ -164,10 +160,7 @@ Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) 
     if (!fs::exists(fs::symlink_status(path, ignored))) return {};
     const Yaml file = Yaml::load(path);
     check_settings_version(file);
-    file.warn_of_unknown_keys(
-        {"version", "allowances", "reference", "solution", "known_to_pass", "processes", "time_limit", "memory_limit",
-         "input_file", "output_file", "protocol", "seed", "plan", "stress"},
-        warn);
+    file.warn_of_unknown_keys(split_words(settings_keys::top), warn);
 
     Settings settings;
     for (const Yaml& entry : file["allowances"].entries()) {

@@ -25,6 +25,11 @@ constexpr std::size_t most_yaml_values = 100'000;
 // A comment after the text lands in such a value, and in no other.
 constexpr std::string_view end_marker = "#\x7F end of the file";
 
+void check_choice(const Yaml& value, const std::string& word, const Words& allowed) {
+    if (std::ranges::count(allowed, word) > 0) return;
+    value.fail(fmt::format("{} is not one of {}{}", in_quotes(word), join(allowed, ", "), suggestion(word, allowed)));
+}
+
 }  // namespace
 
 // Builds values from yaml-cpp's events, which unlike its nodes show duplicate keys and let us stop at a limit.
@@ -172,7 +177,7 @@ Yaml Yaml::load(const Path& file) {
 Yaml Yaml::parse(std::string_view text, const std::string& file_name) {
     Reader reader(file_name);
     if (text.size() > largest_yaml.count) reader.fail(1, "is larger than the limit of " + format_size(largest_yaml));
-    const std::string clean = replace_all(clean_text(text), "\r", "\n");
+    const std::string clean = clean_text(text);
     int last_line = 0;
     for (const std::string_view line : split(clean, '\n')) {
         ++last_line;
@@ -257,10 +262,13 @@ Bytes Yaml::size() const {
 }
 
 const std::string& Yaml::choice(const Words& allowed) const {
-    if (std::ranges::find(allowed, text()) == allowed.end()) {
-        fail(fmt::format("{} is not one of {}{}", in_quotes(text_), join(allowed, ", "), suggestion(text_, allowed)));
-    }
+    check_choice(*this, text(), allowed);
     return text_;
+}
+
+Words Yaml::choices(const Words& allowed) const {
+    for (const std::string& word : words()) check_choice(*this, word, allowed);
+    return words();
 }
 
 Words Yaml::words() const {

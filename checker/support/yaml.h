@@ -42,6 +42,7 @@ public:
     const std::string& choice(const Words& allowed) const;
     // A list of scalars, or one scalar split by split_words(); none for a false value.
     Words words() const;
+    Words choices(const Words& allowed) const;  // those words, each of which must be allowed
 
     void warn_of_unknown_keys(const Words& known, const Warn& warn) const;
     std::string place() const;  // "problem.yaml:4: limits.memory"

@@ -18,13 +18,8 @@ Verdicts verdicts_named(std::string_view names) {
 }
 
 Verdicts verdicts_in(const Yaml& value) {
-    static const Words known{"AC", "WA", "TLE", "RTE", "MLE", "OLE"};
-    const Words names = value.words();
+    const Words names = value.choices({"AC", "WA", "TLE", "RTE", "MLE", "OLE"});
     if (names.empty()) value.fail("the list is empty");
-    for (const std::string& name : names) {
-        if (std::ranges::find(known, name) != known.end()) continue;
-        value.fail(fmt::format("{} is not one of {}{}", in_quotes(name), join(known, ", "), suggestion(name, known)));
-    }
     return verdicts_named(join(names, " "));
 }
 
@@ -85,16 +80,16 @@ Words secret_groups(const Problem& problem) {
 
 // "@EXPECTED_GRADES@ AC WA TLE" gives the verdict of each secret group. Any text may follow the last of them.
 void add_commented_grades(const Package& package, Example& example, const std::string& text) {
-    static const std::map<std::string, std::string, std::less<>> names{
-        {"ac", "AC"}, {"wa", "WA"}, {"tle", "TLE"}, {"rte", "RTE"}, {"mle", "MLE"}};
     if (text.empty()) return;
     const std::string place = fmt::format("submissions/{}: @EXPECTED_GRADES@", example.name);
     Words grades;
     const std::string line = replace_all(text.substr(text.starts_with(':') ? 1 : 0), "\t", " ");
     for (const std::string_view word : split(line, ' ')) {
         if (word.empty()) continue;
-        if (!names.contains(word)) break;
-        grades.push_back(names.find(word)->second);
+        const Words names{"AC", "WA", "TLE", "RTE", "MLE"};
+        const auto name = std::ranges::find(names, word, lower_case);
+        if (name == names.end()) break;
+        grades.push_back(*name);
     }
     const Words groups = secret_groups(package.problem);
     if (grades.size() != groups.size()) {

@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "checker/problem/kattis/groups.h"
+#include "checker/problem/kattis/package.h"
 
 namespace gavel::kattis {
-namespace {
 
 const Words& grader_keys() {
     static const Words keys{"on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"};
@@ -18,19 +17,6 @@ const Words& scoring_keys() {
     static const Words keys{"max_score", "score_aggregation", "require_pass", "scoring"};
     return keys;
 }
-
-// The first of the keys that is set in the folder or below it.
-const Yaml* find_key(const DataFolder& folder, const Words& keys) {
-    for (const std::string& key : keys) {
-        if (const Yaml& value = folder.settings[key]) return &value;
-    }
-    for (const DataFolder& inner : folder.folders) {
-        if (const Yaml* const value = find_key(inner, keys)) return value;
-    }
-    return nullptr;
-}
-
-}  // namespace
 
 std::size_t add_group(Problem& problem, const DataFolder& folder, Group group, std::size_t parent, double worth) {
     group.name = folder.name;
@@ -46,6 +32,17 @@ std::size_t add_group(Problem& problem, const DataFolder& folder, Group group, s
 }
 
 namespace {
+
+// The first of the keys that is set in the folder or below it.
+const Yaml* find_key(const DataFolder& folder, const Words& keys) {
+    for (const std::string& key : keys) {
+        if (const Yaml& value = folder.settings[key]) return &value;
+    }
+    for (const DataFolder& inner : folder.folders) {
+        if (const Yaml* const value = find_key(inner, keys)) return value;
+    }
+    return nullptr;
+}
 
 // The drafts of 2025-09 kept these keys in a map, under shorter names.
 const Yaml& scoring_key(const DataFolder& folder, std::string_view key, std::string_view draft_key) {
@@ -80,11 +77,9 @@ Group scored_group(const Package& package, const DataFolder& folder) {
                                         : Aggregation::all_or_nothing;
     const Yaml& most = scoring_key(folder, "max_score", "score");
     if (!most && secret) group.max_score = 100;
-    if (most && most.text() != "unbounded") {
-        group.max_score = group.highest_score = most.number();
-        if (group.highest_score < 0) most.fail("a score cannot be negative");
-    }
+    if (most && most.text() != "unbounded") group.max_score = most.number();
     group.highest_score = group.max_score.value_or(HUGE_VAL);
+    if (group.highest_score < 0) most.fail("a score cannot be negative");
     group.checker_score = name == "pass-fail" ? CheckerScore::forbidden
                           : group.max_score   ? CheckerScore::bounded
                                               : CheckerScore::required;

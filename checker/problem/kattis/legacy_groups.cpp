@@ -1,33 +1,26 @@
 // Turns the folders under data/ into groups by the keys of testdata.yaml, as problemtools or DOMjudge reads them.
 #include <algorithm>
 #include <cmath>
+#include <map>
 
-#include "checker/problem/kattis/groups.h"
+#include "checker/problem/kattis/package.h"
 
 namespace gavel::kattis {
 namespace {
 
-// The keys that hold for a folder; null for one that is not set.
-struct GradingKeys {
-    const Yaml* on_reject = nullptr;
-    const Yaml* grading = nullptr;
-    const Yaml* grader_flags = nullptr;
-    const Yaml* accept_score = nullptr;
-    const Yaml* reject_score = nullptr;
-    const Yaml* range = nullptr;
+// The keys that hold for a folder. One that is not set gives a false value.
+using GradingKeys = std::map<std::string, Yaml>;
 
-    GradingKeys with(const Yaml& settings) const {
-        const auto own_or = [&](const char* key, const Yaml* inherited) {
-            return settings[key] ? &settings[key] : inherited;
-        };
-        return {own_or("on_reject", on_reject),       own_or("grading", grading),
-                own_or("grader_flags", grader_flags), own_or("accept_score", accept_score),
-                own_or("reject_score", reject_score), own_or("range", range)};
+GradingKeys with_settings(GradingKeys keys, const Yaml& settings) {
+    for (const std::string& key : grader_keys()) {
+        if (settings[key] || !keys.contains(key)) keys[key] = settings[key];
     }
+    return keys;
+}
 
-    Words flags() const { return grader_flags != nullptr ? grader_flags->words() : Words{}; }
-    bool ignores_sample() const { return std::ranges::count(flags(), "ignore_sample") > 0; }
-};
+bool ignores_sample(const GradingKeys& keys) {
+    return std::ranges::count(keys.at("grader_flags").words(), "ignore_sample") > 0;
+}
 
 void read_default_grader_flags(const Package& package, Group& group, const Yaml& flags) {
     static const std::map<std::string, Aggregation> aggregations{
@@ -75,29 +68,26 @@ void find_grader(Package& package, const Yaml& asking) {
 
 Group group_from(Package& package, const GradingKeys& keys) {
     Group group{.worst_error = true, .checker_score = CheckerScore::free};
-    if (keys.on_reject != nullptr) group.stop_at_failure = keys.on_reject->choice({"break", "continue"}) == "break";
-    if (keys.reject_score != nullptr) group.failure_score = keys.reject_score->number();
-    if (keys.range != nullptr) read_range(group, *keys.range);
-    if (keys.grading != nullptr && keys.grading->choice({"default", "custom"}) == "custom") {
-        if (!package.problem.grader) find_grader(package, *keys.grading);
-        group.grader_flags = keys.flags();
+    if (const Yaml& policy = keys.at("on_reject"))
+        group.stop_at_failure = policy.choice({"break", "continue"}) == "break";
+    if (const Yaml& score = keys.at("reject_score")) group.failure_score = score.number();
+    if (const Yaml& range = keys.at("range")) read_range(group, range);
+    if (const Yaml& grading = keys.at("grading"); grading && grading.choice({"default", "custom"}) == "custom") {
+        if (!package.problem.grader) find_grader(package, grading);
+        group.grader_flags = keys.at("grader_flags").words();
         group.passing = Passing::always;  // until the grader has spoken, no test can be left out for its sake
-    } else if (keys.grader_flags != nullptr) {
-        read_default_grader_flags(package, group, *keys.grader_flags);
+    } else {
+        read_default_grader_flags(package, group, keys.at("grader_flags"));
     }
     return group;
 }
 
-// These keys once stood in problem.yaml, and problemtools lets them win over every folder's.
-GradingKeys with_old_keys(const GradingKeys& keys, const Yaml& grading) {
-    GradingKeys merged = keys.with(grading);
-    merged.on_reject = keys.on_reject;
-    return merged;
-}
-
 void add_kattis_group(Package& package, const DataFolder& folder, std::size_t parent, const GradingKeys& inherited) {
+    // These keys once stood in problem.yaml, and problemtools lets them win over every folder's.
     const Yaml& old = package.config["grading"];
-    const GradingKeys keys = with_old_keys(inherited.with(folder.settings), old);
+    const GradingKeys own = with_settings(inherited, folder.settings);
+    GradingKeys keys = with_settings(own, old);
+    keys["on_reject"] = own.at("on_reject");
     Group group = group_from(package, keys);
     if (const Yaml& policy = old["on_reject"];
         policy && policy.choice({"first_error", "worst_error", "grade"}) != "worst_error") {
@@ -105,7 +95,7 @@ void add_kattis_group(Package& package, const DataFolder& folder, std::size_t pa
     }
     const bool by_default_grader = !folder.name.empty() && !package.problem.groups[parent].grader_flags;
     group.counts =
-        !(folder.name == "sample" && by_default_grader && (inherited.ignores_sample() || keys.ignores_sample()));
+        !(folder.name == "sample" && by_default_grader && (ignores_sample(inherited) || ignores_sample(keys)));
     if (package.checker_scores) group.checker_score = CheckerScore::required;
     if ((package.checker_scores || group.grader_flags) && std::isfinite(group.highest_score)) {
         group.max_score = group.highest_score;
@@ -113,7 +103,7 @@ void add_kattis_group(Package& package, const DataFolder& folder, std::size_t pa
     if (!package.problem.rules.scored && group.passing == Passing::all_members && !group.worst_error) {
         group.stop_at_failure = true;
     }
-    const double worth = keys.accept_score != nullptr ? keys.accept_score->number() : 1;
+    const double worth = keys["accept_score"] ? keys["accept_score"].number() : 1;
     const std::size_t index = add_group(package.problem, folder, group, parent, worth);
     for (const DataFolder& inner : folder.folders) {
         if (inner.first_test != inner.end_test) add_kattis_group(package, inner, index, keys);
@@ -122,7 +112,7 @@ void add_kattis_group(Package& package, const DataFolder& folder, std::size_t pa
 
 // DOMjudge inherits no key, gives accept_score once for a whole group, and gives nothing where nothing is stated.
 void add_domjudge_group(Package& package, const DataFolder& folder, std::size_t parent, bool counts) {
-    const GradingKeys keys = GradingKeys().with(folder.settings);
+    const GradingKeys keys = with_settings({}, folder.settings);
     Group group = group_from(package, keys);
     group.worst_error = false;
     group.counts = counts;
@@ -131,9 +121,9 @@ void add_domjudge_group(Package& package, const DataFolder& folder, std::size_t 
         group.stop_at_failure = !has_groups;
         group.scores = has_groups;
         group.checker_score = CheckerScore::ignored;
-    } else if (keys.accept_score != nullptr && !has_groups) {
+    } else if (keys.at("accept_score") && !has_groups) {
         group.aggregation = Aggregation::all_or_nothing;
-        group.max_score = keys.accept_score->number();
+        group.max_score = keys.at("accept_score").number();
         group.checker_score = CheckerScore::forbidden;
     } else if (std::isfinite(group.highest_score)) {
         group.max_score = group.highest_score;
@@ -141,7 +131,7 @@ void add_domjudge_group(Package& package, const DataFolder& folder, std::size_t 
     const std::size_t index = add_group(package.problem, folder, group, parent, 0);
     for (const DataFolder& inner : folder.folders) {
         if (inner.first_test == inner.end_test) continue;
-        add_domjudge_group(package, inner, index, !(inner.name == "sample" && keys.ignores_sample()));
+        add_domjudge_group(package, inner, index, !(inner.name == "sample" && ignores_sample(keys)));
     }
 }
 

@@ -42,7 +42,7 @@ void state_time_limit(Package& package, Duration limit, const std::string& place
 // Hidden files escape the check of the package's links.
 std::string read_small_file(Package& package, const Path& file) {
     package.tree.check_hidden_link(file);
-    return replace_all(replace_all(clean_text(read_file(file, kibibytes(64))), "\r", "\n"), "\xC2\xA0", " ");
+    return replace_all(clean_text(read_file(file, kibibytes(64))), "\xC2\xA0", " ");
 }
 
 void read_timelimit_file(Package& package) {

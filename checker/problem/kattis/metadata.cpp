@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
+#include <regex>
 
 #include "checker/problem/kattis/package.h"
 
@@ -27,12 +27,6 @@ std::string title_in(const Yaml& name) {
     if (!name) return "";
     if (!name.is_map()) return name.text();
     return name["en"] ? name["en"].text() : name.entries().empty() ? "" : name.entries().front().text();
-}
-
-// With 0 for each digit.
-std::string shape_of(std::string text) {
-    for (char& c : text) c = std::isdigit(static_cast<unsigned char>(c)) != 0 ? '0' : c;
-    return text;
 }
 
 void check_credits(const Yaml& credits) {
@@ -60,8 +54,8 @@ void check_metadata(const Yaml& value) {
     } else if (key == "license") {
         if (std::ranges::count(licenses, lower_case(value.text())) == 0) value.choice(licenses);
     } else if (key == "embargo_until") {
-        const std::string shape = shape_of(value.text());
-        if (shape != "0000-00-00" && shape != "0000-00-00T00:00:00Z") value.fail("expected a date such as 2030-01-31");
+        static const std::regex date(R"(\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?)");
+        if (!std::regex_match(value.text(), date)) value.fail("expected a date such as 2030-01-31");
     } else {
         value.text();
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/problem/formats.h"
+#include "checker/problem/kattis/metadata.h"
 
 namespace gavel::kattis {
 namespace {
@@ -24,28 +25,11 @@ void read_config(Package& package) {
     } else {
         package.remark("problem.yaml is missing");
     }
-    package.config.warn_of_unknown_keys({"problem_format_version",
-                                         "type",
-                                         "name",
-                                         "uuid",
-                                         "version",
-                                         "credits",
-                                         "author",
-                                         "source",
-                                         "source_url",
-                                         "license",
-                                         "rights_owner",
-                                         "embargo_until",
-                                         "limits",
-                                         "keywords",
-                                         "languages",
-                                         "allow_file_writing",
-                                         "constants",
-                                         "validation",
-                                         "validator_flags",
-                                         "grading",
-                                         "scoring"},
-                                        package.warn);
+    Words known{
+        "problem_format_version", "type",    "limits", "languages", "allow_file_writing", "constants", "validation",
+        "validator_flags",        "grading", "scoring"};
+    known.insert(known.end(), metadata_keys().begin(), metadata_keys().end());
+    package.config.warn_of_unknown_keys(known, package.warn);
     const Yaml& stated = package.config["problem_format_version"];
     const std::string version =
         stated ? stated.choice({"legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"})
@@ -57,22 +41,13 @@ void read_config(Package& package) {
 
 // The words of `type` and of the legacy `validation`.
 Words read_kinds(const Yaml& config) {
-    Words kinds;
-    const auto add = [&](const Yaml& value, const Words& known) {
-        for (const std::string& word : value.words()) {
-            if (!has_word(known, word)) {
-                value.fail(
-                    fmt::format("{} is not one of {}{}", in_quotes(word), join(known, ", "), suggestion(word, known)));
-            }
-            kinds.push_back(word);
-        }
-    };
-    add(config["type"], {"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"});
+    Words kinds = config["type"].choices({"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"});
     if (has_word(kinds, "submit-answer")) config["type"].fail("submit-answer problems are not supported");
     if (has_word(kinds, "pass-fail") && has_word(kinds, "scoring")) {
         config["type"].fail("a problem is pass-fail or scoring, not both");
     }
-    add(config["validation"], {"default", "custom", "interactive", "score", "multi-pass"});
+    const Words legacy = config["validation"].choices({"default", "custom", "interactive", "score", "multi-pass"});
+    kinds.insert(kinds.end(), legacy.begin(), legacy.end());
     return kinds;
 }
 

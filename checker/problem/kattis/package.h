@@ -59,6 +59,13 @@ std::string how_to_generate(const Package& package);
 // Warns if secret tests are missing, and throws InputError if there is no test at all.
 void report_missing_tests(const Package& package);
 
+// The keys of a folder's settings that say how it is scored, in the legacy format and in 2025-09.
+const Words& grader_keys();
+const Words& scoring_keys();
+// Makes the folder a group whose tests are each worth `worth`, and returns its index.
+std::size_t add_group(Problem& problem, const DataFolder& folder, Group group, std::size_t parent, double worth);
+void add_legacy_groups(Package& package, const DataFolder& data);
+
 void read_limits(Package& package);
 void read_metadata(Package& package);
 DataFolder read_tests(Package& package);

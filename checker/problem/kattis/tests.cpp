@@ -2,7 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tuple>
+#include <cstdint>
+#include <utility>
 
 #include "checker/compare/tokens.h"
 #include "checker/problem/kattis/package.h"
@@ -10,20 +11,21 @@
 namespace gavel::kattis {
 namespace {
 
-// A folder's entry, split so that the files of one test sort side by side.
-struct DataEntry {
-    enum class Kind { input, answer, output, settings, files, folder };
-
-    std::string stem;
-    Kind kind;
+// What a folder's entry is to a test. The entries of one test share a stem.
+enum Part : std::uint8_t {
+    input_part = 1,
+    answer_part = 2,
+    output_part = 4,
+    yaml_part = 8,
+    files_part = 16,
+    folder_part = 32
 };
 
-// The entries that share a stem.
 struct CaseFiles {
     std::string stem;
-    unsigned kinds = 0;
+    unsigned parts = 0;
 
-    bool has(DataEntry::Kind kind) const { return (kinds >> static_cast<unsigned>(kind) & 1U) != 0; }
+    bool has(Part part) const { return (parts & part) != 0; }
 };
 
 struct Inherited {
@@ -36,28 +38,27 @@ bool is_valid_name(std::string_view name) {
     return !name.starts_with('-') && std::ranges::all_of(name, is_name_character);
 }
 
-std::optional<DataEntry> split_entry(Tree::Entry entry) {
-    using Kind = DataEntry::Kind;
-    const auto cut = [&](std::string_view extension) {
-        if (!entry.name.ends_with(extension)) return false;
+// With no part if the entry is none.
+CaseFiles split_entry(Tree::Entry entry) {
+    constexpr std::pair<std::string_view, Part> extensions[] = {{".in", input_part},
+                                                                {".ans", answer_part},
+                                                                {".out", output_part},
+                                                                {".yaml", yaml_part},
+                                                                {".files", files_part}};
+    for (const auto& [extension, part] : extensions) {
+        if (entry.is_folder != (part == files_part) || !entry.name.ends_with(extension)) continue;
         entry.name.resize(entry.name.size() - extension.size());
-        return true;
-    };
-    Kind kind = Kind::folder;
-    if (entry.is_folder) {
-        if (cut(".files")) kind = Kind::files;
-    } else if (cut(".in")) {
-        kind = Kind::input;
-    } else if (cut(".ans")) {
-        kind = Kind::answer;
-    } else if (cut(".out")) {
-        kind = Kind::output;
-    } else if (cut(".yaml")) {
-        kind = Kind::settings;
-    } else {
-        return std::nullopt;
+        return {std::move(entry.name), part};
     }
-    return DataEntry{std::move(entry.name), kind};
+    return {std::move(entry.name), entry.is_folder ? folder_part : 0U};
+}
+
+// Those that both a folder and one test may set, and some more.
+Words test_keys(Words more) {
+    more.insert(more.end(),
+                {"args", "full_feedback", "input_validator_args", "output_validator_args", "input_visualizer_args",
+                 "output_visualizer_args", "input_validator_flags", "output_validator_flags"});
+    return more;
 }
 
 // The key has had two names.
@@ -118,16 +119,14 @@ public:
     }
 
 private:
-    using Kind = DataEntry::Kind;
-
     void read_data(DataFolder& root) {
         Inherited inherited{problem_.new_test_options};
         const std::vector<CaseFiles> entries = list(package_ / "data");
         read_settings(root, entries, inherited);
         problem_.new_test_options = stated_[""] = inherited.options;
         for (const CaseFiles& entry : entries) {
-            if (entry.has(Kind::input)) package_.warn(data_ + entry.stem + ".in: is left out; move it to data/secret/");
-            if (entry.has(Kind::folder)) read_top_folder(root, entry.stem, inherited);
+            if (entry.has(input_part)) package_.warn(data_ + entry.stem + ".in: is left out; move it to data/secret/");
+            if (entry.has(folder_part)) read_top_folder(root, entry.stem, inherited);
         }
         root.end_test = problem_.tests.size();
     }
@@ -190,55 +189,49 @@ private:
                (extension.empty() || extension == ".in" || extension == ".ans" || extension == ".files");
     }
 
-    std::vector<DataEntry> added_entries(const Path& folder) const {
-        std::vector<DataEntry> entries;
+    std::vector<CaseFiles> added_entries(const Path& folder) const {
+        std::vector<CaseFiles> entries;
         for (const Path& input : package_.options.added_tests) {
             if (input.parent_path() == folder) {
-                entries.insert(entries.end(), {{input.stem(), Kind::input}, {input.stem(), Kind::answer}});
+                entries.push_back({input.stem(), input_part | answer_part});
             } else if (is_inside(input, folder)) {
-                entries.push_back({*input.lexically_relative(folder).begin(), Kind::folder});
+                entries.push_back({*input.lexically_relative(folder).begin(), folder_part});
             }
         }
         return entries;
     }
 
     std::vector<CaseFiles> list(const std::string& folder) {
-        std::vector<DataEntry> entries = added_entries(folder);
+        std::vector<CaseFiles> entries = added_entries(folder);
         const std::set<Path>& removed = package_.options.removed_tests;
         const bool is_new = !entries.empty() && !is_present(folder);
         for (Tree::Entry& listed : is_new ? std::vector<Tree::Entry>() : package_.tree.list(folder)) {
             if (listed.dangles && package_.options.require_tests && may_be_judged(folder + "/" + listed.name)) {
                 refuse_dangling_link(folder + "/" + listed.name);
             }
-            std::optional<DataEntry> entry = split_entry(std::move(listed));
-            if (!entry || (!removed.empty() && removed.contains(folder + "/" + entry->stem + ".in"))) continue;
-            if (is_valid_name(entry->stem)) {
-                entries.push_back(std::move(*entry));
-            } else if (entry->kind == Kind::input || entry->kind == Kind::folder) {
+            CaseFiles entry = split_entry(std::move(listed));
+            if (entry.parts == 0 || (!removed.empty() && removed.contains(folder + "/" + entry.stem + ".in"))) continue;
+            if (is_valid_name(entry.stem)) {
+                entries.push_back(std::move(entry));
+            } else if (entry.has(input_part) || entry.has(folder_part)) {
                 package_.warn(fmt::format("{}/{}: is left out, as a name may have only a-z, A-Z, 0-9, _, . and -",
-                                          folder, entry->stem));
+                                          folder, entry.stem));
             }
         }
-        std::ranges::sort(entries, {}, &DataEntry::stem);
+        std::ranges::sort(entries, {}, &CaseFiles::stem);
         std::vector<CaseFiles> cases;
-        for (DataEntry& entry : entries) {
+        for (CaseFiles& entry : entries) {
             if (cases.empty() || cases.back().stem != entry.stem) cases.push_back({std::move(entry.stem)});
-            cases.back().kinds |= 1U << static_cast<unsigned>(entry.kind);
+            cases.back().parts |= entry.parts;
         }
         return cases;
     }
 
-    Yaml load_settings_file(const std::string& file) const {
-        std::string text = read_file(file, mebibytes(1));
-        for (const auto& [name, value] : problem_.submission_template.constants) {
-            if (text.size() > mebibytes(1).count || !contains(text, "{{")) break;
-            const std::string mark = "{{" + name + "}}";
-            for (std::size_t at = text.find(mark); at != std::string::npos && text.size() <= mebibytes(1).count;
-                 at = text.find(mark, at + value.size())) {
-                text.replace(at, mark.size(), value);
-            }
-        }
-        return Yaml::parse(text, file);
+    Yaml load_settings_file(const std::string& file, const Words& keys) const {
+        const auto& constants = problem_.submission_template.constants;
+        Yaml settings = Yaml::parse(fill_in_constants(read_file(file, mebibytes(1)), constants, mebibytes(1)), file);
+        settings.warn_of_unknown_keys(keys, package_.warn);
+        return settings;
     }
 
     void settle_flags(Words& flags, const std::string& place) const {
@@ -268,32 +261,13 @@ private:
 
     void read_settings(DataFolder& folder, const std::vector<CaseFiles>& entries, Inherited& inherited) const {
         for (const CaseFiles& entry : entries) {
-            if (!entry.has(Kind::settings) || (entry.stem != "test_group" && entry.stem != "testdata")) continue;
+            if (!entry.has(yaml_part) || (entry.stem != "test_group" && entry.stem != "testdata")) continue;
             const std::string file = Path(data_) / folder.name / (entry.stem + ".yaml");
             if (folder.has_settings) throw InputError(file + ": is beside test_group.yaml; keep only one of them");
             folder.has_settings = true;
-            folder.settings = load_settings_file(file);
-            folder.settings.warn_of_unknown_keys({"args",
-                                                  "input_validator_args",
-                                                  "output_validator_args",
-                                                  "input_visualizer_args",
-                                                  "output_visualizer_args",
-                                                  "full_feedback",
-                                                  "max_score",
-                                                  "score_aggregation",
-                                                  "require_pass",
-                                                  "scoring",
-                                                  "static_validation_score",
-                                                  "static_validator_args",
-                                                  "on_reject",
-                                                  "grading",
-                                                  "grader_flags",
-                                                  "input_validator_flags",
-                                                  "output_validator_flags",
-                                                  "accept_score",
-                                                  "reject_score",
-                                                  "range"},
-                                                 package_.warn);
+            Words keys = test_keys({"static_validation_score", "static_validator_args"});
+            for (const Words& more : {scoring_keys(), grader_keys()}) keys.insert(keys.end(), more.begin(), more.end());
+            folder.settings = load_settings_file(file, keys);
             inherit(inherited, folder.settings);
         }
     }
@@ -307,15 +281,15 @@ private:
         add_place(name);
         for (const CaseFiles& entry : entries) {
             const std::string inner = name + "/" + entry.stem;
-            if (entry.has(Kind::input)) {
+            if (entry.has(input_part)) {
                 read_case(inner, entry, inherited);
-            } else if (entry.has(Kind::answer) && package_.options.require_tests) {
+            } else if (entry.has(answer_part) && package_.options.require_tests) {
                 throw InputError(data_ + inner + ".ans: this answer has no input file");
-            } else if (entry.has(Kind::settings) && entry.stem != "test_group" && entry.stem != "testdata") {
+            } else if (entry.has(yaml_part) && entry.stem != "test_group" && entry.stem != "testdata") {
                 package_.warn(fmt::format("{}{}.yaml: belongs to no test{}", data_, inner,
                                           suggestion(entry.stem + ".yaml", {"test_group.yaml", "testdata.yaml"})));
             }
-            if (entry.has(Kind::folder)) folder.folders.push_back(read_folder(inner, inherited));
+            if (entry.has(folder_part)) folder.folders.push_back(read_folder(inner, inherited));
         }
         folder.end_test = problem_.tests.size();
         return folder;
@@ -336,15 +310,9 @@ private:
     }
 
     void read_case_settings(const std::string& base, const CaseFiles& files, Inherited& inherited) {
-        if (files.has(Kind::settings)) {
-            const Yaml settings = load_settings_file(base + ".yaml");
-            settings.warn_of_unknown_keys(
-                {"args", "input_validator_args", "output_validator_args", "full_feedback", "input_visualizer_args",
-                 "output_visualizer_args", "hint", "description", "input_validator_flags", "output_validator_flags"},
-                package_.warn);
-            inherit(inherited, settings);
-        }
-        if (files.has(Kind::files)) {
+        if (files.has(yaml_part))
+            inherit(inherited, load_settings_file(base + ".yaml", test_keys({"hint", "description"})));
+        if (files.has(files_part)) {
             TestOptions options = *inherited.options;
             options.files = base + ".files";
             check_every_link(options.files);
@@ -356,28 +324,28 @@ private:
         const std::string base = data_ + name;
         const std::string folder = name.substr(0, name.rfind('/'));
         read_case_settings(base, files, inherited);
-        if (files.has(Kind::settings) || files.has(Kind::files)) {
+        if (files.has(yaml_part) || files.has(files_part)) {
             inherited.options = problem_.options_by_place[name] = with_group(inherited.options, folder);
         } else {
             inherited.options = problem_.options_by_place.at(folder);
         }
-        if (!files.has(Kind::answer) && !problem_.rules.interactor &&
+        if (!files.has(answer_part) && !problem_.rules.interactor &&
             inherited.validator_test != ValidatorTest::Kind::invalid_input) {
             if (!package_.options.require_tests) return;
             const std::string how = how_to_generate(package_);
             throw InputError(fmt::format("{}.in: this input has no answer file {}.ans{}", base, files.stem,
                                          how.empty() ? "" : "; if the tests were never generated, " + how));
         }
-        Test test{name, base + ".in", files.has(Kind::answer) ? base + ".ans" : "", inherited.visible,
+        Test test{name, base + ".in", files.has(answer_part) ? base + ".ans" : "", inherited.visible,
                   std::move(inherited.options)};
         if (inherited.validator_test) {
-            if (inherited.validator_test != ValidatorTest::Kind::invalid_input && !files.has(Kind::output)) {
+            if (inherited.validator_test != ValidatorTest::Kind::invalid_input && !files.has(output_part)) {
                 throw InputError(fmt::format("{}.in: has no output file {}.out", base, files.stem));
             }
             problem_.validator_tests.push_back({*inherited.validator_test, std::move(test), base + ".out"});
             return;
         }
-        if (files.has(Kind::output) && !package_.legacy && !problem_.rules.converses()) {
+        if (files.has(output_part) && !package_.legacy && !problem_.rules.converses()) {
             problem_.validator_tests.push_back({ValidatorTest::Kind::valid_output, test, base + ".out"});
         }
         problem_.tests.push_back(std::move(test));

@@ -165,7 +165,7 @@ TEST(Habits, AMissingTestlibSaysWhereToPutIt) {
     EXPECT_THAT(graded.err, HasSubstr(package.scratch / "config/gavel"));
 }
 
-// As testdata_tools writes them. The input is what the answer must be.
+// As testdata_tools writes them. Each answer is its input.
 Files two_subtasks() {
     return {{".timelimit", "5"},
             {"data/testdata.yaml", "on_reject: continue\nrange: 0 100"},
@@ -178,7 +178,7 @@ Files two_subtasks() {
             {"data/secret/group10/1.ans", "2\n"},
             {"data/secret/group10/2.in", "3\n"},
             {"data/secret/group10/2.ans", "3\n"},
-            {"submissions/accepted/a.sh", "#!/bin/sh\ncat\n"}};
+            {"submissions/accepted/a.sh", "#!/bin/sh\nread n\necho $n\n"}};
 }
 
 TEST(Habits, SubtasksAreScoredThoughNothingStatesTheType) {
