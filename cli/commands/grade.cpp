@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "cli/console.h"
 #include "cli/queue/queue.h"
@@ -30,7 +31,8 @@ DiscoveryOptions discovery_options_from(const Arguments& arguments) {
     DiscoveryOptions options{.students = arguments.text("students"),
                              .names_encoding = arguments.text("names-encoding").value_or("")};
     for (const Flag& flag : report_file_flags()) {
-        if (const auto path = arguments.text(flag.name)) options.reports.emplace_back(*path);
+        const auto path = arguments.text(flag.name);
+        if (path) std::ranges::copy(with_kept_copies(*path), std::back_inserter(options.reports));
     }
     return options;
 }

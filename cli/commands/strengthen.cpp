@@ -40,10 +40,7 @@ Exit run_strengthen(const Arguments& arguments) {
     job.duration = arguments.duration("duration").value_or(job.duration);
     const StrengthReport report = strengthen_tests(job, ProgressLine().events());
     arguments.has("json") ? print_json(strength_to_json(report)) : print(format_strength(report, job.add));
-    if (page) {
-        write_strength_page(report, *page);
-        note("Wrote " + *page);
-    }
+    write_report_file(arguments, "html", [&](const Path& draft) { write_strength_page(report, draft); });
     if (report.fault) report_error(*report.fault);
     return strength_exit_status(report);
 }

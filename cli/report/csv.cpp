@@ -25,7 +25,7 @@ std::string text_cell(std::string_view raw) {
 }
 
 std::string points_cell(const std::optional<double>& points) {
-    return points ? format_points(*points) : "";
+    return points ? fmt::format("{:.10g}", *points) : "";
 }
 
 Words group_names(const BatchResult& batch) {
@@ -82,6 +82,7 @@ void write_csv_report(const BatchResult& batch, const Path& path) {
                  "max_score", "cpu_ms", "memory_kib", "stored",  "message", "explanation"};
     for (const std::string& group : groups) titles.push_back(text_cell("group " + group));
     for (std::size_t test = 0; test < test_columns; ++test) titles.push_back(text_cell("test " + tests[test].name));
+    titles.insert(titles.end(), {"isolation", "luck"});
 
     AtomicFile file(path);
     file.write("\xEF\xBB\xBF" + join(titles, ",") + "\r\n");  // without the mark, Excel does not read it as UTF-8
@@ -96,6 +97,8 @@ void write_csv_report(const BatchResult& batch, const Path& path) {
         for (const TestRecord& record : submission.tests) {
             if (test_columns > 0) cells[first_test + record.test] = to_string(record.verdict);
         }
+        cells.emplace_back(to_string(submission.isolation.value_or(batch.isolation)));
+        cells.push_back(text_cell(submission.luck.value_or("")));
         file.write(join(cells, ",") + "\r\n");
     }
     for (const std::string& student : batch.absent_students) {

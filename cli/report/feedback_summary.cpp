@@ -64,13 +64,39 @@ std::string meaning_of(const FailureKind& kind, const TestRecord& example, const
 
 }  // namespace
 
-PublicNames::PublicNames(const Problem& problem) : problem_(problem) {
+PublicNames::PublicNames(const Problem& problem) : problem_(problem), holds_secret_(problem.groups.size()) {
     std::size_t secrets = 0;
-    for (const Test& test : problem.tests) numbers_.push_back(test.sample ? 0 : ++secrets);
+    for (const Test& test : problem.tests) {
+        numbers_.push_back(test.sample ? 0 : ++secrets);
+        for (std::size_t group = test.group; !test.sample && !holds_secret_[group];
+             group = problem.groups[group].parent)
+            holds_secret_[group] = true;
+    }
+    for (std::size_t group = 1; group < problem.groups.size(); ++group) {
+        const std::string& name = problem.groups[group].name;
+        if (holds_secret_[group] && name != "secret") group_numbers_.emplace(name, group_numbers_.size() + 1);
+    }
 }
 
 std::string PublicNames::of(std::size_t test) const {
-    return numbers_[test] == 0 ? problem_.tests[test].name : fmt::format("secret test {}", numbers_[test]);
+    if (numbers_[test] != 0) return fmt::format("secret test {}", numbers_[test]);
+    // A test that the problem shows may lie in a folder of secret ones.
+    const Test& shown = problem_.tests[test];
+    const bool among_secrets = shown.name.starts_with("secret/") && std::ranges::count(shown.name, '/') > 1;
+    return among_secrets && holds_secret_[shown.group] ? "secret/..." + shown.name.substr(shown.name.rfind('/'))
+                                                       : shown.name;
+}
+
+std::string PublicNames::of_group(const std::string& name) const {
+    return group_numbers_.contains(name) ? fmt::format("group {}", group_numbers_.at(name)) : name;
+}
+
+std::vector<GroupResult> PublicNames::of(std::vector<GroupResult> groups) const {
+    for (GroupResult& group : groups) {
+        group.name = of_group(group.name);
+        for (std::string& needed : group.needs) needed = of_group(needed);
+    }
+    return groups;
 }
 
 std::string PublicNames::of(const std::vector<std::size_t>& tests) const {
@@ -114,7 +140,7 @@ std::vector<Shortfall> shortfalls_of(const BatchResult& batch, const SubmissionR
     // Failed tests matter more than those with part of the points.
     if (!kinds.empty() && kinds.begin()->first.verdict == Verdict::AC)
         std::rotate(shortfalls.begin(), shortfalls.begin() + 1, shortfalls.end());
-    for (const GroupResult& group : submission.outcome.groups) {
+    for (const GroupResult& group : names.of(submission.outcome.groups)) {
         if (group.needs.empty() || !group.score) continue;
         shortfalls.push_back({fmt::format("No points for {}.", group.name),
                               fmt::format("It {}, whatever its own tests show.", format_needs(group))});

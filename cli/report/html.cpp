@@ -1,9 +1,8 @@
-
+#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "checker/support/hash.h"
-#include "checker/support/installation.h"
 #include "checker/support/interrupt.h"
 #include "cli/console.h"
 #include "cli/report/feedback_summary.h"
@@ -12,7 +11,7 @@
 #include "cli/report/wording.h"
 
 namespace gavel::embedded {
-extern const std::string_view report_page, page_style, report_style;
+extern const std::string_view report_page, report_style;
 extern const std::string_view report_view_script, report_plot_script, report_details_script, report_summary_script,
     report_grid_script;
 }  // namespace gavel::embedded
@@ -45,11 +44,8 @@ public:
     std::size_t add_text(std::string_view text) { return text.empty() ? 0 : add(revealed(text)); }
     Bytes size() const { return size_; }
 
-    void write_to(AtomicFile& file) const {
-        file.write("[null");
-        values_.write_to(file);
-        file.write("]");
-    }
+    // Each after a comma, as the array starts with a null.
+    const Blob& values() const { return values_; }
 
 private:
     Blob values_ = Blob::scratch({UINT64_MAX});
@@ -73,7 +69,8 @@ std::size_t pool_details(Pool& pool, const TestResult& result, bool with_evidenc
     };
     add_message("message", result.message);
     add_message("teamMessage", result.team_message);
-    if (result.score) details["score"] = *result.score;
+    if (result.evidence) add_message("arguments", format_arguments(*result.evidence));
+    if (result.score) details["score"] = format_points(*result.score);
     if (result.multiplier) details["multiplier"] = *result.multiplier;
     if (result.evidence && result.evidence->sent_nothing()) details["silence"] = nothing_flushed;
     if (result.evidence && with_evidence) {
@@ -112,6 +109,7 @@ Json row_of(Pool& pool, const BatchResult& batch, const SubmissionResult& submis
              {"worker", printable_line(submission.worker)},
              {"verdict", to_string(outcome.verdict)},
              {"message", printable(outcome.message)},
+             {"luck", printable(submission.luck.value_or(""))},
              {"score", outcome.score.value_or(0)},
              {"scoreText", format_score(outcome.score, outcome.max_score)},
              {"cpuLimit", submission.limits.cpu.count()},
@@ -144,6 +142,10 @@ Json overview_of(const BatchResult& batch) {
         overview["tests"].push_back(printable_line(problem.tests[test].name));
         overview["publicNames"].push_back(problem.tests[test].sample ? "" : names.of(test));
     }
+    for (const Group& group : problem.groups) {
+        const std::string name = names.of_group(group.name);
+        overview["publicGroups"][printable_line(group.name)] = name == group.name ? "" : name;
+    }
     for (const Skipped& file : batch.skipped) {
         overview["skipped"].push_back({{"path", printable_line(file.path)},
                                        {"reason", printable_line(file.reason)},
@@ -166,29 +168,22 @@ void write_html_report(const BatchResult& batch, const Path& path) {
         throw_if_interrupted();
         rows.push_back(script_safe(row_of(pool, batch, each)));
     }
-    AtomicFile file(path);
-    const auto write_all_of = [&](std::initializer_list<std::string_view> parts) {
-        for (const std::string_view part : parts) file.write(part);
-    };
     using namespace embedded;
-    fill_page(file, report_page,
-              {{"problem", [&] { file.write(escape_markup_line(batch.problem->name)); }},
-               {"conditions", [&] { file.write(escape_markup(format_conditions(batch))); }},
-               {"version", [&] { file.write(version()); }},
-               {"style",
-                [&] {
-                    write_all_of({page_style, report_style});
-                }},
-               {"pool", [&] { pool.write_to(file); }},
-               {"rows",
-                [&] {
-                    write_all_of({"[", join(rows, ",\n"), "]"});
-                }},
-               {"overview", [&] { file.write(script_safe(overview_of(batch))); }},
-               {"script", [&] {
-                    write_all_of({report_view_script, report_plot_script, report_details_script, report_summary_script,
-                                  report_grid_script});
-                }}});
+    const std::string page =
+        render_page(report_page, {{"title", printable_line(batch.problem->name) + ": results"},
+                                  {"problem", printable_line(batch.problem->name)},
+                                  {"conditions", format_conditions(batch)},
+                                  {"style", report_style},
+                                  {"rows", join(rows, ",\n")},
+                                  {"overview", script_safe(overview_of(batch))},
+                                  {"script", std::array{report_view_script, report_plot_script, report_details_script,
+                                                        report_summary_script, report_grid_script}}});
+    // The pool may be too large to hold in memory, so it is put in as the page is written.
+    const std::size_t pool_end = page.rfind("]</script>");
+    AtomicFile file(path);
+    file.write(std::string_view(page).substr(0, pool_end));
+    pool.values().write_to(file);
+    file.write(page.substr(pool_end));
     file.commit();
 }
 

@@ -2,14 +2,11 @@
 
 #include "cli/console.h"
 #include "cli/report/class_list.h"
+#include "cli/report/json_forms.h"
 #include "cli/report/reports.h"
 
 namespace gavel::cli {
 namespace {
-
-Json number_or_null(const std::optional<double>& number) {
-    return number ? Json(*number) : Json();
-}
 
 Json limits_json(const Limits& limits) {
     return {{"cpu_ms", in_milliseconds(limits.cpu)},
@@ -17,47 +14,30 @@ Json limits_json(const Limits& limits) {
             {"output_kib", limits.output.kib()}};
 }
 
-Json test_json(const BatchResult& batch, const TestRecord& record) {
+Json record_json(const BatchResult& batch, const TestRecord& record) {
     TestResult result = batch.details(record);
-    Json test = Json::object();
-    test.get_ref<Json::object_t&>().reserve(12);
-    test["name"] = batch.test_of(record).name;
-    test["verdict"] = to_string(record.verdict);
-    test["cpu_ms"] = in_milliseconds(record.cpu);
-    test["wall_ms"] = in_milliseconds(record.wall);
-    test["memory_kib"] = record.memory.kib();
-    test["message"] = std::move(result.message);
-    test["borderline"] = record.borderline;
-    test["stored"] = record.stored;
-    if (!result.team_message.empty()) test["team_message"] = std::move(result.team_message);
-    if (record.score) test["score"] = *record.score;
-    if (record.multiplier) test["multiplier"] = *record.multiplier;
-    return test;
+    result.stored = record.stored;
+    return test_json(batch.test_of(record).name, result);
 }
 
 Json groups_json(const Outcome& outcome) {
     Json groups = Json::array();
     for (const GroupResult& group : outcome.groups) {
         groups.push_back({{"name", group.name},
-                          {"verdict", group.verdict ? Json(to_string(*group.verdict)) : Json()},
-                          {"score", number_or_null(group.score)},
-                          {"max_score", number_or_null(group.max_score)}});
+                          {"verdict", or_null(group.verdict)},
+                          {"score", or_null(group.score)},
+                          {"max_score", or_null(group.max_score)}});
     }
     return groups;
 }
 
-Json failure_json(const BatchResult& batch, const SubmissionResult& submission) {
+Json first_failure_json(const BatchResult& batch, const SubmissionResult& submission) {
     const TestRecord* const failure = submission.first_failure();
     if (failure == nullptr) return {};
-    const Evidence evidence = batch.details(*failure).evidence.value_or(Evidence{});
-    const auto is_cut = [](const Excerpt& excerpt) { return excerpt.text.size() < excerpt.file_size.count; };
-    return {{"test", batch.test_of(*failure).name},
-            {"input", evidence.input.text},
-            {"expected", evidence.expected.text},
-            {"output", evidence.received.text},
-            {"excerpted", is_cut(evidence.input) || is_cut(evidence.expected) || is_cut(evidence.received)},
-            {"stderr", evidence.errors},
-            {"transcript", evidence.transcript}};
+    Json json = failure_json(batch.details(*failure));
+    json["test"] = batch.test_of(*failure).name;
+    json["excerpted"] = json["truncated"].get<bool>();
+    return json;
 }
 
 Json explained_test_json(const BatchResult& batch, const std::optional<Explanation>& explanation) {
@@ -73,18 +53,19 @@ Json submission_json(const BatchResult& batch, const SubmissionResult& submissio
             {"language", submission.language},
             {"verdict", to_string(submission.outcome.verdict)},
             {"message", submission.outcome.message},
-            {"score", number_or_null(submission.outcome.score)},
-            {"max_score", number_or_null(submission.outcome.max_score)},
+            {"score", or_null(submission.outcome.score)},
+            {"max_score", or_null(submission.outcome.max_score)},
             {"passed", submission.count(Verdict::AC)},
             {"cpu_ms", in_milliseconds(submission.most_cpu())},
             {"memory_kib", submission.most_memory().kib()},
             {"limits", limits_json(submission.limits)},
-            {"worker", submission.worker.empty() ? Json() : Json(submission.worker)},
+            {"worker", or_null(submission.worker)},
             {"isolation", to_string(submission.isolation.value_or(batch.isolation))},
             {"compile_log", batch.compile_log(submission)},
             {"groups", groups_json(submission.outcome)},
-            {"failure", failure_json(batch, submission)},
+            {"failure", first_failure_json(batch, submission)},
             {"hints", submission.hints},
+            {"luck", or_null(submission.luck)},
             {"explanation", explained_test_json(batch, submission.explanation)}};
 }
 
@@ -115,20 +96,12 @@ std::string opening(const Json& object, std::string_view array) {
 
 }  // namespace
 
-Json explanation_json(const std::optional<Explanation>& explanation) {
-    if (!explanation) return {};
-    const bool placed = !explanation->file.empty();
-    return {{"message", explanation->sentence},
-            {"file", placed ? Json(explanation->file) : Json()},
-            {"line", placed ? Json(explanation->line) : Json()}};
-}
-
 Json batch_to_json(const BatchResult& batch) {
     Json document = batch_json(batch);
     for (const SubmissionResult& submission : batch.submissions) {
         Json entry = submission_json(batch, submission);
         entry["tests"] = Json::array();
-        for (const TestRecord& test : submission.tests) entry["tests"].push_back(test_json(batch, test));
+        for (const TestRecord& test : submission.tests) entry["tests"].push_back(record_json(batch, test));
         document["submissions"].push_back(std::move(entry));
     }
     return document;
@@ -143,7 +116,7 @@ void print_json_report(const BatchResult& batch) {
     for (const SubmissionResult& submission : batch.submissions) {
         add(&submission == batch.submissions.data(), opening(submission_json(batch, submission), "tests"));
         for (const TestRecord& test : submission.tests) {
-            add(&test == submission.tests.data(), to_text(test_json(batch, test)));
+            add(&test == submission.tests.data(), to_text(record_json(batch, test)));
         }
         text += "]}";
     }

@@ -51,11 +51,14 @@ std::string test_case(const SubmissionResult& submission, std::string_view name,
                        escape_markup_line(message), escape_markup(details));
 }
 
-std::string evidence_as_text(const Evidence& evidence) {
+std::string evidence_as_text(const Evidence& evidence, bool in_full) {
     const auto section = [](std::string_view title, std::string_view text) {
         return text.empty() ? "" : fmt::format("{}:\n{}{}", title, text, text.ends_with('\n') ? "" : "\n");
     };
-    return section("input", with_ellipses(evidence.input)) + section("expected", with_ellipses(evidence.expected)) +
+    std::string arguments = section("arguments", format_arguments(evidence));
+    if (!in_full) return arguments;
+    return arguments + section("input", with_ellipses(evidence.input)) +
+           section("expected", with_ellipses(evidence.expected)) +
            section("received", with_ellipses(evidence.received)) + section("transcript", evidence.transcript) +
            section("stderr", evidence.errors);
 }
@@ -76,6 +79,8 @@ void write_suite(AtomicFile& file, const BatchResult& batch, const SubmissionRes
     property("score", format_score(submission.outcome.score, submission.outcome.max_score));
     property("stored", std::to_string(submission.stored()));
     property("explanation", submission.explanation ? submission.explanation->sentence : "");
+    property("isolation", to_string(submission.isolation.value_or(batch.isolation)));
+    property("luck", submission.luck.value_or(""));
     file.write("    </properties>\n");
 
     if (needs_own_case(submission)) {
@@ -86,9 +91,9 @@ void write_suite(AtomicFile& file, const BatchResult& batch, const SubmissionRes
     std::size_t failures = 0;
     for (const TestRecord& record : submission.tests) {
         const TestResult result = batch.details(record);
-        const bool in_full = result.evidence && ++failures <= failures_in_full;
-        file.write(test_case(submission, batch.test_of(record).name, result,
-                             in_full ? evidence_as_text(*result.evidence) : ""));
+        file.write(
+            test_case(submission, batch.test_of(record).name, result,
+                      result.evidence ? evidence_as_text(*result.evidence, ++failures <= failures_in_full) : ""));
     }
     file.write("  </testsuite>\n");
 }

@@ -7,24 +7,6 @@
 
 namespace gavel::cli {
 
-std::string escape_markup(std::string_view text) {
-    std::string escaped;
-    for (const char c : printable(text)) {
-        if (c == '&') {
-            escaped += "&amp;";
-        } else if (c == '<') {
-            escaped += "&lt;";
-        } else if (c == '>') {
-            escaped += "&gt;";
-        } else if (c == '"') {
-            escaped += "&quot;";
-        } else {
-            escaped += c;
-        }
-    }
-    return escaped;
-}
-
 std::string escape_markup_line(std::string_view text) {
     return escape_markup(printable_line(text));
 }

@@ -7,11 +7,10 @@
 
 #include "checker/problem/verdict.h"
 #include "checker/support/file.h"
+#include "cli/report/template.h"
 
 namespace gavel::cli {
 
-// Any bytes as text for XML or HTML, in an element or a quoted attribute. What XML forbids becomes a visible escape.
-std::string escape_markup(std::string_view text);
 std::string escape_markup_line(std::string_view text);
 
 // Writes `page`, calling the slot of each {{name}} in it. What a slot writes is not searched for more names.

@@ -1,101 +1,77 @@
 #include "cli/report/page_folder.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 
-#include <optional>
-
-#include "checker/support/blob.h"
-#include "checker/support/error.h"
 #include "checker/support/hash.h"
-#include "checker/support/text.h"
+#include "checker/support/interrupt.h"
+#include "cli/console.h"
+#include "cli/report/feedback.h"
 
 namespace gavel::cli {
 namespace {
 
-// A name that every file system and mail program takes, in any script.
+// A name that every file system and mail program takes, in any script, and that no kept copy has.
 std::string plain_page_name(std::string_view student) {
     constexpr std::size_t longest = 150;
-    std::string name(first_bytes(printable_line(student), longest));
-    for (char& c : name) {
-        if (std::string_view(R"(/\:*?"<>|)").find(c) != std::string_view::npos) c = '_';
-    }
+    std::string name = replace_all(std::string(first_bytes(printable_line(student), longest)), ".kept", "_kept");
+    std::ranges::replace_if(
+        name,
+        [](char c) {
+            return contains(R"(/\:*?"<>|)", {&c, 1});
+        },
+        '_');
     return name.empty() || name.find_first_of(".- ") == 0 ? '_' + name : name;
 }
 
-constexpr std::size_t page_tag_size = 12;
-
-std::string tagged_page_name(const std::string& student) {
-    return plain_page_name(student) + '-' + Hasher().add(student).hex().substr(0, page_tag_size);
-}
-
-// Whether we could have given the student's page this name. A copy that the user renamed is the user's.
-bool is_page_name_of(std::string_view name, std::string_view student) {
-    constexpr std::size_t compared = 140;  // releases differ in how they cut a longer name
-    const std::string plain = plain_page_name(student);
-    if (plain.size() > compared) return name.starts_with(plain.substr(0, compared));
-    return name == plain || (name.starts_with(plain + '-') && name.size() == plain.size() + 1 + page_tag_size &&
-                             name.find_first_not_of("0123456789abcdef", plain.size() + 1) == std::string_view::npos);
-}
-
-// The student's name as the page shows it; nothing if the file is not a page of ours.
-std::optional<std::string> owner_of_page(const Path& file) {
-    std::error_code unreadable;
-    if (file.extension() != ".html" || !fs::is_regular_file(file, unreadable)) return std::nullopt;
-    std::string head;
-    try {
-        head = Blob::open(file).head(kibibytes(64));
-    } catch (const InputError&) {
-        return std::nullopt;
+// By student. No two differ only in case.
+std::map<std::string, std::string> page_names(const std::map<std::string, StudentWork>& work,
+                                              const ReportManifest& manifest) {
+    std::map<std::string, std::string> names;
+    std::multiset<std::u32string> claims;
+    for (const auto& [file, record] : manifest) {
+        claims.insert(without_case(file));
+        if (record.is_page && !record.students.empty()) names[record.students.front()] = file;
     }
-    const std::size_t start = head.find("<bdi>");
-    const std::size_t end = head.find("</bdi>", start);
-    if (head.find(feedback_signature) > kibibytes(1).count || end == std::string::npos) return std::nullopt;
-    std::string owner = head.substr(start + 5, end - start - 5);
-    owner = replace_all(replace_all(replace_all(owner, "&lt;", "<"), "&gt;", ">"), "&quot;", "\"");
-    owner = replace_all(owner, "&amp;", "&");
-    return is_page_name_of(file.stem().string(), owner) ? std::optional(owner) : std::nullopt;
+    for (const auto& each : work) claims.insert(without_case(plain_page_name(each.first) + ".html"));
+    for (const auto& each : work) {
+        const std::string plain = plain_page_name(each.first);
+        const bool is_free = claims.count(without_case(plain + ".html")) == 1;
+        names.try_emplace(each.first,
+                          plain + (is_free ? "" : '-' + Hasher().add(each.first).hex().substr(0, 12)) + ".html");
+    }
+    return names;
 }
 
 }  // namespace
 
-PagePlan plan_pages(const Path& folder, const std::set<std::string>& students) {
-    std::map<std::string, std::string> earlier;  // owners, by the names of their pages
-    std::multiset<std::u32string> claims;        // on those names and on the students' plain ones, without case
+Words stage_feedback_pages(ReportChange& change, const Path& folder, const BatchResult& batch,
+                           const std::string& subject) {
+    const std::map<std::string, StudentWork> work = work_by_student(batch);
+    const ReportManifest earlier = change.manifest(folder);
+    const std::map<std::string, std::string> files = page_names(work, earlier);
+    const PublicNames names(*batch.problem);
+    std::set<std::string> others;
     for (const Path& file : list_folder(folder)) {
-        if (const auto owner = owner_of_page(file)) {
-            earlier[file.stem().string()] = *owner;
-            claims.insert(without_case(file.stem().string()));
+        const auto known = earlier.find(file.filename());
+        if (known != earlier.end() ? known->second.is_page : file.extension() == ".html")
+            others.insert(file.filename());
+    }
+    for (const auto& each : work) {
+        throw_if_interrupted();
+        const std::string& file = files.at(each.first);
+        const Blob page = Blob::of(feedback_page(batch, names, each.first, each.second));
+        others.erase(file);
+        if (const std::string same = fingerprint(page);
+            earlier.contains(file) && earlier.at(file).fingerprint == same) {
+            if (stored_fingerprint(folder / file) != same)
+                note(file + " keeps your edits, as its results are the same");
+            continue;
         }
+        const Words students(std::max<std::size_t>(each.second.submissions.size(), 1), each.first);
+        change.write(folder / file, {.subject = subject, .students = students, .is_page = true},
+                     [&](const Path& draft) { page.save(draft); });
     }
-    std::multiset<std::string> shown;
-    for (const std::string& student : students) {
-        claims.insert(without_case(plain_page_name(student)));
-        shown.insert(printable_line(student));
-    }
-
-    PagePlan plan;
-    std::set<std::string> taken;
-    for (const std::string& student : students) {
-        const auto was_theirs = [&](const std::string& name) {
-            return earlier.contains(name) && earlier.at(name) == printable_line(student);
-        };
-        const std::string plain = plain_page_name(student);
-        const std::string tagged = tagged_page_name(student);
-        const bool is_free = !was_theirs(tagged) && claims.count(without_case(plain)) == 1;
-        const bool keeps_plain = was_theirs(plain) && shown.count(printable_line(student)) == 1;
-        const std::string& name = is_free || keeps_plain ? plain : tagged;
-        const Path path = folder / (name + ".html");
-        if (!taken.insert(name).second || (!was_theirs(name) && fs::exists(fs::symlink_status(path)))) {
-            throw InputError(
-                fmt::format("{} is not a feedback page for {}, and will not be replaced; choose another folder",
-                            path.string(), in_quotes(student)));
-        }
-        plan.pages[student] = path;
-    }
-    for (const auto& page : earlier) {
-        if (!taken.contains(page.first)) plan.outdated.push_back(folder / (page.first + ".html"));
-    }
-    return plan;
+    return {others.begin(), others.end()};
 }
 
 }  // namespace gavel::cli

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "checker/problem/archive.h"
+#include "checker/support/hash.h"
 #include "cli/console.h"
+#include "cli/report/page_folder.h"
 #include "cli/report/reports.h"
 
 namespace gavel::cli {
@@ -15,16 +17,19 @@ namespace {
 
 struct ReportKind {
     const char* flag;
-    std::string_view value;
     const char* help;
-    void (*write)(const BatchResult&, const Path&);
+    void (*write)(const BatchResult&, const Path&);  // null for the folder of pages
 };
 
 constexpr std::array<ReportKind, 4> report_kinds{
-    {{"csv", "FILE", "write a row for each submission, for a spreadsheet", write_csv_report},
-     {"junit", "FILE", "write JUnit XML, for CI", write_junit_report},
-     {"html", "FILE", "write one page with every result and its evidence", write_html_report},
-     {"feedback", "DIR", "write a page for each student, with no secret test in it", write_feedback_pages}}};
+    {{"csv", "write a row for each submission, for a spreadsheet", write_csv_report},
+     {"junit", "write JUnit XML, for CI", write_junit_report},
+     {"html", "write one page with every result and its evidence", write_html_report},
+     {"feedback", "write a page for each student, with no secret test in it", nullptr}}};
+
+Path real_path(const Path& path) {
+    return fs::weakly_canonical(fs::absolute(path));
+}
 
 // `grade P --csv *.cpp` takes the first source for the report's name.
 bool holds_input(const Path& file, const Problem& problem, const Languages& languages) {
@@ -32,28 +37,46 @@ bool holds_input(const Path& file, const Problem& problem, const Languages& lang
         std::error_code missing;
         return fs::equivalent(file, other, missing);
     };
-    const std::string extension = lower_case(file.extension().string());
     return languages.of_file(file) != nullptr || languages.is_header(file) || is_executable_file(file) ||
-           has_archive_extension(file) || extension == ".yaml" || file.filename() == "problem.xml" ||
+           has_archive_extension(file) || lower_case(file.extension().string()) == ".yaml" ||
+           is_inside(real_path(file), problem.root) ||
+           is_inside(real_path(fs::absolute(file).parent_path()), problem.root) ||
            std::ranges::any_of(problem.tests,
                                [&](const Test& test) { return is_it(test.input) || is_it(test.answer); });
+}
+
+std::string report_subject(const Arguments& arguments, std::string_view kind) {
+    return fingerprint_in(
+        Hasher().add(kind).add(real_path(arguments.operands.front()).native()).add(arguments.all("tests")).hex());
+}
+
+void note_other_pages(const std::string& folder, Words pages) {
+    constexpr std::size_t most_listed = 100;
+    const std::size_t count = pages.size();
+    if (count == 0) return;
+    pages.resize(std::min(count, most_listed));
+    note(fmt::format("{} also holds {} that this run did not write: {}{}", folder, plural(count, "page"),
+                     join(pages, ", "), count > most_listed ? ", ..." : ""));
 }
 
 }  // namespace
 
 void check_report_file(const Path& file, const Problem& problem, const Languages& languages) {
-    const fs::file_status status = fs::status(file);
-    if (fs::is_regular_file(status) && holds_input(file, problem, languages)) {
-        throw InputError(file.string() + " is a program or a part of a problem, and a report will not replace it");
+    if (fs::is_other(file)) return;  // opening a pipe twice would end it
+    const Path real = real_path(file);
+    const bool was_a_report = read_report_manifest(real.parent_path()).contains(real.filename());
+    if (!was_a_report && fs::is_regular_file(file) && holds_input(file, problem, languages)) {
+        throw InputError(file.string() + " is a program or a part of the problem, and a report will not replace it");
     }
-    if (fs::is_other(status)) return;  // opening a pipe twice would end it
     make_folder(file.parent_path());
     const AtomicFile trial(file);
 }
 
 Flags report_file_flags() {
     Flags flags;
-    for (const ReportKind& kind : report_kinds) flags.push_back({kind.flag, std::string(kind.value), kind.help});
+    for (const ReportKind& kind : report_kinds) {
+        flags.push_back({kind.flag, kind.write != nullptr ? "FILE" : "DIR", kind.help});
+    }
     return flags;
 }
 
@@ -65,22 +88,71 @@ void check_report_files(const Arguments& arguments, const Problem& problem, cons
     std::set<Path> taken;
     for (const ReportKind& kind : report_kinds) {
         const auto path = arguments.text(kind.flag);
-        if (!path) continue;
+        if (!path || (kind.write != nullptr && fs::is_other(*path))) continue;
         in_context(fmt::format("--{}", kind.flag), [&] {
-            const bool is_new = taken.insert(fs::absolute(*path).lexically_normal()).second;
-            if (!is_new && !fs::is_other(*path)) throw InputError(*path + " is already the name of another report");
-            check_report_file(kind.value == "DIR" ? Path(*path) / ".trial" : Path(*path), problem, languages);
+            if (!taken.insert(real_path(*path)).second) {
+                throw InputError(*path + " is already the name of another report");
+            }
+            check_report_file(kind.write != nullptr ? Path(*path) : Path(*path) / ".trial", problem, languages);
         });
     }
 }
 
-void write_report_files(const Arguments& arguments, const BatchResult& batch) {
-    for (const ReportKind& kind : report_kinds) {
-        if (const auto path = arguments.text(kind.flag)) {
-            kind.write(batch, *path);
-            note("Wrote " + *path);
+std::vector<Path> with_kept_copies(const Path& report) {
+    std::vector<Path> files{report};
+    std::error_code absent;
+    for (const Path& file : fs::directory_iterator(fs::absolute(report).parent_path(), absent)) {
+        const std::string name = file.filename();
+        if (name.starts_with(report.stem().string() + ".kept") && file.extension() == report.extension()) {
+            files.push_back(file);
         }
     }
+    return files;
+}
+
+void write_report_files(const Arguments& arguments, const BatchResult& batch) {
+    std::vector<std::pair<ReportKind, Path>> reports;
+    std::set<Path> folders;
+    for (const ReportKind& kind : report_kinds) {
+        const auto path = arguments.text(kind.flag);
+        if (path && kind.write != nullptr && fs::is_other(*path)) {
+            kind.write(batch, *path);
+        } else if (path) {
+            const Path real = real_path(kind.write != nullptr ? Path(*path) : Path(*path) / "page");
+            reports.emplace_back(kind, real);
+            folders.insert(real.parent_path());
+        }
+    }
+    Words students = batch.absent_students;
+    for (const SubmissionResult& each : batch.submissions) students.push_back(each.student);
+
+    ReportChange change(folders);
+    Words other_pages;
+    for (const auto& report : reports) {
+        const ReportKind& kind = report.first;
+        const std::string subject = report_subject(arguments, kind.flag);
+        if (kind.write == nullptr) {
+            other_pages = stage_feedback_pages(change, report.second.parent_path(), batch, subject);
+        } else {
+            change.write(report.second, {subject, students}, [&](const Path& draft) { kind.write(batch, draft); });
+        }
+    }
+    change.commit();
+    for (const ReportKind& kind : report_kinds) {
+        if (const auto path = arguments.text(kind.flag)) note("Wrote " + *path);
+    }
+    note_other_pages(arguments.text("feedback").value_or(""), other_pages);
+}
+
+void write_report_file(const Arguments& arguments, std::string_view flag, const FileChange::Writer& writer) {
+    const auto path = arguments.text(flag);
+    if (!path) return;
+    if (fs::is_other(*path)) return writer(*path);
+    const Path file = real_path(*path);
+    ReportChange change({file.parent_path()});
+    change.write(file, {.subject = report_subject(arguments, "alone")}, writer);
+    change.commit();
+    note("Wrote " + *path);
 }
 
 }  // namespace gavel::cli

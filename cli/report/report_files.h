@@ -1,17 +1,22 @@
 #pragma once
 
 #include "checker/grade/batch/results.h"
+#include "checker/support/file_change.h"
 #include "cli/command.h"
 
-// The flags that ask for reports in files.
+// The flags that ask for reports in files. The first operand of the command is its problem.
 namespace gavel::cli {
 
 Flags report_file_flags();
 bool wants_report_files(const Arguments& arguments);
-// Call it before the work. Throws InputError for a path that cannot be written, or that holds a program or a test.
+// Call it before the work. Throws InputError for a path that cannot be written, or is a program or the problem's.
 void check_report_files(const Arguments& arguments, const Problem& problem, const Languages& languages);
-void write_report_files(const Arguments& arguments, const BatchResult& batch);
-// Throws InputError if the file cannot be written, or is a program or a part of the problem.
 void check_report_file(const Path& file, const Problem& problem, const Languages& languages);
+// A report's file, and the earlier ones that were kept beside it.
+std::vector<Path> with_kept_copies(const Path& report);
+// They land together or not at all, and whatever they would lose is kept beside them.
+void write_report_files(const Arguments& arguments, const BatchResult& batch);
+// The same for a command with one report, which `flag` asks for.
+void write_report_file(const Arguments& arguments, std::string_view flag, const FileChange::Writer& writer);
 
 }  // namespace gavel::cli

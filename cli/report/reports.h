@@ -17,8 +17,5 @@ Json explanation_json(const std::optional<Explanation>& explanation);
 void write_csv_report(const BatchResult& batch, const Path& path);
 void write_junit_report(const BatchResult& batch, const Path& path);
 void write_html_report(const BatchResult& batch, const Path& path);
-// Removes the pages of an earlier run that it does not write again. Throws InputError, before it writes any page, if
-// one would replace a file that is not a feedback page.
-void write_feedback_pages(const BatchResult& batch, const Path& folder);
 
 }  // namespace gavel::cli

@@ -95,6 +95,8 @@ std::string format_failure(const BatchResult& batch, const SubmissionResult& sub
     } else if (const TestRecord* const failure = submission.first_failure()) {
         text = fmt::format("{}: {} on {}\n{}", path, in_words(failure->verdict),
                            printable_line(batch.test_of(*failure).name), format_evidence(batch.details(*failure)));
+    } else if (submission.luck) {
+        text = fmt::format("{}: passes only by luck\n", path) + format_head("why", *submission.luck, 10);
     }
     text += format_explanation(submission.explanation);
     for (const std::string& hint : submission.hints) text += format_head("hint", hint, 1);
@@ -147,6 +149,7 @@ Words submission_row(const BatchResult& batch, const SubmissionResult& submissio
     if (const auto& found = submission.explanation; found && !found->file.empty()) {
         notes = {one_line(batch.problem->tests[found->test].name + ": " + found->sentence, 200)};
     }
+    if (submission.luck) notes.push_back(styled("by luck: ", Style::caution) + one_line(*submission.luck, 200));
     if (std::ranges::any_of(submission.tests, &TestRecord::borderline)) {
         notes.push_back(styled("borderline", Style::caution));
     }
@@ -191,17 +194,20 @@ std::string format_totals(const BatchResult& batch) {
     std::map<Verdict, std::size_t> verdicts;
     std::size_t results = 0;
     std::size_t stored = 0;
+    std::size_t lucky = 0;
     bool stopped_early = false;
     for (const SubmissionResult& each : batch.submissions) {
         ++verdicts[each.outcome.verdict];
         results += each.tests.size();
         stored += each.stored();
+        lucky += each.luck ? 1 : 0;
         stopped_early |= !each.tests.empty() && each.tests.size() < batch.problem->tests.size();
     }
     Words counts;
     for (const auto& [verdict, count] : verdicts) counts.push_back(format_count(count) + ' ' + styled(verdict));
     std::string text = fmt::format("{}{}{}\n", plural(batch.submissions.size(), "submission"),
                                    counts.empty() ? "" : ": ", join(counts, ", "));
+    if (lucky > 0) text += fmt::format("{} of the accepted passed only by luck\n", format_count(lucky));
     text += format_absent(batch.absent_students);
     if (stopped_early) text += "Tests after a failure were not run; --all runs them, and counts all that pass.\n";
     if (stored > 0) {

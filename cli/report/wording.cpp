@@ -35,7 +35,12 @@ std::string format_share(double share) {
 }
 
 std::string format_points(double points) {
-    return fmt::format("{:.10g}", points);
+    const double size = std::abs(points);
+    int digits = size < 100 || !std::isfinite(size) ? 4 : static_cast<int>(std::log10(size)) + 3;
+    const auto text = [&] { return fmt::format("{:.{}g}", points, std::min(digits, 15)); };
+    // Rounding must not make full marks of what is less.
+    while (digits < 10 && std::abs(points - std::round(points)) > 1e-9 && !contains(text(), ".")) ++digits;
+    return text();
 }
 
 std::string format_score(const std::optional<double>& score, const std::optional<double>& most) {
@@ -101,9 +106,11 @@ std::string summarise(const BatchResult& batch, const SubmissionResult& submissi
         const bool compile_error = submission.outcome.verdict == Verdict::CE;
         return compile_error ? std::string(first_bytes(first_error(batch.compile_log(submission)), longest)) : "";
     }
-    const std::string message = batch.details(*failure).message;
-    return fmt::format("{}: {}", batch.test_of(*failure).name,
-                       trim(message).empty() ? in_words(failure->verdict) : first_bytes(first_line(message), longest));
+    const TestResult result = batch.details(*failure);
+    const std::string arguments = result.evidence ? format_arguments(*result.evidence) : "";
+    const std::string_view message = trim(result.message).empty() ? in_words(result.verdict) : result.message;
+    return fmt::format("{}{}{}: {}", batch.test_of(*failure).name, arguments.empty() ? "" : " with arguments ",
+                       first_bytes(arguments, longest), first_bytes(first_line(message), longest));
 }
 
 std::string format_arguments(const Evidence& evidence) {

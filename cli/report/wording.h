@@ -16,7 +16,8 @@ constexpr std::string_view nothing_flushed = "Nothing was flushed: no output of 
 std::string capitalised(std::string_view text);
 // "40%". Only the whole is "100%".
 std::string format_share(double share);
-std::string format_points(double points);  // "12.5"
+// "12.5", "66.67". Only a whole number shows as one.
+std::string format_points(double points);
 // "40/100", "40", or nothing for a pass-fail problem.
 std::string format_score(const std::optional<double>& score, const std::optional<double>& most);
 // How much of its worth an accepted test got, if that is less than all.

@@ -103,6 +103,7 @@ function showRun(row, cell) {
     why(details.silence),
     cell.verdict !== "AC" && hints(row),
     details.teamMessage && figure("The checker's message to the contestant", details.teamMessage),
+    details.arguments && figure("Arguments", details.arguments),
     evidence(details),
     row.explanation?.test === cell.test && explanation(row.explanation),
     textFigure("Compile log", row.log),
@@ -133,7 +134,9 @@ function runListing(title, row, cells) {
 function groupListing({ groups }) {
   const outcome = ({ verdict, needs }) =>
     element("span", {}, verdict ? badge(verdict) : "skipped", " ", element("span", { class: "note" }, needs));
-  const lines = groups.map((group) => [group.name, outcome(group), group.score]);
+  const title = ({ name }) =>
+    (overview.publicGroups[name] ? `${name} (${overview.publicGroups[name]} on feedback pages)` : name);
+  const lines = groups.map((group) => [title(group), outcome(group), group.score]);
   return groups.length > 0 && [element("h3", {}, "Groups"), listing(["Group", "Verdict", "Score"], lines)];
 }
 
@@ -154,6 +157,7 @@ function showSubmission(row) {
     facts(row.language, ran && usage(row, row), row.worker && `on ${row.worker}`, stored > 0 && `${stored} stored`),
     facts(row.path),
     why(row.message),
+    row.luck && why(`It passes only by luck: ${row.luck}`),
     hints(row),
     row.explanation && explanation(row.explanation),
     runListing("Failed tests", row, row.failures),

@@ -19,9 +19,11 @@ function usageColumn(title, { used, limit, format }, waited = () => false) {
 }
 
 const handedIn = (row) => row.verdict !== NOTHING;
+const luckNote = (row) => row.luck && element("span", { class: "note", title: row.luck }, " by luck");
+const verdictOf = (row) => element("span", {}, badge(row.verdict), luckNote(row));
 const COLUMNS = [
   { title: "Submission", key: (row) => row.label },
-  { title: "Verdict", key: (row) => verdictRank(row.verdict), show: (row) => badge(row.verdict) },
+  { title: "Verdict", key: (row) => verdictRank(row.verdict) + (row.luck ? 0.5 : 0), show: verdictOf },
   overview.scored && { title: "Score", class: "number", key: (row) => row.score, show: (row) => row.scoreText },
   { title: "Passed", class: "number", key: (row) => row.passed, show: (row) => handedIn(row) && outOfAll(row.passed) },
   usageColumn("Time", MEASURES.time, (row) => row.waited),

@@ -18,6 +18,7 @@ function drawTotals() {
     submissions.length !== students && counted(submissions.length, "submission"),
     overview.absent.length > 0 && [overview.verdicts[NOTHING], formatCount(overview.absent.length)],
     ["accepted", formatCount(sum((row) => row.verdict === "AC"))],
+    rows.some((row) => row.luck) && ["only by luck", formatCount(sum((row) => Boolean(row.luck)))],
     judged.length > 0 && average(),
   ];
   const total = ([name, value]) => element("div", {}, element("dt", {}, name), element("dd", {}, value));

@@ -9,9 +9,11 @@ namespace {
 
 TEST(CommandLine, EveryCommandHasHelpWithExamplesThatParse) {
     EXPECT_EQ(cli::command_table().size(), 16U);
+    const std::string overview = run_gavel({"--help"}).out;
     for (const cli::Command& command : cli::command_table()) {
         const Finished help = run_gavel({command.name, "--help"});
         EXPECT_EQ(help.status, 0);
+        EXPECT_THAT(overview, HasSubstr("\n  " + command.name + "  "));
         ASSERT_FALSE(command.examples.empty()) << command.name;
         for (const std::string& example : command.examples) {
             EXPECT_THAT(help.out, HasSubstr(example));

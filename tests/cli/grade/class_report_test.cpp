@@ -1,5 +1,7 @@
 #include "browser.h"
+#include "cli/report/feedback.h"
 #include "cli/report/reports.h"
+#include "cli/report/wording.h"
 
 namespace gavel::test {
 namespace {
@@ -105,7 +107,10 @@ TEST_F(ClassReport, AStudentWithNothingGradableHasAPageAndIsInTheTotals) {
     set_tests(1);
     add("ann", 0);
     add_absent_student();
-    cli::write_feedback_pages(batch, scratch / "pages");
+    for (const auto& [student, work] : cli::work_by_student(batch)) {
+        scratch.write("pages/" + student + ".html",
+                      cli::feedback_page(batch, cli::PublicNames(problem), student, work));
+    }
     EXPECT_THAT(scratch.read("pages/ann.html"), Not(HasSubstr("essay")));
     ::testing::internal::CaptureStdout();
     cli::print_terminal_report(batch, false);
@@ -114,6 +119,32 @@ TEST_F(ClassReport, AStudentWithNothingGradableHasAPageAndIsInTheTotals) {
         EXPECT_THAT(text(found["text"]),
                     AllOf(HasSubstr("Nothing to grade"), HasSubstr("essay.pdf\tno language has .pdf")));
     });
+}
+
+TEST_F(ClassReport, LuckIsShownToTheTeacherAlone) {
+    set_tests(1);
+    add("ann", 0).luck = "it fails secret/tie";
+    add("bob", 0);
+    ::testing::internal::CaptureStdout();
+    cli::print_terminal_report(batch, false);
+    EXPECT_THAT(::testing::internal::GetCapturedStdout(),
+                AllOf(HasSubstr("by luck: it fails secret/tie"), HasSubstr("1 of the accepted passed only by luck")));
+    EXPECT_EQ(cli::batch_to_json(batch)["submissions"][0]["luck"], "it fails secret/tie");
+    EXPECT_TRUE(cli::batch_to_json(batch)["submissions"][1]["luck"].is_null());
+    cli::write_csv_report(batch, scratch / "r.csv");
+    EXPECT_THAT(scratch.read("r.csv"), HasSubstr(",AC,none,\"it fails secret/tie\"\r\n"));
+    EXPECT_THAT(cli::feedback_page(batch, cli::PublicNames(problem), "ann", cli::work_by_student(batch).at("ann")),
+                Not(HasSubstr("secret/tie")));
+    browse_report("totals", [](Json found) { EXPECT_EQ(found["totals"][2], "only by luck1"); });
+}
+
+TEST(Points, AreShortAndNeverRoundedToFullMarks) {
+    EXPECT_EQ(cli::format_score(200.0 / 3, 100), "66.67/100");
+    EXPECT_EQ(cli::format_points(2.0 / 3), "0.6667");
+    EXPECT_EQ(cli::format_points(99.999), "99.999");
+    EXPECT_EQ(cli::format_points(1234567.891), "1234567.89");
+    EXPECT_EQ(cli::format_points(1e6), "1000000");
+    EXPECT_EQ(cli::format_points(0), "0");
 }
 
 }  // namespace

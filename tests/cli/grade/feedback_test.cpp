@@ -123,7 +123,7 @@ TEST_F(Pages, LostPointsAreExplained) {
         EXPECT_THAT(found["summary"].get<Words>(),
                     ElementsAre(StartsWith("Wrong answer on secret test 1."),
                                 StartsWith("Part of the points on secret test 3."),
-                                StartsWith("No points for secret/b. It needs secret/a to pass")));
+                                StartsWith("No points for group 2. It needs group 1 to pass")));
         EXPECT_THAT(text(found["text"]), HasSubstr("40% of the points"));
     });
     browse("r.html", "points", [](Json found) {

@@ -48,9 +48,11 @@ TEST_F(Reports, EveryReportHoldsHostileTextAsText) {
     EXPECT_THAT(graded.out, HasSubstr(R"(@two,\nlines\x1b[2J\xff)"));
 
     const std::vector<Path> pages = list_folder(scratch / "pages");
-    EXPECT_EQ(pages.size(), 5);
+    EXPECT_EQ(pages.size(), 6);  // with the manifest
     std::string all_markup = scratch.read("r.html") + scratch.read("r.xml");
-    for (const Path& page : pages) all_markup += scratch.read(page) + page.filename().string();
+    for (const Path& page : pages) {
+        if (page.extension() == ".html") all_markup += scratch.read(page) + page.filename().string();
+    }
     EXPECT_TRUE(is_plain_text(all_markup + scratch.read("r.csv")));
     for (const char* tag : {"<img", "<b>", "<i>", "<u>", "<s>", "<!--"}) EXPECT_FALSE(contains(all_markup, tag)) << tag;
     EXPECT_THAT(scratch.read("pages/ce.html"), HasSubstr("&lt;u&gt;under"));
@@ -151,6 +153,56 @@ TEST_F(Feedback, ShowsSamplesButNothingSecretAndNobodyElse) {
     EXPECT_THAT(cy, HasSubstr("an index is outside an array, cy.c:5"));
     for (const char* hidden : {"7770", "88801", "status 213", "robert"})
         EXPECT_FALSE(contains(ann + cy, hidden)) << hidden;
+}
+
+TEST_F(Feedback, NamesNoFolderOfSecretTests) {
+    scratch.write("p/problem.yaml",
+                  "problem_format_version: 2025-09\nname: P\ntype: scoring\nlimits: {time_limit: 5}\n");
+    for (const std::string test : {"sample/1", "secret/all-equal/1", "secret/all-equal/open", "secret/prime/1"}) {
+        scratch.write("p/data/" + test + ".in", "1 1\n");
+        scratch.write("p/data/" + test + ".ans", test == "sample/1" ? "2\n" : "3\n");
+    }
+    scratch.write("p/data/secret/all-equal/test_group.yaml", "max_score: 70\n");
+    scratch.write("p/data/secret/all-equal/1.yaml", "args: [hidden-word]\n");
+    scratch.write("p/data/secret/all-equal/open.yaml", "full_feedback: true\n");
+    scratch.write("p/data/secret/prime/test_group.yaml", "max_score: 30\nrequire_pass: secret/all-equal\n");
+    add_script("ann", right);
+    grade({"p", "class", "--feedback", "pages", "--html", "r.html"});
+    const std::string page = scratch.read("pages/ann.html");
+    for (const char* hidden : {"all-equal", "prime", "hidden-word"}) EXPECT_FALSE(contains(page, hidden)) << hidden;
+    for (const char* shown : {"0/70", "No points for group 2.", "needs group 1", "secret/.../open", "<td>sample<"})
+        EXPECT_TRUE(contains(page, shown)) << shown;
+    EXPECT_THAT(scratch.read("r.html"), HasSubstr(R"("secret/prime":"group 2")"));
+}
+
+using EveryReport = BrowsedClassroom;
+
+TEST_F(EveryReport, ShowsTheArgumentsOfAFailureAndTheIsolation) {
+    scratch.write("p/problem.yaml", "problem_format_version: 2025-09\nname: P\nlimits: {time_limit: 5}\n");
+    for (const std::string test : {"sample/1", "secret/1"}) {
+        scratch.write("p/data/" + test + ".in", "");
+        scratch.write("p/data/" + test + ".ans", "5\n");
+        scratch.write("p/data/" + test + ".yaml", R"(args: ["1237", "-1232"])");
+    }
+    add_script("ann", "echo $(($1 - $2))");
+    add_script("bob", "echo $(($1 + $2))");
+    const Finished graded =
+        grade({"p", "class", "--csv", "r.csv", "--junit", "r.xml", "--html", "r.html", "--feedback", "pages"});
+    const std::string level = strongest_isolation();
+    EXPECT_THAT(graded.out, HasSubstr("  arguments   1237 -1232\n"));
+    for (const char* report : {"r.csv", "r.xml", "pages/ann.html"})
+        EXPECT_TRUE(contains(scratch.read(report), "1237 -1232")) << report;
+    for (const std::string& view : {graded.out, scratch.read("r.html"), scratch.read("pages/bob.html")})
+        EXPECT_TRUE(contains(view, "isolation " + level));
+    EXPECT_THAT(scratch.read("r.csv"), HasSubstr(R"("test secret/1",isolation,luck)"));
+    EXPECT_THAT(scratch.read("r.csv"), HasSubstr(",AC,AC," + level + ','));
+    EXPECT_THAT(scratch.read("r.xml"), HasSubstr(R"(name="isolation" value=")" + level));
+
+    const Json stored = grade({"p", "class", "--json"}).json();
+    EXPECT_EQ(stored["isolation"], level);
+    EXPECT_EQ(stored["submissions"][0]["tests"][0]["stored"], true);
+    EXPECT_EQ(stored["submissions"][0]["failure"]["arguments"].get<Words>(), (Words{"1237", "-1232"}));
+    browse("r.html", "firstFailure", [](Json found) { EXPECT_THAT(text(found["text"]), HasSubstr("1237 -1232")); });
 }
 
 }  // namespace
