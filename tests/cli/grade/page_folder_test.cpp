@@ -73,14 +73,14 @@ TEST_F(PageFolder, ALateStudentRemovesNoPageAndTheOthersAreListed) {
 }
 
 TEST_F(PageFolder, ATeachersNotesOutliveARegrade) {
-    regrade({"ann", "ann.kept"});
+    regrade({"ann", "ann.kept.x"});
     const std::string with_notes = scratch.read("pages/ann.html") + "<p>NOTE</p>";
     scratch.write("pages/ann.html", with_notes);
-    EXPECT_THAT(regrade({"ann", "ann.kept"}).err, HasSubstr("ann.html keeps your edits"));
+    EXPECT_THAT(regrade({"ann", "ann.kept.x"}).err, HasSubstr("ann.html keeps your edits"));
     EXPECT_EQ(scratch.read("pages/ann.html"), with_notes);
 
     add_tests(2, 2);
-    EXPECT_THAT(regrade({"ann", "ann.kept"}).err, HasSubstr("pages/ann.html held is kept as pages/ann.kept.html"));
+    EXPECT_THAT(regrade({"ann", "ann.kept.x"}).err, HasSubstr("pages/ann.html held is kept as pages/ann.kept.html"));
     EXPECT_EQ(scratch.read("pages/ann.kept.html"), with_notes);
     EXPECT_THAT(scratch.read("pages/ann.html"), HasSubstr("2 of 2 tests passed"));
     EXPECT_EQ(owners().size(), 3);

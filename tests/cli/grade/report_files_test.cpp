@@ -61,6 +61,7 @@ TEST_F(ReportFiles, WhateverWouldBeLostIsKeptBeside) {
     keeps_the_old_one({"sum", "class"});
     keeps_the_old_one({"sum", "class", "--tests", "1"});
     fs::copy(scratch / "sum", scratch / "next");
+    scratch.write("next/1.out", "0\n");
     keeps_the_old_one({"next", "class", "--tests", "1"});
     keeps_the_old_one({"next", "class/bob", "--tests", "1"});
 }
