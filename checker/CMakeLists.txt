@@ -8,7 +8,7 @@ endfunction()
 
 gavel_layer(support USES yaml-cpp::yaml-cpp PkgConfig::sodium PkgConfig::utf8proc)
 gavel_layer(sandbox ON support USES Boost::headers PkgConfig::seccomp)
-gavel_layer(language ON sandbox)
+gavel_layer(language ON sandbox USES PkgConfig::re2)
 gavel_layer(compare ON language)
 gavel_layer(problem ON compare USES yaml-cpp::yaml-cpp pugixml::pugixml PkgConfig::archive PkgConfig::md4c PkgConfig::sodium)
 gavel_layer(submissions ON problem)

@@ -1,15 +1,22 @@
 #include "cli/shared_flags.h"
 
+#include <cstdlib>
+
 #include "checker/support/parallel.h"
 #include "cli/queue/flags.h"
 #include "testgen/inputs/spec_source.h"
 
 namespace gavel::cli {
 
-Flags engine_flags() {
-    return {{"jobs", "N", "how many programs run at once (default: one for each processor)", 'j'},
-            {"isolation", "full|restricted|none", "insist on this level (default: the strongest that works)"},
+Flags sandbox_flags() {
+    return {{"isolation", "full|restricted|none",
+             "insist on this level (default: $GAVEL_ISOLATION, or else full or restricted)"},
             {"cold-start", "", "start each of the judge's Python programs in a new interpreter (slower)"}};
+}
+
+Flags engine_flags() {
+    return Flags{{"jobs", "N", "how many programs run at once (default: one for each processor)", 'j'}} +
+           sandbox_flags();
 }
 
 Flags limit_flags() {
@@ -69,7 +76,11 @@ unsigned jobs_from(const Arguments& arguments) {
 
 SandboxOptions sandbox_from(const Arguments& arguments, std::vector<Path> hidden) {
     SandboxOptions options{.hidden = std::move(hidden), .cold_start = arguments.has("cold-start")};
-    if (const auto level = arguments.text("isolation")) options.isolation = parse_isolation(*level);
+    if (const auto level = arguments.text("isolation")) {
+        options.isolation = parse_isolation(*level);
+    } else if (const char* const set = std::getenv("GAVEL_ISOLATION"); set != nullptr && *set != 0) {
+        options.isolation = in_context("GAVEL_ISOLATION", [&] { return parse_isolation(set); });
+    }
     return options;
 }
 

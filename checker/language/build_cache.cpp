@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "checker/language/installed.h"
 #include "checker/sandbox/bundle.h"
 #include "checker/sandbox/run.h"
 #include "checker/support/error.h"
@@ -16,6 +17,8 @@ namespace gavel {
 namespace {
 
 constexpr const char* build_log_name = ".gavel-log";
+// The stamp of the dependencies, and then their paths, a line each.
+constexpr const char* build_dependencies_name = ".gavel-dependencies";
 // Holds seal_of() the folder as it was built. A damaged program would otherwise be blamed on its author.
 constexpr const char* build_seal_name = ".gavel-seal";
 
@@ -40,7 +43,7 @@ std::string seal_of(const Path& folder) {
     entries.insert(entries.end(), fs::recursive_directory_iterator(folder), fs::recursive_directory_iterator());
     std::sort(entries.begin(), entries.end());
     Hasher hasher;
-    hasher.add("seal 1");
+    hasher.add("seal 2");
     for (const fs::directory_entry& entry : entries) {
         const Path name = entry.path().lexically_relative(folder);
         if (name == build_seal_name) continue;
@@ -79,11 +82,16 @@ std::optional<CachedBuild> find_build(const std::string& key) {
     constexpr time_t an_hour = 3600;
     if (::fstat(lease.get(), &status) == 0 && status.st_mtime < ::time(nullptr) - an_hour)
         ::futimens(lease.get(), nullptr);
-    return CachedBuild{folder, std::make_shared<const Fd>(std::move(lease)),
-                       Blob::open(folder / build_log_name).text()};
+    CachedBuild build{folder, std::make_shared<const Fd>(std::move(lease)), Blob::open(folder / build_log_name).text()};
+    const std::string listed = Blob::open(folder / build_dependencies_name).text();
+    const auto lines = split(listed, '\n');
+    build.dependencies.assign(lines.begin() + 1, lines.end());
+    build.stamp = stamp_of(build.dependencies);
+    return build.stamp == lines.front() ? std::optional(std::move(build)) : std::nullopt;
 }
 
-CachedBuild store_build(const std::string& key, const Blob& files, const std::string& log) {
+CachedBuild store_build(const std::string& key, const Blob& files, const std::string& log,
+                        const std::vector<Path>& dependencies) {
     // It is tried again if an eviction takes the folder before we hold it.
     for (int attempt = 0; attempt < 3; ++attempt) {
         const TempFolder staging;
@@ -93,6 +101,9 @@ CachedBuild store_build(const std::string& key, const Blob& files, const std::st
         unpack(keep_in_bundle(files, [](const std::string& name) { return !name.starts_with('.'); }), draft);
         flush_large_files(draft);
         write_file(draft / build_log_name, log);
+        std::string listed = stamp_of(dependencies);
+        for (const Path& path : dependencies) listed += '\n' + path.native();
+        write_file(draft / build_dependencies_name, listed);
         write_file(draft / build_seal_name, seal_of(draft));
 
         // One at a time, or of two who mend the same build, the second could remove what the first is running.
@@ -112,8 +123,7 @@ CachedBuild store_build(const std::string& key, const Blob& files, const std::st
 }
 
 Blob files_of_build(const Path& folder) {
-    return keep_in_bundle(pack_folder(folder),
-                          [](const std::string& name) { return name != build_log_name && name != build_seal_name; });
+    return keep_in_bundle(pack_folder(folder), [](const std::string& name) { return !name.starts_with(".gavel-"); });
 }
 
 }  // namespace gavel

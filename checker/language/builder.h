@@ -28,7 +28,9 @@ struct Build {
 // that of its last use; a folder that nobody holds a flock on may be removed. Any number of threads may share one.
 class Builder {
 public:
-    Builder(Sandbox& sandbox, const Languages& languages);
+    Builder(Sandbox& sandbox, const Languages& languages, Warn warn);
+    // It shares what `other` knows of the toolchains.
+    Builder(const Builder& other, Sandbox& sandbox, const Languages& languages, Warn warn);
     ~Builder();
 
     // Throws MissingToolchain, JudgeError and Interrupted; a fault of the source is a Build with no program.

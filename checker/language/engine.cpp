@@ -25,6 +25,12 @@ Program Engine::build_tool(const Source& source, std::string_view role) {
     limits.cpu = tool_limits.cpu;
     Build built = build(source, limits);
     if (!built.program) {
+        if (contains(built.log, "testlib.h: No such file") || contains(built.log, "'testlib.h' file not found")) {
+            built.log =
+                built.log.substr(0, 3000) +
+                "Gavel does not ship testlib.h; put a copy beside the program, at the root of the package, or in " +
+                config_folder().string();
+        }
         throw JudgeError(
             fmt::format("the {} {} does not compile:\n{}", role, source.path.string(), built.log.substr(0, 4000)));
     }

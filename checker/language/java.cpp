@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 #include <utility>
 
 #include "checker/support/text.h"
@@ -154,7 +155,14 @@ void fit_to_javac(std::vector<NamedFile>& files) {
     for (NamedFile& file : files) {
         if (!file.name.ends_with(".java")) continue;
         if (valid_utf8(file.content) != file.content) file.content = from_latin1(file.content);
-        const std::string name = outline_of(file).public_class;
+        const Outline outline = outline_of(file);
+        std::string name = outline.public_class;
+        // A compact source file is a class itself, with the name of the file, which must not be a keyword.
+        if (std::ranges::count(outline.main_classes, "", &MainClass::name) > 0) {
+            name = Path(file.name).stem();
+            std::ranges::replace_if(name, std::not_fn(is_name_byte), '_');
+            if (name.front() < 'A' || name.front() > 'Z') name.insert(0, "_");
+        }
         const std::string renamed = Path(file.name).replace_filename(name + ".java");
         const bool is_taken = std::ranges::find(files, renamed, &NamedFile::name) != files.end();
         if (!name.empty() && name.size() < 200 && !is_taken) file.name = renamed;

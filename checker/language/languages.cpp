@@ -1,6 +1,7 @@
 #include "checker/language/languages.h"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -15,16 +16,24 @@ namespace {
 constexpr std::uint64_t languages_version = 1;
 
 constexpr std::pair<std::string_view, Words Language::*> list_keys[] = {
-    {"aliases", &Language::aliases}, {"extensions", &Language::extensions},
-    {"headers", &Language::headers}, {"locate", &Language::locate},
-    {"mounts", &Language::mounts},   {"compile", &Language::compile},
-    {"flags", &Language::flags},     {"optional_flags", &Language::optional_flags},
-    {"run", &Language::run},         {"environment", &Language::environment},
-    {"entries", &Language::entries}};
+    {"aliases", &Language::aliases},
+    {"extensions", &Language::extensions},
+    {"headers", &Language::headers},
+    {"locate", &Language::locate},
+    {"mounts", &Language::mounts},
+    {"compile", &Language::compile},
+    {"flags", &Language::flags},
+    {"optional_flags", &Language::optional_flags},
+    {"run", &Language::run},
+    {"environment", &Language::environment},
+    {"entries", &Language::entries},
+    {"libraries", &Language::libraries},
+    {"library_settings", &Language::library_settings}};
 
 constexpr std::pair<std::string_view, std::string Language::*> text_keys[] = {
     {"title", &Language::title},
     {"package", &Language::package},
+    {"imports", &Language::imports},
     {"precompiled_header", &Language::precompiled_header},
     {"probe", &Language::probe}};
 
@@ -60,6 +69,7 @@ void update_language(Language& language, const Yaml& row, const Warn& warn) {
         language.out_of_memory_text = sign.required("text").text();
     }
     row.warn_of_unknown_keys(known, warn);
+    if (row["imports"] && !RE2(language.imports, RE2::Quiet).ok()) row["imports"].fail("is not a regular expression");
     check_placeholders(row["compile"], {"{flags}", "{sources}", "{entry}", "{binary}"});
     check_placeholders(row["run"], {"{program}", "{work}", "{entry}", "{binary}", "{memory}", "{heap}", "{first_heap}",
                                     "{young}", "{stack}", "{stack_kib}"});

@@ -27,6 +27,9 @@ struct Language {
     Words run;
     Words environment;
     Words entries;
+    Words libraries;
+    Words library_settings;
+    std::string imports;
     std::string precompiled_header;
     bool jvm = false;
     std::optional<int> out_of_memory_status;

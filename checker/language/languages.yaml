@@ -5,9 +5,9 @@ languages:
   c:
     title: C
     extensions: [.c]
-    headers: [.h, .inc]
+    headers: [.h, .inc, .def]
     package: gcc
-    compile: [gcc, "{flags}", -I., -o, "{binary}", "{sources}", -lm]
+    compile: [gcc, "{flags}", -I., -o, "{binary}", "{sources}", -lm, "-Wl,--dependency-file={binary}.link.d"]
     flags: [-std=gnu17, -O2, -DONLINE_JUDGE, -pipe, -pthread, -fmax-errors=20]
     optional_flags: [-static]
     run: ["{program}/{binary}"]
@@ -17,9 +17,9 @@ languages:
     title: C++
     aliases: [c++, cxx, cppgmp]
     extensions: [.cpp, .cc, .cxx, .c++, .C]
-    headers: [.h, .hh, .hpp, .hxx, .inc, .tcc]
+    headers: [.h, .hh, .hpp, .hxx, .h++, .inc, .inl, .ipp, .tcc, .tpp, .def]
     package: g++
-    compile: [g++, "{flags}", -I., -o, "{binary}", "{sources}"]
+    compile: [g++, "{flags}", -I., -o, "{binary}", "{sources}", "-Wl,--dependency-file={binary}.link.d"]
     flags: [-std=gnu++20, -O2, -DONLINE_JUDGE, -pipe, -pthread, -fmax-errors=20]
     optional_flags: [-static]
     precompiled_header: bits/stdc++.h
@@ -32,6 +32,22 @@ languages:
     extensions: [.py, .py3]
     package: python3
     locate: &locate_python [-c, "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"]
+    imports: &python_imports (?:\bfrom[ \t]+\S+[ \t]+)?import(?:_module|__)?\b(?:\s*\([^)]*|(?:\\\n|[^#;\n])*)
+    libraries: &python_libraries
+      - -Bc
+      - |
+        import os, site, sys
+        folders = [folder for folder in sys.path if os.path.isabs(folder)]
+        # What "pip install -e" installed is found by a hook, and not on the path.
+        for name, hook in list(sys.modules.items()):
+            if name.startswith('__editable__'):
+                folders += map(os.path.dirname, getattr(hook, 'MAPPING', {}).values())
+        print('PYTHONPATH=' + ':'.join(folders))
+        own = os.path.dirname(os.__file__)
+        for folder in folders + [site.getusersitepackages()] * bool(site.ENABLE_USER_SITE):
+            if folder != own and not folder.endswith('lib-dynload'):
+                print(folder)
+    library_settings: &python_settings [PYTHONPATH, PYTHONUSERBASE, PYTHONNOUSERSITE]
     compile:
       - python3
       - -ISc
@@ -62,6 +78,9 @@ languages:
     extensions: [.pypy]
     package: pypy3
     locate: *locate_python
+    imports: *python_imports
+    libraries: *python_libraries
+    library_settings: *python_settings
     compile: [pypy3, -ISc, *check_python, "{entry}", "{sources}"]
     run: [pypy3, -sB, "{program}/{entry}"]
     # By default the nursery is half of the processor's cache, and the heap's growth an eighth of the host's memory.
@@ -74,6 +93,7 @@ languages:
     extensions: [.java]
     package: default-jdk-headless
     jvm: true
+    imports: (?s).+  # any name may be that of a class
     mounts: &java_settings [/etc/java-*]
     compile: [javac, -J-Xms128m, -J-Xmx1g, -J-Xss64m, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1,
               -J-XX:-UsePerfData, -J-XX:ActiveProcessorCount=2, "{flags}", -d, ., "{sources}"]
@@ -92,6 +112,7 @@ languages:
     extensions: [.rs]
     package: rustc
     locate: [--print, sysroot]
+    imports: \bmod\s+\S+\s*;|\binclude!\([^)]*|#\[path[^\]]*
     compile: [rustc, "{flags}", --crate-name, main, -o, "{binary}", "./{entry}"]
     flags: [--edition=2021, -Copt-level=2, -Ccodegen-units=1, -Cdebuginfo=0, --cfg, ONLINE_JUDGE]
     run: ["{program}/{binary}"]
@@ -128,6 +149,9 @@ languages:
     extensions: [.js, .mjs, .cjs]
     package: nodejs
     locate: [-p, process.execPath]
+    imports: \b(?:require|import|from)\s*\(?\s*["'][^"'\n]*
+    libraries: [-p, "const all = require('module').globalPaths; ['NODE_PATH=' + all.join(':'), ...all].join('\\n')"]
+    library_settings: [NODE_PATH]
     compile: [node, --check, "./{entry}"]
     run: [node, "--max-old-space-size={heap}", --max-semi-space-size=8, "--stack-size={stack_kib}",
           --v8-pool-size=2, "{program}/{entry}"]

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <optional>
 #include <set>
+#include <span>
 
 #include "checker/language/java.h"
 #include "checker/language/languages.h"
+#include "checker/language/named_files.h"
 #include "checker/support/checkout.h"
 #include "checker/support/encoding.h"
 #include "checker/support/executable.h"
@@ -59,11 +61,16 @@ public:
         if (language_ != nullptr) {
             result_.language = language_->name;
             add_included_files();
-            add_headers(folder ? source_.path : fs::absolute(source_.path).parent_path());
+            if (language_->jvm) fit_to_javac(result_.files);
+            choose_entry(folder);
         }
-        if (language_ != nullptr && language_->jvm) fit_to_javac(result_.files);
-        if (language_ != nullptr) choose_entry(folder);
         result_.works_among_own_files = !source_.package.empty() && has_files_to_open();
+        if (language_ != nullptr) {
+            // Another judge would take an example as it is, and a driver must not find a solution that lies beside it.
+            const bool apart = source_.is_classmates || is_example() || !driver_files_.empty();
+            add_named_files(source_, apart, languages_, result_,
+                            [&](const Path& file, const std::string& name) { add(file, name); });
+        }
         if (asks_for_python2()) result_.language = executable_language;
         return std::move(result_);
     }
@@ -112,9 +119,8 @@ private:
         if (is_code) code_size_.count += content.size();
         if (is_code || is_script(content)) content = clean_text(content);
         const bool executable = is_executable(content);
-        NamedFile* kept = find(name);
-        if (kept == nullptr) kept = &result_.files.emplace_back();
-        *kept = {name, with_constants(file, std::move(content)), executable};
+        result_.files.push_back({name, with_constants(file, std::move(content)), executable});
+        result_.origins.push_back(file);
     }
 
     // A link may lead anywhere under `root`, and one of the package's own programs as far as its LinkBounds.
@@ -184,36 +190,35 @@ private:
         names.emplace_back("default");
         for (const std::string& name : names) {
             const Path folder = source_.include_root / name;
-            if (fs::is_directory(folder)) return add_tree(folder, folder, "", 0, true);
+            if (!fs::is_directory(folder)) continue;
+            const std::size_t own = result_.files.size();
+            add_tree(folder, folder, "", 0, true);
+            return settle_clashes(own);
         }
     }
 
-    // Only files that look like headers are fetched, so a submission cannot include an answer or a classmate's source.
-    void add_headers(const Path& beside) {
-        if (language_->headers.empty()) return;
-        for (std::size_t next = 0; next < result_.files.size(); ++next) {
-            const Path own_folder = Path(result_.files[next].name).parent_path();
-            if (is_binary(result_.files[next].content)) continue;
-            for (const auto& [name, quoted] : included_names(result_.files[next].content)) {
-                if (!languages_.is_header(name)) continue;
-                if (quoted && add_header(beside, own_folder / name)) continue;
-                if ((quoted || source_.may_use_scripts) && add_header(beside, name)) continue;
-                for (const Path& folder : source_.header_folders) {
-                    if (add_header(folder, name)) break;
-                }
+    // The problem's files, which come after the first `own`, replace the program's. But a program of one source would
+    // then be gone, so that takes another name.
+    void settle_clashes(std::size_t own) {
+        std::vector<NamedFile>& files = result_.files;
+        for (std::size_t at = own; at < files.size(); ++at) driver_files_.insert(files[at].name);
+        const auto is_source = [&](const NamedFile& file) { return languages_.of_file(file.name) != nullptr; };
+        const bool has_one_source = std::ranges::count_if(std::span(files).first(own), is_source) == 1;
+        for (std::size_t at = own; at-- > 0;) {
+            NamedFile& file = files[at];
+            if (!driver_files_.contains(file.name)) continue;
+            if (has_one_source && is_source(file)) {
+                const Path name = file.name;
+                file.name = name.parent_path() / ("own_" + name.filename().string());
+                continue;
             }
+            const auto is_same = [&](const NamedFile& other) {
+                return &other != &file && other.name == file.name && other.content == file.content;
+            };
+            if (std::ranges::none_of(files, is_same)) result_.replaced.push_back(file.name);
+            files.erase(files.begin() + static_cast<std::ptrdiff_t>(at));
+            result_.origins.erase(result_.origins.begin() + static_cast<std::ptrdiff_t>(at));
         }
-    }
-
-    bool add_header(const Path& folder, const Path& relative) {
-        const std::string name = relative.lexically_normal();
-        if (!is_safe_name(name)) return false;
-        if (find(name) != nullptr) return true;
-        std::error_code error;
-        const Path real = fs::canonical(folder / name, error);
-        if (error || !fs::is_regular_file(real) || !languages_.is_header(real)) return false;
-        add(folder / name, name);
-        return true;
     }
 
     // A contestant's {{n}} is code, and must not reveal a constant.
@@ -239,12 +244,16 @@ private:
     }
 
     void choose_entry(bool folder) {
+        const auto is_drivers = [&](const std::string& name) { return driver_files_.contains(name); };
+        if (const auto driver = std::ranges::find_if(language_->entries, is_drivers);
+            driver != language_->entries.end() && (result_.entry.empty() || !is_example())) {
+            result_.entry = *driver;
+        }
         if (!result_.entry.empty()) return;
         if (language_->jvm) {
             result_.entry = find_main_class(result_.files);
             return;
         }
-        // An included driver, such as __main__.py, takes over from a lone file too.
         for (const std::string& name : language_->entries) {
             if (find(name) == nullptr) continue;
             result_.entry = name;
@@ -253,7 +262,7 @@ private:
         // A package may keep its driver in a folder, out of the way of the submission's names.
         for (const NamedFile& file : result_.files) {
             const bool is_driver = std::ranges::count(language_->entries, Path(file.name).filename().string()) > 0;
-            if (!is_driver || !has_included_files() || (folder && fs::exists(source_.path / file.name))) continue;
+            if (!is_driver || !is_drivers(file.name)) continue;
             result_.entry = file.name;
             return;
         }
@@ -272,6 +281,7 @@ private:
     const Language* language_ = nullptr;
     std::optional<LinkBounds> bounds_;  // of the package, if there is one
     SourceFiles result_;
+    std::set<std::string> driver_files_;
     Bytes size_;
     Bytes code_size_;
 };
@@ -286,6 +296,7 @@ Words source_names(const SourceFiles& source, const Language& language, const La
     Words own;
     Words any;
     for (const NamedFile& file : source.files) {
+        if (std::ranges::count(source.included, file.name) > 0) continue;
         const Language* const found = languages.of_file(file.name);
         if (found == &language) own.push_back(file.name);
         if (found != nullptr || file.name == source.entry) any.push_back(file.name);
@@ -302,7 +313,8 @@ std::vector<std::pair<std::string, bool>> included_names(std::string_view text) 
         if (!line.starts_with("include")) continue;
         line = trim(line.substr(7));
         const std::size_t end = line.find_first_of("\">", 1);
-        if (end != std::string_view::npos) names.emplace_back(line.substr(1, end - 1), line.front() == '"');
+        if (end != std::string_view::npos && !is_binary(line))
+            names.emplace_back(line.substr(1, end - 1), line.front() == '"');
     }
     return names;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -34,6 +35,11 @@ struct Source {
     Path package;       // the root of the Kattis package that it is for, whose rules then hold
     std::map<std::string, std::string> constants;  // {{name}} is replaced in the text files from that package
     std::shared_ptr<const SourceFiles> contents;   // read on another machine; `path` is then only its name
+    // Set in a class, where a program gets only headers from around its own files, and none that this holds for.
+    // It is given a canonical path.
+    std::function<bool(const Path&)> is_classmates;
+    Path problem_root;                               // hidden from a submission that lies outside it,
+    std::shared_ptr<const std::vector<Path>> tests;  // and these inputs and answers from any
 };
 
 // The names in #include lines, each with whether it was in double quotes.
@@ -53,9 +59,13 @@ struct SourceFiles {
     std::string language;  // the table's own name for it, or one of the two above
     std::string entry;
     Words flags;
-    std::vector<NamedFile> files;        // for a single file: that file first, then the headers that it includes
+    std::vector<NamedFile> files;  // for a single file: that file first, then the headers and modules that it names
     bool works_among_own_files = false;  // its working folder starts as a copy of the built program
     Bytes code_size;                     // of its own sources as they were saved, without what the problem includes
+    Words included;                      // the files that other files name, which the compiler is not given
+    std::string hidden;                  // a line for each file that it names and may not have
+    std::vector<Path> origins;           // where each of `files` was read, if that was on this machine
+    Words replaced;                      // its own files that gave way to different ones of the problem
 };
 
 // Throws InputError: no such path, no language fits, or more than 1,000 files or 64 MiB.

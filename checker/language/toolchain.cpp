@@ -2,14 +2,15 @@
 
 #include <fmt/core.h>
 #include <glob.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdlib>
 
+#include "checker/language/build_cache.h"
 #include "checker/language/builder.h"
 #include "checker/sandbox/child_process.h"
 #include "checker/support/executable.h"
+#include "checker/support/hash.h"
 #include "checker/support/installation.h"
 
 namespace gavel {
@@ -19,10 +20,6 @@ struct FoundTool {
     Path executable;
     std::vector<Path> mounts;
 };
-
-bool is_system_path(const Path& path) {
-    return is_inside(path, "/usr") || is_inside(path, "/bin") || is_inside(path, "/lib");
-}
 
 std::vector<Path> candidates_for(const std::string& name) {
     Words places{""};
@@ -48,9 +45,11 @@ void mount_prefix(const Path& prefix, std::vector<Path>& mounts) {
     std::error_code ignored;
     const Path home = fs::weakly_canonical(home_folder(), ignored);
     const bool is_shared = prefix == "/" || prefix == "/tmp" || prefix == "/opt" ||
+                           fs::exists(prefix / "pyvenv.cfg", ignored) ||
                            (!home.empty() && (is_inside(home, prefix) || prefix == home / ".local"));
     if (!is_shared) return mounts.push_back(prefix);
-    for (const char* part : {"bin", "lib", "libexec", "include"}) mounts.push_back(prefix / part);
+    for (const char* part : {"bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"})
+        mounts.push_back(prefix / part);
 }
 
 Path prefix_of(const Path& executable) {
@@ -77,10 +76,14 @@ FoundTool follow_shim(const Path& shim, const Words& question) {
 
 FoundTool resolve(const Path& candidate, const Language& language) {
     const Path real = fs::canonical(candidate);
-    const bool is_shim = !is_system_path(real) || real.filename() == "rustup";
+    // A virtual environment's python3 is a link to the system's, which finds the environment by the link's place.
+    const bool is_linked = !is_system_path(candidate) && !language.locate.empty();
+    const bool is_shim = !is_system_path(real) || real.filename() == "rustup" || is_linked;
     if (!is_shim) return {is_system_path(candidate) ? candidate : real, {}};
     FoundTool tool = language.locate.empty() ? FoundTool{real, {}} : follow_shim(candidate, language.locate);
     mount_prefix(prefix_of(fs::canonical(tool.executable)), tool.mounts);
+    const auto shows_it = [&](const Path& mount) { return is_inside(tool.executable, mount); };
+    if (std::ranges::none_of(tool.mounts, shows_it)) tool.executable = fs::canonical(tool.executable);
     return tool;
 }
 
@@ -97,10 +100,40 @@ FoundTool find_tool(const std::string& name, const Language& language) {
                                        language.package.empty() ? "" : "; install the package " + language.package));
 }
 
-std::string identity_of(const Path& executable) {
-    struct stat status {};
-    ::stat(executable.c_str(), &status);
-    return fmt::format("{} {} {};", fs::canonical(executable).string(), status.st_size, status.st_mtim.tv_sec);
+// Asking takes as long as a run, so the answer is kept until one of its folders changes.
+void find_libraries(const Language& language, Toolchain& toolchain) {
+    const Path tool = toolchain.run.front();
+    Hasher question;
+    question.add("libraries").add(tool.native()).add(language.libraries).add(home_folder().native());
+    for (const std::string& name : language.library_settings) {
+        const char* const value = std::getenv(name.c_str());
+        if (value != nullptr) question.add(name).add(value).add(fs::current_path().native());
+    }
+    const std::optional<CachedBuild> known = find_build(question.hex());
+    std::string answer;
+    try {
+        answer = known ? known->log : output_of(tool, language.libraries);
+    } catch (const JudgeError&) {
+        return;  // the user's table may give the language to a tool that does not know the question
+    }
+    // Only the real folders are shown, and not the links on the way to them.
+    const auto real = [](const Path& folder) {
+        std::error_code ignored;
+        return fs::weakly_canonical(folder, ignored).string();
+    };
+    std::vector<Path> sources{tool, prefix_of(tool) / "pyvenv.cfg"};
+    for (const std::string_view line : split(trim(answer), '\n')) {
+        if (line.starts_with('/')) {
+            sources.emplace_back(line);
+            if (std::ranges::count(toolchain.libraries, Path(real(line))) == 0)
+                toolchain.libraries.emplace_back(real(line));
+        } else if (const std::size_t sign = line.find('='); sign != std::string_view::npos) {
+            Words folders;
+            std::ranges::transform(split(line.substr(sign + 1), ':'), std::back_inserter(folders), real);
+            toolchain.library_environment.push_back(std::string(line.substr(0, sign + 1)) + join(folders, ":"));
+        }
+    }
+    if (!known) store_build(question.hex(), {}, answer, sources);
 }
 
 bool starts_with_a_tool(const Words& command) {
@@ -109,14 +142,21 @@ bool starts_with_a_tool(const Words& command) {
 
 }  // namespace
 
+bool is_system_path(const Path& path) {
+    return is_inside(path, "/usr") || is_inside(path, "/bin") || is_inside(path, "/lib") || is_inside(path, "/lib64");
+}
+
+std::vector<Path> paths_matching(const std::string& pattern) {
+    glob_t found{};
+    ::glob(pattern.c_str(), GLOB_TILDE, nullptr, &found);
+    std::vector<Path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    ::globfree(&found);
+    return paths;
+}
+
 std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& language) {
     for (const std::string& pattern : language.mounts) {
-        glob_t found{};
-        if (::glob(pattern.c_str(), GLOB_TILDE, nullptr, &found) == 0) {
-            for (std::size_t at = 0; at < found.gl_pathc; ++at)
-                mounts.push_back(fs::weakly_canonical(found.gl_pathv[at]));
-        }
-        ::globfree(&found);
+        for (const Path& path : paths_matching(pattern)) mounts.push_back(fs::weakly_canonical(path));
     }
     std::ranges::sort(mounts);
     mounts.erase(std::unique(mounts.begin(), mounts.end()), mounts.end());
@@ -143,7 +183,7 @@ Toolchain find_toolchain(const Language& language) {
     std::string path(sandbox_path);
     const auto adopt = [&](Words& command) {
         command.front() = tool.executable;
-        toolchain.identity += identity_of(tool.executable);
+        toolchain.tools.push_back(tool.executable);
         toolchain.mounts.insert(toolchain.mounts.end(), tool.mounts.begin(), tool.mounts.end());
         if (!is_system_path(tool.executable)) path.insert(0, tool.executable.parent_path().string() + ':');
     };
@@ -159,6 +199,7 @@ Toolchain find_toolchain(const Language& language) {
             tool = fs::exists(sibling) ? FoundTool{sibling, tool.mounts} : find_tool(language.run.front(), language);
         }
         adopt(toolchain.run);
+        if (!language.libraries.empty()) find_libraries(language, toolchain);
     }
     toolchain.mounts = with_extra_mounts(toolchain.mounts, language);
     toolchain.environment.push_back("PATH=" + path);

@@ -13,8 +13,15 @@ struct Toolchain {
     Words run;
     Words environment;
     std::vector<Path> mounts;  // what they need from outside the system's folders
-    std::string identity;      // changes when a tool is replaced
+    std::vector<Path> tools;
+    std::vector<Path> libraries;  // where the user's own runs find installed modules; some may not exist
+    Words library_environment;    // makes the runtime look in those
 };
+
+// Whether every program can read it.
+bool is_system_path(const Path& path);
+// The paths that fit a pattern with * and ~.
+std::vector<Path> paths_matching(const std::string& pattern);
 
 // `mounts` with what the language's row of the table adds to them.
 std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& language);

@@ -5,15 +5,17 @@
 # reason, the script is started cold.
 
 FIRST_GLOBALS = dict(globals())
+__builtins__ = dict(vars(__builtins__))  # our own, as the script may change its builtins
 
 import _socket
-import _thread
 import atexit
 import gc
 import io
 import os
 import resource  # or os.wait4 would import it, after the first run
 import sys
+from _weakref import CallableProxyType, ProxyType, ref
+from os import _exit, stat
 
 SERVER = sys.modules["__main__"]
 SCRIPT = sys.argv[1]
@@ -22,6 +24,7 @@ WORK = os.getcwd()
 LARGEST_ORDER = 128 * 1024
 MOST_STREAMS = 20
 PLAIN_FILES = {io.FileIO, io.BufferedReader, io.BufferedWriter, io.BufferedRandom, io.TextIOWrapper}
+STREAMS = (sys.stderr, sys.stdout)
 
 # Importing these leaves nothing that a run could tell from its own import. `random` seeds itself anew after a fork.
 SHAREABLE = set(
@@ -110,31 +113,55 @@ def flush() -> bool:
     return flushed
 
 
+def warning_filters() -> list:
+    return list(getattr(sys.modules.get("warnings"), "filters", ()))
+
+
 def has_finalizers() -> bool:
     made = gc.get_objects()  # by this run, as the server's are frozen
-    kinds = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
+    kinds = set(map(type, made))
+    if ProxyType in kinds or CallableProxyType in kinds:
+        return True
+    # isinstance() leaves references whose callbacks only tidy its own caches.
+    references = {kind for kind in kinds if issubclass(kind, ref)}
+    if references and any(
+        type(each) in references and each.__callback__ is not None and each.__callback__.__name__ != "_destroy"
+        for each in made
+    ):
+        return True
+    kinds = {kind for kind in kinds if hasattr(kind, "__del__")}
     if not kinds or not kinds <= PLAIN_FILES:
         return bool(kinds)
+    return any(type(file) in kinds and not file.closed and file.writable() for file in made)
+
+
+def is_all_done() -> bool:
+    """Whether the interpreter's own end would only flush the standard streams."""
     try:
-        return any(type(file) in kinds and not file.closed and file.writable() for file in made)
-    except ValueError:  # a file that was detached from its buffer
-        return True
+        return (
+            # This comes first, as another thread could change the rest. The kernel also counts one that is on its way
+            # in or out, which Python does not.
+            stat("/proc/self/task").st_nlink == 3
+            and (len(sys.modules), next(reversed(sys.modules))) == MODULES
+            and sys.stderr is STREAMS[0]
+            and sys.stdout is STREAMS[1]
+            and "flush" not in vars(sys.stdout)
+            and atexit._ncallbacks() == 0
+            and warning_filters() == FILTERS
+            and not has_finalizers()
+        )
+    except BaseException:
+        return False
 
 
-def end_quickly(status: object) -> None:
+def end(status: object) -> None:
     """The interpreter's own end takes longer than most runs. This returns if anything could come of it."""
-    if (
-        flush()
-        and type(status) is int
-        and 0 <= status < 256
-        and len(sys.modules) == MODULE_COUNT
-        and sys.stdout is sys.__stdout__
-        and sys.stderr is sys.__stderr__
-        and _thread._count() == 0
-        and atexit._ncallbacks() == 0
-        and not has_finalizers()
-    ):
-        os._exit(status)
+    is_quick = type(status) is int and 0 <= status < 256 and is_all_done()
+    if flush() and is_quick:
+        _exit(status)
+    # What the script hung on a module of the server's must be finalized too, unless the script froze it itself.
+    if "gc" not in sys.modules or any(each is UNFROZEN for each in gc.get_objects()):
+        gc.unfreeze()
 
 
 def rehearse() -> None:
@@ -142,7 +169,7 @@ def rehearse() -> None:
     with open(os.devnull) as file:
         file.read().split()
     flush()
-    has_finalizers()
+    is_all_done()
 
 
 def drop_our_frames(error: BaseException) -> None:
@@ -164,9 +191,12 @@ CHANNEL = _socket.socket(fileno=3)
 import_ahead()
 hide_our_frame()
 let_go_of_the_first_run()
-MODULE_COUNT = len(sys.modules)
+del sys.modules["gc"]  # so that it shows if the script imports it, to change what the collector knows
+MODULES = (len(sys.modules), next(reversed(sys.modules)))
+FILTERS = warning_filters()
 SERVER_PID = os.getpid()
 serve(CHANNEL)
+UNFROZEN: list = []
 try:
     rehearse()
     take_order(CHANNEL)
@@ -177,7 +207,7 @@ except BaseException:
 try:
     type(serve)(CODE, vars(sys.modules["__main__"]))()
 except BaseException as error:
-    end_quickly((0 if error.code is None else error.code) if type(error) is SystemExit else None)
+    end((0 if error.code is None else error.code) if type(error) is SystemExit else None)
     drop_our_frames(error)
     raise
-end_quickly(0)
+end(0)

@@ -19,27 +19,18 @@ namespace {
 using protocol::Field;
 using protocol::Message;
 
-// On most systems all but the first are links into it. Of /etc, only what the loader and Debian's tool names need.
-constexpr const char* system_paths[] = {
-    "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"};
-
 // Each holds unless the request sets it. Libraries that size themselves by the host's processors are told of two.
 // The leak check of a sanitized program needs ptrace, and would fail a run that was right.
-constexpr std::string_view default_environment[] = {"LANG=C.UTF-8",        "GOMAXPROCS=2",
-                                                    "OMP_NUM_THREADS=2",   "PYTHON_CPU_COUNT=2",
-                                                    "MALLOC_ARENA_MAX=16", "LSAN_OPTIONS=detect_leaks=0"};
+constexpr std::string_view default_environment[] = {
+    "LANG=C.UTF-8",      "USER=nobody",        "LOGNAME=nobody",      "GOMAXPROCS=2",
+    "OMP_NUM_THREADS=2", "PYTHON_CPU_COUNT=2", "MALLOC_ARENA_MAX=16", "LSAN_OPTIONS=detect_leaks=0"};
 
-Message setup_message(Isolation isolation, const Profile& profile, const std::vector<std::string>& hidden) {
+Message setup_message(Isolation isolation, const Profile& profile) {
     Message setup = Message::of(protocol::Setup{.isolation = isolation, .compiler = profile.compiler});
     if (isolation == Isolation::none) return setup;
     setup.add(Field::filter, system_call_filter(isolation, profile.may_fork, !profile.warm_server.empty()));
-    Words readable(std::begin(system_paths), std::end(system_paths));
-    readable.insert(readable.end(), profile.toolchain.begin(), profile.toolchain.end());
-    for (const std::string& path : readable) setup.add(Field::readable, path);
-    for (const std::string& path : hidden) {
-        const auto exposes = [&](const std::string& folder) { return protocol::lies_under(path, folder); };
-        if (std::ranges::any_of(readable, exposes)) setup.add(Field::hidden, path);
-    }
+    for (const std::string& path : profile.readable) setup.add(Field::readable, path);
+    for (const std::string& path : profile.hidden) setup.add(Field::hidden, path);
     return setup;
 }
 
@@ -67,11 +58,7 @@ Bytes storage_for(const RunRequest& request) {
 
 }  // namespace
 
-Profile profile_of(const RunRequest& request) {
-    return {request.view.toolchain, request.view.compiler, request.limits.processes > 1};
-}
-
-HelperLink::HelperLink(Isolation isolation, Profile profile, const std::vector<std::string>& hidden)
+HelperLink::HelperLink(Isolation isolation, Profile profile)
     : isolation_(isolation), profile_(std::move(profile)), programs_(fs::canonical(programs_folder())) {
     // When we are root, programs run as another user. The cache folder above keeps everyone else out.
     ::chmod(programs_.c_str(), 0755);
@@ -80,7 +67,7 @@ HelperLink::HelperLink(Isolation isolation, Profile profile, const std::vector<s
     socket_ = Fd(ends[0]);
     process_.emplace(helper_executable(), Words{}, Fd(ends[1]), protocol::socket_fd);
 
-    Message setup = setup_message(isolation, profile_, hidden);
+    Message setup = setup_message(isolation, profile_);
     setup.add(Field::programs, programs_.native());
     if (isolation != Isolation::full) work_.emplace();
     setup.add(Field::work, work_folder());

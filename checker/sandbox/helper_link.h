@@ -18,15 +18,14 @@ public:
 
 // What a helper fixes when it starts. It can run any program whose request gives the same profile.
 struct Profile {
-    std::vector<Path> toolchain;
+    Words readable;
+    Words hidden;  // under those
     bool compiler = false;
     bool may_fork = false;
     std::string warm_server;  // as WarmStarts names it; such a helper runs no other program
 
     friend bool operator==(const Profile&, const Profile&) = default;
 };
-
-Profile profile_of(const RunRequest& request);
 
 // How one run's wall limit is kept.
 struct Deadline {
@@ -38,8 +37,8 @@ struct Deadline {
 // Gavel's end of one helper process, which runs one program at a time. Destroying it ends any run in progress.
 class HelperLink {
 public:
-    // `hidden` holds canonical paths. Throws HelperFault with the step that failed.
-    HelperLink(Isolation isolation, Profile profile, const std::vector<std::string>& hidden);
+    // Throws HelperFault with the step that failed.
+    HelperLink(Isolation isolation, Profile profile);
     HelperLink(const HelperLink&) = delete;
     HelperLink& operator=(const HelperLink&) = delete;
     ~HelperLink();

@@ -37,11 +37,12 @@ enum class Refusal : std::uint8_t {
     descriptor,
     writing,
     restricted_path,
+    user_list,
 };
 
 namespace protocol {
 
-constexpr std::uint32_t revision = 3;
+constexpr std::uint32_t revision = 4;
 constexpr int socket_fd = 3;
 // The helper's socket to a warm server. No program can have this descriptor, as it lies past their limit.
 constexpr int warm_fd = 100;

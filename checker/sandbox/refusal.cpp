@@ -16,6 +16,7 @@ Refusal refusal_shown_in(std::string_view errors, Isolation isolation) {
     if (isolation == Isolation::none) return Refusal::none;
     if (says({"function not implemented"})) return Refusal::system_call;
     if (isolation == Isolation::restricted) {
+        if (says({"uv_os_get_passwd", "getpwuid()"})) return Refusal::user_list;
         return says({"permission denied", "accessdeniedexception"}) ? Refusal::restricted_path : Refusal::none;
     }
     if (says({"read-only file system"})) return Refusal::writing;
@@ -34,7 +35,8 @@ std::string_view describe(Refusal refusal) {
         case Refusal::system_call:
             return "a system call, which only --isolation none allows";
         case Refusal::shared_memory:
-            return "shared memory, which only --isolation none allows";
+            return "shared memory, beyond anonymous maps of an eighth of its memory limit, which only --isolation none "
+                   "allows";
         case Refusal::process:
             return "a new process, which --processes N allows";
         case Refusal::thread:
@@ -46,6 +48,8 @@ std::string_view describe(Refusal refusal) {
         case Refusal::restricted_path:
             return "a file: restricted isolation has no /tmp or /dev/shm, and "
                    "--isolation full has both";
+        case Refusal::user_list:
+            return "the host's list of users; --isolation full has one of its own";
     }
     return "nothing";
 }

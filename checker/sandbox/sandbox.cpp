@@ -6,10 +6,10 @@
 #include <csignal>
 #include <list>
 #include <mutex>
-#include <shared_mutex>
 #include <thread>
 
 #include "checker/sandbox/dialogue.h"
+#include "checker/sandbox/gate.h"
 #include "checker/sandbox/helper_link.h"
 #include "checker/sandbox/warm_starts.h"
 #include "checker/support/installation.h"
@@ -22,25 +22,9 @@ constexpr int most_repeats = 2;
 constexpr std::int64_t many_turns = 1000;
 constexpr std::ptrdiff_t most_warm_servers = 12;  // for each thread
 
-// Runs pass side by side, or one alone. One that waits to be alone holds back those that come after it.
-class Gate {
-public:
-    template <typename Action>
-    auto pass(bool alone, Action action) {
-        std::unique_lock turn(turnstile_);
-        if (alone) {
-            const std::unique_lock inside(room_);
-            return action();
-        }
-        const std::shared_lock inside(room_);
-        turn.unlock();
-        return action();
-    }
-
-private:
-    std::mutex turnstile_;
-    std::shared_mutex room_;
-};
+// On most systems all but the first are links into it. Of /etc, only what the loader and Debian's tool names need.
+constexpr const char* system_paths[] = {
+    "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"};
 
 bool is_near_miss(const RunResult& result, const Limits& limits) {
     return result.ending == Ending::cpu_limit && result.cpu <= scaled(limits.cpu, protocol::borderline_factor);
@@ -68,14 +52,16 @@ Result best_attempt(Result best, const Limits& limits, Repeat repeat, RunOf run_
     return best;
 }
 
-std::vector<std::string> canonical_secrets(std::vector<Path> paths) {
-    paths.insert(paths.end(), {cache_folder(), data_folder() / "problems", home_folder()});
-    std::vector<std::string> secrets;
+void add_secrets(std::set<std::string>& secrets, const std::vector<Path>& paths) {
     for (const Path& path : paths) {
         std::error_code error;
-        if (const Path real = fs::canonical(path, error); !error) secrets.push_back(real);
+        if (const Path real = fs::canonical(path, error); !error) secrets.insert(real);
     }
-    return secrets;
+}
+
+Words secrets_under(const std::set<std::string>& secrets, const std::string& folder) {
+    const std::string start = folder == "/" ? "" : folder;
+    return {secrets.lower_bound(start + '/'), secrets.lower_bound(start + static_cast<char>('/' + 1))};
 }
 
 std::string_view remedy_for_lack_of(Isolation level) {
@@ -88,97 +74,23 @@ std::string_view remedy_for_lack_of(Isolation level) {
 
 }  // namespace
 
-class Sandbox::State {
+// The helpers, which any number of jobs may share.
+class Sandbox::Pool {
 public:
-    State(const SandboxOptions& options, const Warn& warn)
-        : hidden_(canonical_secrets(options.hidden)), cold_start_(options.cold_start) {
-        for (const Isolation level : {Isolation::full, Isolation::restricted, Isolation::none}) {
-            if (options.isolation && level != *options.isolation) continue;
-            try {
-                idle_.push_back({std::make_unique<HelperLink>(level, Profile{}, hidden_), {}});
-                isolation = level;
-                break;
-            } catch (const HelperFault& fault) {
-                if (level == Isolation::none) throw;
-                shortfall += fmt::format("{}{} isolation is not available ({}). {}.", shortfall.empty() ? "" : " And ",
-                                         to_string(level), fault.what(), remedy_for_lack_of(level));
-                if (options.isolation) throw JudgeError(shortfall);
-            }
-        }
-        if (shortfall.empty()) return;
-        warn(fmt::format("{}, because {}",
-                         isolation == Isolation::none ? "programs run with NO isolation and can touch your files"
-                                                      : "programs run with restricted isolation",
-                         shortfall));
-    }
-
-    RunResult run(const RunRequest& request, bool alone) {
-        const Deadline deadline{request.limits.wall(), request.limits.idle, alone};
-        if (!alone && !cold_start_ && isolation == Isolation::full) {
-            if (std::optional<RunResult> result = run_warm(request, deadline)) return std::move(*result);
-        }
-        RunResult result = attempt(alone, [&] { return run_in(profile_of(request), request, deadline); });
-        if (result.ending == Ending::wall_limit && alone && result.wall >= protocol::patience_factor * deadline.wall) {
-            throw JudgeError("the machine is too busy: the program got almost no processor time");
-        }
-        return result;
-    }
-
-    Dialogue converse(const RunRequest& submission, const RunRequest& interactor, const Approves& approves, bool alone,
-                      Duration grace) {
-        return attempt(alone, [&] {
-            auto first = take(profile_of(submission), submission);
-            auto second = take(profile_of(interactor), interactor);
-            Dialogue dialogue = hold_dialogue({*first, submission}, {*second, interactor}, approves, grace);
-            give_back(std::move(first));
-            give_back(std::move(second));
-            return dialogue;
-        });
-    }
+    explicit Pool(bool cold) : cold_start(cold) {}
 
     Isolation isolation = Isolation::none;
     std::string shortfall;
+    const bool cold_start;
+    WarmStarts warm_starts;
+    Gate gate;
 
-private:
-    struct Idle {
-        std::unique_ptr<HelperLink> helper;
-        std::thread::id last_user;
-    };
-
-    RunResult run_in(Profile profile, const RunRequest& request, Deadline deadline) {
+    // A helper whose run throws is dropped, which ends its program.
+    RunResult run(Profile profile, const RunRequest& request, Deadline deadline) {
         auto helper = take(std::move(profile), request);
         RunResult result = helper->run(request, deadline);
         give_back(std::move(helper));
         return result;
-    }
-
-    // Nothing if the run must start cold.
-    std::optional<RunResult> run_warm(const RunRequest& request, Deadline deadline) {
-        Profile profile = profile_of(request);
-        profile.warm_server = warm_starts_.server_for(request);
-        if (profile.warm_server.empty()) return std::nullopt;
-        try {
-            throw_if_interrupted();
-            return gate_.pass(false, [&] { return run_in(profile, request, deadline); });
-        } catch (const HelperFault&) {
-            warm_starts_.give_up(profile.warm_server);
-            return std::nullopt;
-        }
-    }
-
-    // A helper that failed is dropped on the way out of `action`, so each new try has another.
-    template <typename Action>
-    std::invoke_result_t<Action> attempt(bool alone, Action action) {
-        for (int faults = 0;; ++faults) {
-            try {
-                throw_if_interrupted();
-                return gate_.pass(alone, action);
-            } catch (const HelperFault&) {
-                throw_if_interrupted();
-                if (faults == most_repeats) throw;
-                drop_idle_helpers();  // whatever killed that one may have killed these
-            }
-        }
     }
 
     std::unique_ptr<HelperLink> take(Profile profile, const RunRequest& request) {
@@ -197,7 +109,7 @@ private:
                 return helper;
             }
         }
-        return std::make_unique<HelperLink>(isolation, std::move(profile), hidden_);
+        return std::make_unique<HelperLink>(isolation, std::move(profile));
     }
 
     void give_back(std::unique_ptr<HelperLink> helper) {
@@ -218,29 +130,113 @@ private:
         dropped.swap(idle_);
     }
 
-    std::vector<std::string> hidden_;
-    bool cold_start_;
-    WarmStarts warm_starts_;
-    Gate gate_;
+private:
+    struct Idle {
+        std::unique_ptr<HelperLink> helper;
+        std::thread::id last_user;
+    };
+
     std::mutex mutex_;
     std::list<Idle> idle_;  // at most one for each thread and profile
 };
 
-Sandbox::Sandbox(const SandboxOptions& options, const Warn& warn) : state_(std::make_unique<State>(options, warn)) {}
+Sandbox::Sandbox(const SandboxOptions& options, const Warn& warn) : pool_(std::make_shared<Pool>(options.cold_start)) {
+    add_secrets(hidden_, options.hidden);
+    add_secrets(hidden_, {cache_folder(), data_folder() / "problems", home_folder()});
+    std::string& shortfall = pool_->shortfall;
+    for (const Isolation level :
+         options.isolation ? std::vector{*options.isolation} : std::vector{Isolation::full, Isolation::restricted}) {
+        try {
+            pool_->isolation = level;
+            pool_->give_back(std::make_unique<HelperLink>(level, profile_of({})));
+            if (!shortfall.empty()) warn("programs run with restricted isolation, because " + shortfall);
+            return;
+        } catch (const HelperFault& fault) {
+            if (level == Isolation::none) throw;
+            shortfall += fmt::format("{}{} isolation is not available ({}). {}.", shortfall.empty() ? "" : " And ",
+                                     to_string(level), fault.what(), remedy_for_lack_of(level));
+        }
+    }
+    if (options.isolation) throw JudgeError(shortfall);
+    throw NoIsolation("this host offers no isolation, so a program could read the answers and change your files: " +
+                      shortfall + " If you trust every program, pass --isolation none or set GAVEL_ISOLATION=none.");
+}
+
+Sandbox::Sandbox(const Sandbox& other, const std::vector<Path>& hidden) : pool_(other.pool_), hidden_(other.hidden_) {
+    add_secrets(hidden_, hidden);
+}
 
 Sandbox::~Sandbox() = default;
 
+bool Sandbox::hides_part_of(const Path& folder) const {
+    return hidden_.contains(folder) || !secrets_under(hidden_, folder).empty();
+}
+
 Isolation Sandbox::isolation() const {
-    return state_->isolation;
+    return pool_->isolation;
 }
 
 const std::string& Sandbox::shortfall() const {
-    return state_->shortfall;
+    return pool_->shortfall;
+}
+
+// Only a secret that would be seen is named, so most jobs can use each other's helpers.
+Profile Sandbox::profile_of(const RunRequest& request) const {
+    Profile profile{.readable = Words(std::begin(system_paths), std::end(system_paths)),
+                    .compiler = request.view.compiler,
+                    .may_fork = request.limits.processes > 1};
+    profile.readable.insert(profile.readable.end(), request.view.toolchain.begin(), request.view.toolchain.end());
+    for (const std::string& folder : profile.readable) {
+        std::ranges::move(secrets_under(hidden_, folder), std::back_inserter(profile.hidden));
+    }
+    return profile;
+}
+
+// Each new try has another helper.
+template <typename Action>
+auto Sandbox::attempt(bool alone, Action action) {
+    for (int faults = 0;; ++faults) {
+        try {
+            const Gate::Pass pass(pool_->gate, this, alone);
+            return action();
+        } catch (const HelperFault&) {
+            throw_if_interrupted();
+            if (faults == most_repeats) throw;
+            pool_->drop_idle_helpers();  // whatever killed that one may have killed these
+        }
+    }
+}
+
+// Nothing if the run must start cold.
+std::optional<RunResult> Sandbox::run_warm(const RunRequest& request, Deadline deadline) {
+    const std::string server = pool_->warm_starts.server_for(request);
+    if (server.empty()) return std::nullopt;
+    Profile profile = profile_of(request);
+    profile.warm_server = server;
+    try {
+        const Gate::Pass pass(pool_->gate, this, false);
+        return pool_->run(std::move(profile), request, deadline);
+    } catch (const HelperFault&) {
+        pool_->warm_starts.give_up(server);
+        return std::nullopt;
+    }
+}
+
+RunResult Sandbox::run_once(const RunRequest& request, bool alone) {
+    const Deadline deadline{request.limits.wall(), request.limits.idle, alone};
+    if (!alone && !pool_->cold_start && isolation() == Isolation::full) {
+        if (std::optional<RunResult> result = run_warm(request, deadline)) return std::move(*result);
+    }
+    RunResult result = attempt(alone, [&] { return pool_->run(profile_of(request), request, deadline); });
+    if (result.ending == Ending::wall_limit && alone && result.wall >= protocol::patience_factor * deadline.wall) {
+        throw JudgeError("the machine is too busy: the program got almost no processor time");
+    }
+    return result;
 }
 
 RunResult Sandbox::run(const RunRequest& request) {
-    const auto repeat = [&] { return state_->run(request, true); };
-    RunResult result = state_->run(request, false);
+    const auto repeat = [&] { return run_once(request, true); };
+    RunResult result = run_once(request, false);
     if (was_held_up(result, result.waited) || may_be_the_hosts_kill(request, result)) result = repeat();
     if (request.view.compiler && may_be_the_hosts_kill(request, result)) {
         throw JudgeError("the compiler was killed from outside; the machine may be out of memory");
@@ -250,8 +246,18 @@ RunResult Sandbox::run(const RunRequest& request) {
 
 Dialogue Sandbox::run_dialogue(const RunRequest& submission, const RunRequest& interactor, const Approves& approves) {
     Duration grace{};
-    const auto repeat = [&] { return state_->converse(submission, interactor, approves, true, grace); };
-    Dialogue dialogue = state_->converse(submission, interactor, approves, false, grace);
+    const auto converse = [&](bool alone) {
+        return attempt(alone, [&] {
+            auto first = pool_->take(profile_of(submission), submission);
+            auto second = pool_->take(profile_of(interactor), interactor);
+            Dialogue held = hold_dialogue({*first, submission}, {*second, interactor}, approves, grace);
+            pool_->give_back(std::move(first));
+            pool_->give_back(std::move(second));
+            return held;
+        });
+    };
+    const auto repeat = [&] { return converse(true); };
+    Dialogue dialogue = converse(false);
     // An interactor that sat idle only because we did is given another go.
     if (!dialogue.interactor_dismissed && was_held_up(dialogue.interactor, dialogue.interactor.waited)) {
         dialogue = repeat();
@@ -266,7 +272,7 @@ Dialogue Sandbox::run_dialogue(const RunRequest& submission, const RunRequest& i
         if (dialogue.turns > std::max(turns, many_turns) && dialogue.submission.waited < grace) break;
     }
     return best_attempt(std::move(dialogue), submission.limits, repeat,
-                        [](Dialogue& attempt) -> RunResult& { return attempt.submission; });
+                        [](Dialogue& held) -> RunResult& { return held.submission; });
 }
 
 }  // namespace gavel

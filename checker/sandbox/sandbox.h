@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,19 @@
 
 namespace gavel {
 
+struct Deadline;
+struct Profile;
+
 struct SandboxOptions {
-    std::optional<Isolation> isolation;  // the strongest that works, if not set
+    std::optional<Isolation> isolation;  // if not set, the strongest that works, but never `none`
     std::vector<Path> hidden;            // stay unreadable even when they lie under a system folder
     bool cold_start = false;             // no request's warm_server is used
+};
+
+// The host offers neither `full` nor `restricted`. The message says how to get them.
+class NoIsolation : public JudgeError {
+public:
+    using JudgeError::JudgeError;
 };
 
 // Whether an interactor's ending accepts the submission, in whole or in part.
@@ -40,27 +50,38 @@ struct Dialogue {
     bool interactor_gave_up() const { return interactor_ended_first && !interactor_approved; }
 };
 
-// Runs programs under limits. Any number of threads may share one.
+// Runs one job's programs under limits. Any number of threads may share one.
 class Sandbox {
 public:
-    // Probes the level by starting a helper. Warns if it settles for less than `full`; throws JudgeError if the level
-    // that was asked for cannot be had.
+    // Probes the level by starting a helper. Warns if it settles for `restricted`. Throws NoIsolation, or JudgeError if
+    // the level that was asked for cannot be had.
     Sandbox(const SandboxOptions& options, const Warn& warn);
+    // For another job, which shares the helpers of `other` and hides these paths as well.
+    Sandbox(const Sandbox& other, const std::vector<Path>& hidden);
     ~Sandbox();
 
+    // Whether this canonical path is hidden, or holds something that is.
+    bool hides_part_of(const Path& folder) const;
     Isolation isolation() const;
     // Why each stronger level failed, with the fix; empty at `full` and when the level was chosen.
     const std::string& shortfall() const;
 
     // A run that was a little over its CPU limit, or hit the wall limit because the machine was busy, is repeated with
-    // nothing else running; so is one whose helper died. Throws JudgeError and Interrupted.
+    // nothing else running (see gate.h); so is one whose helper died. Throws JudgeError and Interrupted.
     RunResult run(const RunRequest& request);
     Dialogue run_dialogue(const RunRequest& submission, const RunRequest& interactor,
                           const Approves& approves = exits_with_approval);
 
 private:
-    class State;
-    std::unique_ptr<State> state_;
+    class Pool;
+    Profile profile_of(const RunRequest& request) const;
+    RunResult run_once(const RunRequest& request, bool alone);
+    std::optional<RunResult> run_warm(const RunRequest& request, Deadline deadline);
+    template <typename Action>
+    auto attempt(bool alone, Action action);
+
+    std::shared_ptr<Pool> pool_;
+    std::set<std::string> hidden_;  // canonical
 };
 
 }  // namespace gavel

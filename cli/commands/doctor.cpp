@@ -13,9 +13,9 @@ namespace {
 
 constexpr double noticeable_noise = 0.15;
 
-Words advice_for(const Engine& engine, const Diagnosis& diagnosis) {
+Words advice_for(const std::string& shortfall, const Diagnosis& diagnosis) {
     Words advice;
-    if (!engine.sandbox.shortfall().empty()) advice.push_back(engine.sandbox.shortfall());
+    if (!shortfall.empty()) advice.push_back(shortfall);
     if (diagnosis.timing_noise > noticeable_noise) {
         advice.emplace_back(
             "Timing is noisy, so a solution near the limit can fall on either side. Close busy programs, stay on mains "
@@ -31,7 +31,7 @@ Words advice_for(const Engine& engine, const Diagnosis& diagnosis) {
     return advice;
 }
 
-void print_diagnosis_json(const Engine& engine, const Diagnosis& diagnosis) {
+void print_diagnosis_json(Isolation level, const Diagnosis& diagnosis, const Words& advice) {
     Json languages = Json::array();
     for (const LanguageStatus& status : diagnosis.languages) {
         languages.push_back({{"name", status.language->name},
@@ -41,15 +41,14 @@ void print_diagnosis_json(const Engine& engine, const Diagnosis& diagnosis) {
     }
     print_json({{"schema", 1},
                 {"version", version()},
-                {"isolation", to_string(engine.sandbox.isolation())},
+                {"isolation", to_string(level)},
                 {"languages", languages},
                 {"timing_noise", diagnosis.timing_noise},
                 {"cache", cache_folder().string()},
-                {"advice", advice_for(engine, diagnosis)}});
+                {"advice", advice}});
 }
 
-void print_diagnosis(const Engine& engine, const Diagnosis& diagnosis) {
-    const Isolation level = engine.sandbox.isolation();
+void print_diagnosis(Isolation level, const Diagnosis& diagnosis, const Words& advice) {
     const bool noisy = diagnosis.timing_noise > noticeable_noise;
     print(format_table(
         {{"Version", std::string(version())},
@@ -67,15 +66,26 @@ void print_diagnosis(const Engine& engine, const Diagnosis& diagnosis) {
                         printable_line(works ? status.tool.string() : status.trouble)});
     }
     print("\nLanguages\n" + format_table(rows, "llll", "  "));
-    for (const std::string& line : advice_for(engine, diagnosis)) print('\n' + printable(line) + '\n');
+    for (const std::string& line : advice) print('\n' + printable(line) + '\n');
 }
 
 Exit run_doctor(const Arguments& arguments) {
-    Engine engine(sandbox_from(arguments), warn);
+    std::unique_ptr<Engine> engine;
+    std::string shortfall;
+    try {
+        engine = std::make_unique<Engine>(sandbox_from(arguments), warn);
+        shortfall = engine->sandbox.shortfall();
+    } catch (const NoIsolation& refusal) {
+        // The programs that are tried here are our own.
+        engine = std::make_unique<Engine>(SandboxOptions{Isolation::none}, warn);
+        shortfall = std::string("Gavel refuses to run programs, as ") + refusal.what();
+    }
     Progress progress("Trying each language");
-    const Diagnosis diagnosis = diagnose(
-        engine, jobs_from(arguments), [&](std::size_t done) { progress.update(done, engine.languages.all().size()); });
-    arguments.has("json") ? print_diagnosis_json(engine, diagnosis) : print_diagnosis(engine, diagnosis);
+    const Diagnosis diagnosis = diagnose(*engine, jobs_from(arguments), [&](std::size_t done) {
+        progress.update(done, engine->languages.all().size());
+    });
+    const auto show = arguments.has("json") ? print_diagnosis_json : print_diagnosis;
+    show(engine->sandbox.isolation(), diagnosis, advice_for(shortfall, diagnosis));
     return Exit::passed;
 }
 

@@ -80,7 +80,7 @@ Command solve_command() {
                 "For swapgame and puzzle the input is a board: nine numbers, with any whitespace between them. "
                 "For another package, its trusted solution gives the answer.",
             .examples = {"echo 8 6 7 2 5 4 3 0 1 | gavel solve puzzle --moves"},
-            .flags = {{"moves", "", "also draw a shortest solution"}, engine_flags().back()},
+            .flags = Flags{{"moves", "", "also draw a shortest solution"}} + sandbox_flags(),
             .least_operands = 1,
             .most_operands = 1,
             .run = run_solve};

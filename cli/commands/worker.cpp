@@ -3,11 +3,12 @@
 namespace gavel::cli {
 
 Command worker_command() {
-    const Flags own{{"name", "NAME", "what results call this worker (default: the host's name and the process id)"},
-                    {"languages", "LIST", "take only these, such as c,cpp,python3 (default: all that are installed)"},
-                    {"jobs", "N", "how many jobs run at once (default: one for each processor)", 'j'},
-                    {"isolation", "full|restricted|none", "the level to run programs at (default: full, or refuse)"},
-                    {"cold-start", "", "start each of the judge's Python programs in a new interpreter (slower)"}};
+    const Flags own{
+        {"name", "NAME", "what results call this worker (default: the host's name and the process id)"},
+        {"languages", "LIST", "take only these, such as c,cpp,python3 (default: all that are installed)"},
+        {"jobs", "N", "how many jobs run at once (default: one for each processor)", 'j'},
+        {"isolation", "full|restricted|none", "the level to run programs at (default: $GAVEL_ISOLATION, or else full)"},
+        {"cold-start", "", "start each of the judge's Python programs in a new interpreter (slower)"}};
     return {.name = "worker",
             .usages = {"--queue URL"},
             .summary = "take grading and stress jobs from a NATS server",

@@ -50,7 +50,9 @@ cluster::Access access_from(const Arguments& arguments) {
 }
 
 cluster::ClientOptions client_options_from(const Arguments& arguments) {
-    cluster::ClientOptions options{.isolation = sandbox_from(arguments).isolation};
+    // GAVEL_ISOLATION speaks of this host, and not of the workers.
+    cluster::ClientOptions options;
+    if (arguments.has("isolation")) options.isolation = sandbox_from(arguments).isolation;
     options.wait = arguments.duration("queue-wait").value_or(options.wait);
     options.lease = arguments.duration("queue-lease").value_or(options.lease);
     if (options.lease < std::chrono::seconds(1) || options.lease > std::chrono::hours(1)) {

@@ -25,6 +25,8 @@ json Packer::pack(const SourceFiles& source) {
             {"entry", bytes_to_json(source.entry)},
             {"flags", words_to_json(source.flags)},
             {"files", std::move(files)},
+            {"included", words_to_json(source.included)},
+            {"hidden", bytes_to_json(source.hidden)},
             {"works_among_own_files", source.works_among_own_files}};
 }
 
@@ -32,6 +34,8 @@ SourceFiles unpack_files(const json& value, ReceivedFiles& files) {
     SourceFiles source{text_at(value, "name"), text_at(value, "language"), file_name_at(value, "entry"),
                        words_at(value, "flags")};
     source.works_among_own_files = flag_at(value, "works_among_own_files");
+    source.included = words_at(value, "included");
+    source.hidden = text_at(value, "hidden");
     Bytes room = most_source_bytes;
     for (const json& entry : list_at(value, "files", most_source_files)) {
         NamedFile file{file_name_at(entry, "name"), files.read(file_at(entry, "content"), room),

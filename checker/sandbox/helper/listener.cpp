@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <optional>
 
@@ -54,7 +55,7 @@ int give_nameless_file(int listener, std::uint64_t call, int flags) {
 
 }  // namespace
 
-Refusal answer_call(int listener) {
+Refusal answer_call(int listener, Bytes& room) {
     seccomp_notif call{};
     if (::ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return Refusal::none;  // a signal took it back
     seccomp_notif_resp answer{.id = call.id};
@@ -63,6 +64,10 @@ Refusal answer_call(int listener) {
         const int number = give_nameless_file(listener, call.id, *flags);
         answer.val = number < 0 ? 0 : number;
         answer.error = number < 0 ? -errno : 0;
+    } else if (call.data.nr == SYS_mmap && call.data.args[1] <= room.count) {
+        const auto page = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+        room.count -= std::min<std::uint64_t>(room.count, (call.data.args[1] + page - 1) / page * page);
+        answer.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
     } else {
         refusal = refusal_of(call.data.nr);
         answer.error = -EPERM;

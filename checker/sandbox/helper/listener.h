@@ -6,6 +6,7 @@ namespace gavel::helper {
 
 // The filter hands us the calls that a failed run's message should name; no other call waits for us.
 // Answers one that is waiting on `listener`, and returns what the program was refused.
-Refusal answer_call(int listener);
+// A shared anonymous map is allowed if it fits in `room`, which then shrinks.
+Refusal answer_call(int listener, Bytes& room);
 
 }  // namespace gavel::helper

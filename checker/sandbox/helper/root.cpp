@@ -50,12 +50,11 @@ void hide(const std::string& path) {
     }
 }
 
-// The C library counts processors here, and programs start a thread for each.
-void show_two_processors() {
-    const std::string path = building_site + "/sys/devices/system/cpu/online";
+void make_file(const std::string& name, std::string_view text) {
+    const std::string path = building_site + name;
     make_parents(path);
     const Fd file(checked(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0444), "make", path));
-    checked(::write(file.get(), "0-1\n", 4), "write", path);
+    checked(::write(file.get(), text.data(), text.size()), "write", path);
 }
 
 }  // namespace
@@ -101,7 +100,10 @@ void Root::enter() const {
     }
     checked(::mkdir((building_site + private_folder).c_str(), 0), "make", private_folder);
 
-    show_two_processors();
+    // The C library counts processors here, and programs start a thread for each.
+    make_file("/sys/devices/system/cpu/online", "0-1\n");
+    make_file("/etc/passwd", "nobody:x:65534:65534:nobody:" + std::string(protocol::work_mount) + ":/bin/sh\n");
+    make_file("/etc/group", "nogroup:x:65534:\n");
     for (const Part& part : parts_) {
         const std::string target = place_for(part.target);
         make_parents(target);

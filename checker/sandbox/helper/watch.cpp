@@ -26,6 +26,12 @@ Duration to_duration(const timeval& time) {
     return std::chrono::seconds(time.tv_sec) + Duration(time.tv_usec);
 }
 
+// Such maps may or may not be resident, so they count in full. A small share keeps it from mattering if they count
+// twice.
+Bytes most_shared(const protocol::Order& order) {
+    return {order.memory.count / 8};
+}
+
 }  // namespace
 
 Watch::Watch(const protocol::Order& order, Subject subject, const Enclosure& enclosure)
@@ -35,7 +41,8 @@ Watch::Watch(const protocol::Order& order, Subject subject, const Enclosure& enc
       next_sample_(subject_.start + sample_interval),
       last_progress_(subject_.start),
       last_sample_(subject_.start),
-      listener_(enclosure.listener()) {}
+      listener_(enclosure.listener()),
+      shared_room_(most_shared(order)) {}
 
 Watch::~Watch() {
     end_all_processes();
@@ -53,6 +60,7 @@ protocol::Message Watch::finish() {
 
     // Children that nobody waited for show only in the samples.
     reply_.cpu = std::max(reply_.cpu, sampled_cpu_);
+    reply_.memory.count += most_shared(order_).count - shared_room_.count;
     reply_.code = WIFEXITED(*status_) ? WEXITSTATUS(*status_) : WTERMSIG(*status_);
     reply_.ending = ending();
     if (errors_cut_) errors_.insert(errors_start, "\n[...]\n");
@@ -82,7 +90,7 @@ void Watch::wait_for_news() {
     if (status_) return;
     if (watched[1].revents != 0) read_errors();
     if ((watched[3].revents & POLLIN) != 0) {
-        reply_.refusal = std::max(reply_.refusal, answer_call(listener_));
+        reply_.refusal = std::max(reply_.refusal, answer_call(listener_, shared_room_));
     } else if ((watched[3].revents & POLLHUP) != 0) {
         listener_ = -1;
     }

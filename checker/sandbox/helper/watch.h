@@ -61,6 +61,7 @@ private:
     Clock::time_point last_sample_;
     Duration runnable_{};  // by the samples, how long some thread has been running or ready to
     int listener_;
+    Bytes shared_room_;  // left for shared anonymous maps
     std::string errors_;
     bool errors_cut_ = false;
 };

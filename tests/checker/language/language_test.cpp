@@ -176,6 +176,16 @@ TEST(JavaNames, SourceIsReadAsJavacReadsIt) {
     for (const auto& [source, name] : cases) EXPECT_EQ(find_main_class({{"x.java", source}}), name) << source;
 }
 
+TEST(JavaNames, ACompactSourceFileGetsANameThatAClassCanHave) {
+    const std::pair<std::string, std::string> cases[] = {{"my-sol", "_my_sol"}, {"1525", "_1525"}, {"Sol", "Sol"}};
+    for (const auto& [stem, name] : cases) {
+        std::vector<NamedFile> files{{stem + ".java", "public record Point(int x) {}\nvoid main() {}"}};
+        fit_to_javac(files);
+        EXPECT_EQ(files.front().name, name + ".java");
+        EXPECT_EQ(find_main_class(files), name);
+    }
+}
+
 TEST_F(Building, TheCompilerSeesHeadersBesideTheSourceAndNothingElse) {
     scratch.write("lib/value.h", "#include \"deep.h\"\n");
     scratch.write("lib/deep.h", "#define VALUE 0\n");
@@ -183,7 +193,6 @@ TEST_F(Building, TheCompilerSeesHeadersBesideTheSourceAndNothingElse) {
     scratch.write("lib/deep.h", "#define VALUE 1\n");
     EXPECT_EQ(result_of("a.c", "#include \"lib/value.h\"\nint main() { return VALUE; }")["verdict"], "RTE")
         << "a stale build";
-    if (last.json()["isolation"] == "none") GTEST_SKIP() << "this host has no isolation";
 
     const std::string answer = scratch.write("1.ans", "0\n");
     fs::create_symlink(answer, scratch / "link.h");
@@ -236,7 +245,6 @@ TEST_F(Building, AToolchainUnderHomeWorksAndTheRestStaysHidden) {
     environment.insert(environment.end(), {"HOME=" + scratch / "home", "PATH=" + Path(tool).parent_path().string()});
     const auto result =
         result_of("a.shout", "read a b; echo $((a + b)); read word < " + scratch / "home/diary" + "; echo $word");
-    if (result["isolation"] == "none") GTEST_SKIP() << "this host has no isolation";
     EXPECT_EQ(result["stdout"], "42\n\n") << last;
 }
 

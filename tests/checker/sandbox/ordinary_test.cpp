@@ -81,6 +81,23 @@ TEST_P(Confined, AFailureOfItsOwnIsNotBlamedOnTheSandbox) {
     EXPECT_EQ(message_of(script), "exited with status 9");
 }
 
+TEST_P(Confined, AProgramMayAskWhoItIs) {
+    EXPECT_EQ(result_of(scratch.write("a.py", "import getpass\nprint(getpass.getuser())"))["stdout"], "nobody\n");
+    if (run({"sh", "-c", "command -v node"}).status != 0) GTEST_SKIP() << "node is missing";
+    const auto result = result_of(scratch.write("a.js", "console.log(require('os').userInfo().username)"));
+    if (GetParam() == "full") {
+        EXPECT_EQ(result["stdout"], "nobody\n") << result;
+    } else if (result["verdict"] != "AC") {  // some name services know root without a file
+        EXPECT_THAT(result.value("message", ""), HasSubstr("list of users")) << result;
+    }
+}
+
+TEST_P(Confined, ASmallAnonymousMapIsAllowedAndCounted) {
+    const auto result = result_of(scratch.write("a.py", "import mmap\nmmap.mmap(-1, 30 << 20).write(b'x')"));
+    EXPECT_EQ(result["verdict"], "AC") << result;
+    EXPECT_GT(result["memory_kib"], 30 << 10);
+}
+
 TEST_P(Confined, ARefusalBelongsToOneRun) {
     scratch.write("t/1.in", "f");
     scratch.write("t/1.ans", "");

@@ -95,6 +95,16 @@ TEST_P(Runs, DataUnderASystemFolderStaysHidden) {
     EXPECT_TRUE(engine.sandbox.run(request(control, "read_file", {"/usr/include/stdio.h"})).succeeded());
 }
 
+TEST_P(Runs, EachJobHidesItsOwnSecrets) {
+    if (GetParam() == "none") GTEST_SKIP() << "this level hides nothing";
+    Engine shared = start();
+    Engine job(shared, {"/usr/include/linux"}, shared.warn);
+    const RunRequest reading = request(job, "read_file", {"/usr/include/linux/errno.h"});
+    EXPECT_TRUE(shared.sandbox.run(reading).succeeded());
+    EXPECT_TRUE(job.sandbox.run(reading).exited_with(1));
+    EXPECT_TRUE(shared.sandbox.run(reading).succeeded());
+}
+
 TEST_P(Runs, AToolThatOnlySleepsIsStoppedLongBeforeItsWallLimit) {
     Engine engine = start();
     RunRequest sleeping = request(engine, "sleep", {"20000"});

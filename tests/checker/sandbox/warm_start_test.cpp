@@ -1,10 +1,14 @@
 // A run that a warm server forks must be the same as one that starts cold.
 #include <fmt/core.h>
 
+#include <atomic>
+#include <cstdlib>
+#include <random>
 #include <set>
 
 #include "checker/language/engine.h"
 #include "checker/sandbox/bundle.h"
+#include "checker/support/parallel.h"
 #include "tests/harness/harness.h"
 
 namespace gavel::test {
@@ -15,6 +19,9 @@ using namespace std::chrono_literals;
 // The first two runs of a program are cold.
 class WarmStart : public ::testing::Test {
 protected:
+    // The system's Python, as one that imports more at its start seldom ends by the short way.
+    static void SetUpTestSuite() { ::setenv("PATH", (std::string("/usr/bin:") + std::getenv("PATH")).c_str(), 1); }
+
     void SetUp() override {
         if (!host_offers("full")) GTEST_SKIP() << "this host cannot give full isolation";
         engine_.emplace(SandboxOptions{Isolation::full}, [](const std::string& warning) { ADD_FAILURE() << warning; });
@@ -84,6 +91,14 @@ constexpr Script scripts[] = {
     {"AtExit", "import atexit\natexit.register(print, 'last')\nprint('first')", "first\nlast\n"},
     {"UnclosedFile", "out = open(1, 'w')\nout.write('kept')", "output: kept"},
     {"Destructor", "class A:\n  def __del__(self): print('gone')\na = A()", "gone"},
+    {"WeakReference",
+     "import weakref\nclass A: pass\na = A()\nr = weakref.ref(a, lambda _: print('gone'))\n"
+     "import sys\nsys.kept = r\nprint('on')",
+     "on\n"},
+    {"FileOnASharedModule", "import random\nrandom.Random.out = open(1, 'w')\nrandom.Random.out.write('kept')", "kept"},
+    {"FrozenFile", "import gc\nout = open(1, 'w')\nout.write('kept')\ngc.freeze()", "output: kept"},
+    {"ChangedBuiltins", "import builtins, os\nprint('on')\nbuiltins.len = builtins.type = os._exit = None",
+     "code 0\noutput: on"},
     {"UnfinishedGenerator", "def g():\n  try: yield\n  finally: print('closed')\nx = g()\nnext(x)", "closed"},
     {"ReplacedOutput",
      "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach(), 'utf-16-be')\nprint('\\u4142')", "AB"},
@@ -119,6 +134,51 @@ TEST_P(WarmScripts, GiveTheSameBytesAndEndingAsCold) {
 
 INSTANTIATE_TEST_SUITE_P(Python, WarmScripts, ::testing::Range(std::size_t{0}, std::size(scripts)),
                          [](const auto& test) { return std::string(scripts[test.param].name); });
+
+// Each habit writes the answer in its own way, and each change makes the interpreter's end harder to foresee.
+constexpr const char* habits[] = {
+    "threading.Thread(target=lambda: [print(line) for line in lines()]).start()",
+    "thread = threading.Thread(target=lambda: [print(line) for line in lines()])\nthread.start()\nthread.join()",
+    "threading.Timer(0, lambda: print(*lines())).start()",
+    "import atexit\natexit.register(lambda: print(*lines()))",
+    "out = open(1, 'w')\nprint(*lines(), file=out)",
+    "sys.stdout = open(1, 'w')\nprint(*lines())",
+    "class Last:\n  def __del__(self, text=str([*lines()]), out=sys.stdout): out.write(text)\nlast = Last()",
+    "print(*lines())"};
+constexpr const char* changes[] = {"",
+                                   "",
+                                   "import gc\ngc.disable()",
+                                   "import gc\ngc.freeze()",
+                                   "import gc\ngc.collect()\ngc.set_threshold(1)",
+                                   "import gc\ngc.unfreeze()",
+                                   "sys.exit(3)"};
+
+// GAVEL_TEST_WARM_RUNS raises the count. There are more threads than processors, so runs are preempted anywhere.
+TEST_F(WarmStart, AgreesWithColdUnderLoad) {
+    const char* const chosen = std::getenv("GAVEL_TEST_WARM_RUNS");
+    constexpr std::size_t runs_of_each = 25;
+    const std::size_t programs = (chosen != nullptr ? std::stoul(chosen) : 250) / runs_of_each;
+    std::mt19937 random(1525);
+    std::vector<RunRequest> requests;
+    for (std::size_t at = 0; at < programs; ++at) {
+        const char* const change = at == 0 ? "" : changes[random() % std::size(changes)];
+        requests.push_back(request(
+            fmt::format("import sys, threading\ndef lines(): return (sum(range(int(n))) for n in sys.argv[1:])\n{}\n{}",
+                        habits[at % std::size(habits)], change)));
+        for (int count = 0; count < 9; ++count) requests.back().argv.push_back(std::to_string(random() % 60'000));
+    }
+    std::atomic<std::size_t> compared{0};
+    parallel_for(2 * available_processors(), programs, [&](std::size_t at) {
+        const std::string cold = all_of(run(requests[at]));
+        EXPECT_EQ(all_of(run(requests[at])), cold);
+        for (std::size_t count = 0; count < runs_of_each; ++count) {
+            const RunResult result = run(requests[at]);
+            compared += result.warm ? 1 : 0;
+            EXPECT_EQ(all_of(result), cold) << "program " << at;
+        }
+    });
+    EXPECT_EQ(compared, programs * runs_of_each);
+}
 
 TEST_F(WarmStart, UnseededRandomDiffersInEachRun) {
     const RunRequest drawing = request("import random\nprint(random.getrandbits(64))");
