@@ -91,7 +91,7 @@ Flags stress_flags() {
         {"worst", "time|memory", "find the input that costs a right solution most"},
         {"save", "DIR", "where findings are kept (default: gavel-stress)"},
         {"add", "", "also add the finding to the problem as a test"},
-        {"replay", "FILE", "try only this saved input, with the .ans file beside it"},
+        {"replay", "FILE", "try only this saved input, with the answer of --ref, or else of the .ans file beside it"},
         {"explain", "", "rerun a failed C or C++ solution with sanitizers, to find the line at fault"},
         {"shrink-time", "TIME", "the most to spend on making a failure smaller (default: 30 s)"},
         {"no-shrink", "", "report a failure as it was found"},

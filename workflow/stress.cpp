@@ -14,6 +14,7 @@ CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
     const Problem& problem = workspace.problem();
     CaseSources sources = sources_in(workspace, job.sources, job.tool_time);
     if (job.search.cases && !job.search.exhaustive) sources.most_cases = *job.search.cases;
+    sources.patient = job.search.cases && !job.default_effort;
     sources.list_all = job.search.exhaustive;
     sources.extreme = job.search.worst.has_value();
     sources.fill_in_from(problem);
@@ -55,8 +56,13 @@ void note_coverage(const InputDomain& inputs, StressReport& report) {
     if (!report.grows || result.finding || result.interrupted || result.fault) return;
     const bool has_bounds = !report.inferred || !report.inferred->draft.empty();
     if (has_bounds && result.tally.workers.empty()) report.unreached_bounds = inputs.unreached_bounds();
-    const Checked& checked = result.tally.checked;
-    if (checked.unanswered < result.tally.cases) report.largest_checked = inputs.size_of(inputs.make(checked.largest));
+    if (result.tally.answered() > 0) report.largest_checked = inputs.size_of(inputs.make(result.tally.checked.largest));
+}
+
+// Tells a brute force that is only too slow for the full size from one that does not work.
+void require_a_working_reference(Workspace& workspace, CaseSources sources, const Tally& tally) {
+    sources.extreme = false;
+    if (!stress_cases(workspace.engine(), workspace.problem(), sources).make(0).answered) require_a_checked_case(tally);
 }
 
 void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSources& sources, const SourceFiles& source,
@@ -82,6 +88,8 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     if (const auto remote = result.tally.weakest_isolation) {
         report.isolation = to_string(std::min(*remote, parse_isolation(report.isolation)));
     }
+    if (result.worst && sources.reference && result.tally.answered() == 0)
+        require_a_working_reference(workspace, sources, result.tally);
     const InputDomain& inputs = tester->inputs();
     report.inferred = tester->cases().inferred;
     note_coverage(inputs, report);
@@ -94,20 +102,35 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     keep_case(job, workspace, shown, original, report.inferred && report.inferred->is_guess, report.notes);
 }
 
-void replay_case(Workspace& workspace, const Program& solution, const Path& input, StressReport& report) {
+// The answer is that of --ref, or else the one beside the input, or else that of the problem's own reference.
+Case case_to_replay(const StressJob& job, Workspace& workspace) {
     const Problem& problem = workspace.problem();
-    const Path answer = Path(input).replace_extension(".ans");
-    const Test saved{.input = input,
-                     .answer = input.extension() == ".txt" && !fs::exists(answer) ? Path() : answer,
-                     .options = problem.new_test_options};
-    CaseResult tried{.test = open_case(problem.rules, saved)};
-    tried.test.answered = !saved.answer.empty();
+    const Path answer = Path(*job.replay).replace_extension(".ans");
+    CaseSources sources = sources_in(workspace, job.sources, job.tool_time);
+    const bool is_saved_without_answer = job.replay->extension() == ".txt" && !fs::exists(answer);
+    const bool lacks_answer = !is_saved_without_answer && !fs::exists(answer);
+    if (lacks_answer && !sources.reference) sources.reference = reference_solution(problem);
+    const auto boards = lacks_answer && !sources.reference ? Boards::of(problem) : nullptr;
+    const bool asks = sources.reference || boards;
+    Case test = open_case(problem.rules, {.input = *job.replay,
+                                          .answer = asks || is_saved_without_answer ? Path() : answer,
+                                          .options = problem.new_test_options});
+    test.answered = !is_saved_without_answer;
+    if (!asks) return test;
+    return AnswerMaker(workspace.engine(), problem, sources.reference, boards, sources.tool_limits(problem))
+        .solve(test.input, test.options);
+}
+
+void replay_case(const StressJob& job, Workspace& workspace, const Program& solution, StressReport& report) {
+    const Problem& problem = workspace.problem();
+    CaseResult tried{.test = case_to_replay(job, workspace)};
     tried.result =
         StressJudge(workspace.engine(), problem.rules).judge(solution, report.limits, tried.test, tried.output);
     if (tried.result.verdict == Verdict::JE) throw JudgeError(tried.result.message);
     report.replayed = true;
-    report.notes.origin = input;
+    report.notes.origin = *job.replay;
     report.result.tally = {.cases = 1, .most_cpu = tried.result.cpu, .most_memory = tried.result.memory};
+    if (!tried.test.answered) report.result.tally.checked.unanswered["it has no answer; give --ref PROGRAM"] = 1;
     if (tried.result.verdict != Verdict::AC) report.result.finding = {tried, {tried}};
 }
 
@@ -138,7 +161,7 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
     if (!build.program) {
         report.compile_error = build.log;
     } else if (job.replay) {
-        replay_case(workspace, *build.program, *job.replay, report);
+        replay_case(job, workspace, *build.program, report);
     } else {
         search_and_keep(job, workspace, sources, source, *build.program, queue.get(), report);
     }

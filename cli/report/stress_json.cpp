@@ -69,8 +69,11 @@ Json stress_report_to_json(const StressReport& report) {
     for (const ClassTally& each : result.tally.classes) {
         classes.push_back({{"name", each.name}, {"tried", each.tried}, {"failed", each.failed}});
     }
+    Json unchecked = Json::array();
+    for (const auto& [reason, cases] : result.tally.checked.unanswered)
+        unchecked.push_back({{"cases", cases}, {"reason", reason}});
     Json worst;
-    if (result.worst) {
+    if (result.worst && !result.fault) {
         worst = stress_case_json(*result.worst, report.notes);
         worst["measure"] = report.worst == Cost::time ? "time" : "memory";
         worst["share_of_limit"] = share_of_limit(report, *result.worst);
@@ -97,7 +100,8 @@ Json stress_report_to_json(const StressReport& report) {
             {"resumed", result.resumed},
             {"exhausted", result.exhausted},
             {"out_of_time", result.out_of_time},
-            {"checked", result.tally.cases - result.tally.checked.unanswered},
+            {"checked", result.tally.answered()},
+            {"unchecked", unchecked},
             {"largest_checked", text_or_null(report.largest_checked)},
             {"unreached_bounds", report.unreached_bounds ? Json(*report.unreached_bounds) : Json()},
             {"draft", report.inferred ? text_or_null(report.inferred->draft) : Json()},

@@ -119,37 +119,35 @@ std::string describe_worst(const StressReport& report, const CaseResult& worst) 
 
 std::string what_was_checked(const StressReport& report) {
     const Tally& tally = report.result.tally;
-    const std::uint64_t unanswered = tally.checked.unanswered;
-    std::string checked = "every answer";
-    if (unanswered > 0) checked = plural(tally.cases - unanswered, "answer");
+    std::string checked = tally.answered() == tally.cases ? "every answer" : plural(tally.answered(), "answer");
     if (!report.largest_checked.empty()) checked += ", the largest at " + report.largest_checked;
-    if (unanswered == tally.cases)
-        checked = "no answer, but only crashes and limits; give --ref PROGRAM to check answers";
-    const bool some_unanswered = unanswered > 0 && unanswered < tally.cases;
-    const std::optional<Words>& bounds = report.unreached_bounds;
-    return stress_note("checked", checked) +
-           stress_note("unchecked", some_unanswered
-                                        ? plural(unanswered, "case") +
-                                              " too large for the reference, run for crashes and limits alone"
-                                        : "") +
-           stress_note("bounds", !bounds           ? ""
-                                 : bounds->empty() ? "all reached"
-                                                   : "not reached: " + join(*bounds, ", "));
+    std::string text =
+        stress_note("checked", tally.answered() > 0 ? checked : "no answer, but only crashes and limits");
+    for (const auto& [reason, cases] : tally.checked.unanswered)
+        text += format_head("unchecked", plural(cases, "answer") + ": " + reason, 16);
+    if (const std::optional<Words>& bounds = report.unreached_bounds)
+        text += stress_note("bounds", bounds->empty() ? "all reached" : "not reached: " + join(*bounds, ", "));
+    return text;
 }
 
 std::string describe_search(const StressReport& report) {
     const StressResult& result = report.result;
     const Tally& tally = result.tally;
-    const std::string cases =
-        result.exhausted ? "all " + plural(tally.cases, report.noun) : plural(tally.cases, "case");
+    const auto cases = [&](std::uint64_t count) {
+        return result.exhausted ? "all " + plural(count, report.noun) : plural(count, "case");
+    };
     if (result.interrupted || result.fault) {
-        return fmt::format("{} after {} with no failure\n",
-                           styled(result.fault ? "Stopped" : "Interrupted", Style::caution), cases);
+        return fmt::format("{} after {}, with {} checked and no failure\n",
+                           styled(result.fault ? "Stopped" : "Interrupted", Style::caution), cases(tally.cases),
+                           plural(tally.answered(), "answer"));
     }
+    const bool passed = tally.answered() > 0;
+    const std::string outcome = passed ? styled(Verdict::AC) + "  passed " : "No crash or broken limit on ";
     if (report.replayed)
-        return fmt::format("{}  passed {}\n", styled(Verdict::AC), printable_line(report.notes.origin));
+        return outcome + printable_line(report.notes.origin) + '\n' + (passed ? "" : what_was_checked(report));
     const std::string now = result.resumed > 0 ? ", the last " + format_count(tally.cases - result.resumed) : "";
-    return fmt::format("{}  passed {}{} in {}\n", styled(Verdict::AC), cases, now, format_duration(result.elapsed)) +
+    return fmt::format("{}{}{} in {}\n", outcome, cases(passed ? tally.answered() : tally.cases), now,
+                       format_duration(result.elapsed)) +
            (report.grows || (report.possible && report.noun != "board")
                 ? what_was_checked(report)
                 : stress_note("covered", covered_classes(tally))) +
@@ -211,7 +209,7 @@ std::string format_stress_outcome(const StressReport& report) {
     std::string text = report.inferred ? guessed_inputs(*report.inferred) : "";
     if (result.resumed > 0) text += fmt::format("Resumed after {}\n", plural(result.resumed, report.noun));
     text += result.finding ? describe_finding(report, *result.finding) : describe_search(report);
-    if (result.worst) text += describe_worst(report, *result.worst);
+    if (result.worst && !result.fault) text += describe_worst(report, *result.worst);
     const bool crashed = result.finding && result.finding->original.result.verdict == Verdict::RTE;
     if (crashed && !report.explanation && !result.interrupted && is_c_or_cpp(report.language))
         text += "Add --explain to find the line that crashed.\n";

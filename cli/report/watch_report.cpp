@@ -139,6 +139,7 @@ Json watch_report_to_json(const WatchReport& report, std::uint64_t run) {
             {"error", report.error ? Json(*report.error) : Json()},
             {"path", report.solution},
             {"problem", report.problem ? Json(report.problem->name) : Json()},
+            {"isolation", report.isolation.empty() ? Json() : Json(report.isolation)},
             {"compile_log", report.compile_error ? Json(*report.compile_error) : Json()},
             {"grade", report.graded ? batch_to_json(*report.graded) : Json()},
             {"unanswered", unanswered},

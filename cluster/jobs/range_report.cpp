@@ -62,10 +62,12 @@ void send_range_report(const RangeReport& report, Attempt& attempt) {
                  {"cpu", result.most_cpu.count()},
                  {"memory", result.most_memory.count},
                  {"inputs", words_to_json(result.inputs)},
-                 {"unanswered", result.checked.unanswered},
+                 {"unanswered", json::array()},
                  {"largest_size", result.checked.largest_size.count},
                  {"largest", result.checked.largest},
                  {"elapsed", report.elapsed.count()}};
+    for (const auto& [reason, cases] : result.checked.unanswered)
+        summary["unanswered"].push_back({{"reason", bytes_to_json(reason)}, {"cases", cases}});
     if (result.fault) summary["fault"] = bytes_to_json(*result.fault);
     attempt.add_record(std::move(summary));
     if (result.first_failure) send_case_result(*result.first_failure, attempt);
@@ -82,8 +84,13 @@ RangeReport read_range_report(Delivery& delivery, const CaseRange& range,
                        .worker = delivery.heading().worker,
                        .isolation = delivery.heading().isolation};
     if (summary.contains("fault")) result.fault = text_at(summary, "fault");
-    result.checked = {count_at(summary, "unanswered", 0, result.tried), size_at(summary, "largest_size"),
-                      count_at(summary, "largest", 0, range.first + range.count)};
+    result.checked = {{}, size_at(summary, "largest_size"), count_at(summary, "largest", 0, range.first + range.count)};
+    std::uint64_t answered = result.tried;
+    for (const json& entry : list_at(summary, "unanswered", result.tried)) {
+        const std::uint64_t cases = count_at(entry, "cases", 1, answered);
+        result.checked.unanswered[text_at(entry, "reason")] += cases;
+        answered -= cases;
+    }
     const std::uint64_t last = range.first + result.tried - 1;
     for (const json& number : list_at(summary, "failed", result.tried)) {
         result.failed.push_back(as_count(number, "a failed case", range.first, last));

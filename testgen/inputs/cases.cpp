@@ -66,13 +66,16 @@ std::shared_ptr<const InputDomain> spec_inputs(Engine& engine, const SpecText& t
 
 }  // namespace
 
-Case Cases::answer(const Blob& input, bool sparingly) const {
-    return reach ? reach->solve(*answers, {input, {}, options}, sparingly) : answers->solve(input, options);
+Case Cases::answer(const Blob& input, bool sparingly, Unanswered* why) const {
+    Unanswered found{"nothing knows the answers; give --ref PROGRAM"};
+    Case test = reach ? reach->solve(*answers, {input, {}, options}, sparingly, found) : answers->solve(input, options);
+    if (why != nullptr && !test.answered) *why = std::move(found);
+    return test;
 }
 
-Case Cases::make(std::uint64_t number) const {
+Case Cases::make(std::uint64_t number, Unanswered* why) const {
     try {
-        return answer(inputs->make(number), true);
+        return answer(inputs->make(number), true, why);
     } catch (const JudgeError& error) {
         throw JudgeError(
             fmt::format("seed {} ({}): {}", inputs->seed_of(number), inputs->origin(number), error.what()));
@@ -108,10 +111,15 @@ void CaseSources::fill_in_from(const Problem& problem) {
     if (!spec) require_answers(problem, reference || has_boards);
 }
 
-Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& sources) {
+Limits CaseSources::tool_limits(const Problem& problem) const {
     Limits limits = making_limits;
-    limits.cpu = sources.tool_time;
+    limits.cpu = tool_time;
     limits.memory = std::max(limits.memory, problem.rules.limits.memory);
+    return limits;
+}
+
+Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& sources) {
+    Limits limits = sources.tool_limits(problem);
     const auto boards = sources.reference ? nullptr : Boards::of(problem);
     const bool has_own_inputs = sources.spec || sources.from_tests || !sources.generators.empty();
     const Test like{.options = problem.new_test_options};
@@ -146,7 +154,7 @@ Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& so
     }
     if (!cases.inputs) throw InputError(problem.name + " has no generator and no built-in reference");
     if (cases.inputs->grows() && sources.reference) {
-        cases.reach = std::make_shared<ReferenceReach>(engine.warn);
+        cases.reach = std::make_shared<ReferenceReach>(sources.patient);
         limits.cpu = sources.reach_time.value_or(limits.cpu);
     }
     cases.answers = std::make_shared<const AnswerMaker>(engine, problem, sources.reference, boards, limits);

@@ -27,9 +27,9 @@ struct Cases {
     std::shared_ptr<ReferenceReach> reach;  // if set, a case that is too large for the reference stays unanswered
     std::optional<Inferred> inferred;
 
-    // Throws JudgeError, naming the program and the seed.
-    Case make(std::uint64_t number) const;
-    Case answer(const Blob& input, bool sparingly = false) const;
+    // Throws JudgeError, naming the program and the seed. `why` is set for a case that stays unanswered.
+    Case make(std::uint64_t number, Unanswered* why = nullptr) const;
+    Case answer(const Blob& input, bool sparingly = false, Unanswered* why = nullptr) const;
 };
 
 // Where the cases of a stress test come from. With the problem, it decides every case, on any machine.
@@ -46,13 +46,16 @@ struct CaseSources {
     std::uint64_t most_cases = UINT64_MAX;          // no case from this number on will be asked for
     Duration tool_time = std::chrono::seconds(10);  // for each run of a generator or the reference
     std::optional<Duration> reach_time;             // for the reference instead, where inputs grow past its reach
+    bool patient = false;                           // wait for every answer that the reference can give
 
     // Takes what is not given from the problem. Throws InputError if that leaves no way to make a case.
     void fill_in_from(const Problem& problem);
+    // For a generator or the reference.
+    Limits tool_limits(const Problem& problem) const;
 };
 
 GAVEL_FIELDS(CaseSources, generators, spec, where, list_all, extreme, from_tests, reference, validator, seed,
-             most_cases, tool_time, reach_time)
+             most_cases, tool_time, reach_time, patient)
 
 // These build the programs that they need, and throw InputError and JudgeError. The engine must outlive the cases.
 Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& sources);

@@ -10,9 +10,9 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int checkpoint_version = 1;
+constexpr int checkpoint_version = 2;
 
-Path checkpoint_path(const StressTest& tester, const SearchOptions& options) {
+Path checkpoint_path(const StressTest& tester, const StressOptions& options) {
     const char* const worst = !options.worst ? "" : *options.worst == Cost::time ? "time" : "memory";
     const std::string key = Hasher().add(tester.key()).add(options.keep_going ? "keep going" : "stop").add(worst).hex();
     return cache_folder("stress") / (key + ".json");
@@ -48,7 +48,7 @@ Tally tally_from_json(const json& stored, const Cases& cases) {
         tally.costliest.push_back(case_result_from_json(tried_case, cases));
     tally.most_cpu = Duration(stored.at("most_cpu_us").get<std::int64_t>());
     tally.most_memory = {stored.at("most_memory").get<std::uint64_t>()};
-    tally.checked.unanswered = stored.value("unanswered", std::uint64_t{0});
+    stored.at("unanswered").get_to(tally.checked.unanswered);
     tally.workers = stored.at("workers").get<std::set<std::string>>();
     tally.failure_worker = stored.at("failure_worker").get<std::string>();
     if (stored.contains("isolation")) tally.weakest_isolation = parse_isolation(stored["isolation"].get<std::string>());
@@ -57,7 +57,7 @@ Tally tally_from_json(const json& stored, const Cases& cases) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(const StressTest& tester, const SearchOptions& options)
+Checkpoint::Checkpoint(const StressTest& tester, const StressOptions& options)
     : cases_(tester.cases()), path_(checkpoint_path(tester, options)) {}
 
 std::optional<Tally> Checkpoint::load() const {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "testgen/stress/search.h"
+#include "testgen/stress/stress.h"
 
 namespace gavel {
 
 // The tally of an exhaustive search, kept in the cache so that the same search can go on from it.
 class Checkpoint {
 public:
-    Checkpoint(const StressTest& tester, const SearchOptions& options);
+    Checkpoint(const StressTest& tester, const StressOptions& options);
 
     // Nothing if there is none, or if it is damaged.
     std::optional<Tally> load() const;

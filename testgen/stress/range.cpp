@@ -9,8 +9,6 @@ namespace {
 
 void record_case_result(RangeResult& result, CaseResult tried_case, const CaseRange& range) {
     ++result.tried;
-    const Case& test = tried_case.test;
-    result.checked.add(test.answered ? Checked{0, test.input.size(), tried_case.number} : Checked{1});
     result.most_cpu = std::max(result.most_cpu, tried_case.result.cpu);
     result.most_memory = std::max(result.most_memory, tried_case.result.memory);
     if (tried_case.result.verdict != Verdict::AC) {
@@ -23,11 +21,21 @@ void record_case_result(RangeResult& result, CaseResult tried_case, const CaseRa
 
 }  // namespace
 
+void Checked::add(const Checked& more) {
+    for (const auto& [reason, cases] : more.unanswered) unanswered[reason] += cases;
+    if (more.largest_size <= largest_size) return;
+    largest_size = more.largest_size;
+    largest = more.largest;
+}
+
 RangeResult run_range(const StressTest& tester, const CaseRange& range, const Wanted& wanted) {
     RangeResult result;
     try {
         for (std::uint64_t number = range.first; result.tried < range.count && wanted(number); ++number) {
-            CaseResult tried_case = tester.run(number);
+            Unanswered why;
+            CaseResult tried_case = tester.run(tester.cases().make(number, &why), number);
+            result.checked.add(tried_case.test.answered ? Checked{{}, tried_case.test.input.size(), number}
+                                                        : Checked{{{why.reason, 1}}});
             if (tester.inputs().comes_from_a_program()) result.inputs.push_back(fingerprint(tried_case.test.input));
             record_case_result(result, std::move(tried_case), range);
             if (result.first_failure && !range.keep_going) break;

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "testgen/stress/search.h"
 #include "testgen/stress/stress_test.h"
 
 // The unit of work in a stress test. It needs only a StressTest, so it can run here or on another machine.
@@ -21,14 +22,11 @@ struct CaseRange {
 
 // Which cases had an answer to check the output by.
 struct Checked {
-    std::uint64_t unanswered = 0;
-    Bytes largest_size;  // of an input that had one
+    std::map<std::string, std::uint64_t> unanswered;  // how many had none, by the reason
+    Bytes largest_size;                               // of an input that had one
     std::uint64_t largest = 0;
 
-    void add(const Checked& more) {
-        unanswered += more.unanswered;
-        if (more.largest_size > largest_size) *this = {unanswered, more.largest_size, more.largest};
-    }
+    void add(const Checked& more);
 };
 
 struct RangeResult {
@@ -44,9 +42,6 @@ struct RangeResult {
     std::optional<Isolation> isolation;  // of that worker
     Checked checked;
 };
-
-// False for a case whose result is no longer needed.
-using Wanted = std::function<bool(std::uint64_t number)>;
 
 // Tries the cases in order, until a fault, a failure that ends the range, or one that is not wanted.
 // Throws only Interrupted.

@@ -1,48 +1,39 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
-#include <set>
 
-#include "testgen/stress/range.h"
+#include "checker/support/units.h"
 
+// The one loop of every search: numbered cases are handed to threads in order, until the count or the clock ends it.
 namespace gavel {
 
-struct ClassTally {
-    std::string name;
-    std::uint64_t tried = 0;
-    std::uint64_t failed = 0;
+struct SearchLimits {
+    std::uint64_t first = 0;
+    std::uint64_t end = UINT64_MAX;    // the first number that is not tried
+    std::optional<Duration> duration;  // the first case is tried whatever the time
+    unsigned jobs = 1;
 };
 
-// What the cases from 0 up to `cases` have shown. It is the same however they were shared out.
-struct Tally {
-    std::uint64_t cases = 0;
-    std::vector<ClassTally> classes;
-    std::optional<CaseResult> first_failure;
-    std::vector<CaseResult> costliest;
-    Duration most_cpu{};
-    Bytes most_memory;
-    Checked checked;
-    // If other machines tried the cases:
-    std::set<std::string> workers;
-    std::string failure_worker;
-    std::optional<Isolation> weakest_isolation;
+// Hands out no later number once `try_case` returns false. Throws Interrupted, and whatever `try_case` throws.
+void search(const SearchLimits& limits, const std::function<bool(std::uint64_t number)>& try_case);
 
-    static Tally empty_for(const InputDomain& source);
-    std::uint64_t failures() const;
+// False for a case whose result is no longer needed.
+using Wanted = std::function<bool(std::uint64_t number)>;
+
+// A search whose threads take several cases at a time, and whose results must not depend on who finishes first.
+struct RangeSearch {
+    struct Tried {
+        std::uint64_t end = UINT64_MAX;  // the search need go no further
+        std::function<void()> count;     // called in the order of the ranges, by one thread at a time
+    };
+
+    std::function<Tried(std::uint64_t first, std::uint64_t count, const Wanted&)> try_range;
+    std::function<std::uint64_t()> range_size = [] { return 1; };
+    std::function<unsigned()> capacity = [] { return ~0U; };  // how many ranges may be under way just now
 };
 
-struct SearchOptions {
-    std::uint64_t end = 0;  // the number of the first case that is not tried
-    std::optional<Duration> duration;
-    bool keep_going = false;
-    std::optional<Cost> worst;
-    Warn warn;
-    std::function<void(const Tally&)> on_progress;  // never called by two threads at once
-};
-
-// Goes on from `tally.cases`, trying at least one case. Throws JudgeError and Interrupted, and the tally is sound then
-// too.
-void search(RangeRunner& runner, const InputDomain& source, const SearchOptions& options, Tally& tally);
+void search_ranges(const SearchLimits& limits, const RangeSearch& ranges);
 
 }  // namespace gavel

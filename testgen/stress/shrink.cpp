@@ -6,6 +6,7 @@
 
 #include "checker/support/parallel.h"
 #include "testgen/plan/manifest.h"
+#include "testgen/stress/search.h"
 
 namespace gavel {
 namespace {
@@ -34,24 +35,24 @@ public:
 
     std::optional<std::size_t> first_failing(std::size_t count,
                                              const std::function<Blob(std::size_t)>& input_at) override {
-        std::atomic<std::size_t> first{count};
+        std::size_t first = count;
         const Bytes largest = halves_only_ && smallest().size().count > 64 ? Bytes{smallest().size().count * 2 / 3}
                                                                            : smallest().size() * 2 + kibibytes(1);
-        parallel_for(options_.jobs, count, [&](std::size_t index) {
-            if (index > first) return;
+        search({.end = count, .jobs = options_.jobs}, [&](std::size_t index) {
             auto failure = failure_on(number_, [&]() -> std::optional<Blob> {
                 Blob input = input_at(index);
                 return input.size() > largest || tester_.inputs().reject(input) ? std::nullopt
                                                                                 : std::optional(std::move(input));
             });
             const std::lock_guard lock(mutex_);
-            if (!failure || index > first) return;
+            if (!failure || index > first) return true;
             first = index;
             state_.smallest = std::move(*failure);
+            return false;
         });
         state_.tries += std::min(first + 1, count);
         misses_ += first;
-        return first < count ? std::optional(first.load()) : std::nullopt;
+        return first < count ? std::optional(first) : std::nullopt;
     }
 
     void try_next_inputs(std::uint64_t count) override {

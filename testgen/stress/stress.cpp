@@ -9,35 +9,45 @@ namespace {
 
 constexpr int confirming_runs = 2;
 
-SearchOptions search_options(const StressOptions& options) {
-    return {.duration = options.duration,
-            .keep_going = options.keep_going,
-            .worst = options.worst,
-            .warn = options.events.warn};
-}
-
 void search_from_tally(const StressTest& tester, RangeRunner& runner, const StressOptions& options,
                        StressResult& result, Checkpoint* checkpoint) {
+    constexpr std::uint64_t hopeless_after = 20;  // the first cases are the smallest
     const std::uint64_t possible = tester.inputs().count().value_or(UINT64_MAX);
-    SearchOptions searching = search_options(options);
-    searching.end = result.resumed + std::min(options.cases.value_or(UINT64_MAX), possible - result.resumed);
-    const std::uint64_t total = options.cases || options.exhaustive ? searching.end : 0;
+    const std::uint64_t end = result.resumed + std::min(options.cases.value_or(UINT64_MAX), possible - result.resumed);
+    const std::uint64_t total = options.cases || options.exhaustive ? end : 0;
+    // The costliest inputs are all of full size, so a sound brute force may answer none.
+    const bool expects_answers = tester.cases().reach && !options.worst;
     const Clock::time_point started = Clock::now();
-    searching.on_progress = [&](const Tally& tally) {
+    Tally& tally = result.tally;
+    RepeatWatch repeats(options.events.warn);
+    const auto count = [&](const RangeResult& range) {
+        tally.add(range, tester.inputs(), options.worst);
+        for (const std::string& input : range.inputs) repeats.add(input);
         result.elapsed = since(started);
         options.events.progress(
             {Stage::searching, tally.cases, total, tally.first_failure ? plural(tally.failures(), "failure") : ""});
+        if (range.fault) throw JudgeError(*range.fault);
+        if (expects_answers && tally.cases >= hopeless_after) require_a_checked_case(tally);
         // A search that stops at a failure must find it again if it is resumed.
         if (checkpoint != nullptr && (options.keep_going || !tally.first_failure)) checkpoint->save_if_due(tally);
     };
-    search(runner, tester.inputs(), searching, result.tally);
-    result.exhausted = result.tally.cases == possible;
-    result.out_of_time = result.tally.cases < searching.end && (!result.tally.first_failure || options.keep_going);
+    const auto try_range = [&](std::uint64_t first, std::uint64_t size, const Wanted& wanted) {
+        RangeResult range = runner.run({first, size, options.keep_going, options.worst}, wanted);
+        const bool is_last = range.fault || (range.first_failure && !options.keep_going);
+        return RangeSearch::Tried{is_last ? first + size : end, [&count, range = std::move(range)] { count(range); }};
+    };
+    search_ranges({tally.cases, end, options.duration, runner.lanes()},
+                  {try_range, [&] { return runner.range_size(); }, [&] { return runner.capacity(); }});
+    runner.close();
+    repeats.report();
+    if (expects_answers) require_a_checked_case(tally);
+    result.exhausted = tally.cases == possible;
+    result.out_of_time = tally.cases < end && (!tally.first_failure || options.keep_going);
 }
 
 void search_exhaustively(const StressTest& tester, RangeRunner& runner, const StressOptions& options,
                          StressResult& result) {
-    Checkpoint checkpoint(tester, search_options(options));
+    Checkpoint checkpoint(tester, options);
     if (auto earlier = options.restart ? std::nullopt : checkpoint.load()) result.tally = std::move(*earlier);
     result.resumed = result.tally.cases;
     const auto leave_checkpoint = [&] {
@@ -100,16 +110,15 @@ CaseResult climb_from(const StressTest& tester, CaseResult best, const StressOpt
         return cost == Cost::time ? other.result.cpu > scaled(best.result.cpu, 1.05)
                                   : other.result.memory.kib() > best.result.memory.kib() + 256;
     };
-    const Clock::time_point start = Clock::now();
-    for (std::uint64_t step = 0;
-         step < most_steps && since(start) < longest_climb && best.result.verdict == Verdict::AC; ++step) {
+    search({.end = most_steps, .duration = longest_climb}, [&](std::uint64_t step) {
         const std::optional<Blob> input = tester.inputs().vary(best.test.input, step);
-        if (!input) break;
+        if (!input) return false;
         options.events.progress({Stage::searching, step, most_steps, "climbing from the costliest"});
         CaseResult tried = tester.run(tester.cases().answer(*input, true), best.number);
         if (tried.result.verdict == Verdict::AC && is_costlier(tried)) tried = costliest_of(tester, {tried}, cost);
         if (tried.result.verdict != Verdict::AC || is_costlier(tried)) best = std::move(tried);
-    }
+        return best.result.verdict == Verdict::AC;
+    });
     return best;
 }
 
@@ -142,6 +151,14 @@ bool completes(StressResult& result, Step step) {
 }
 
 }  // namespace
+
+void require_a_checked_case(const Tally& tally) {
+    if (tally.answered() > 0 || tally.first_failure) return;
+    std::string message = "no answer was checked";
+    for (const auto& [reason, cases] : tally.checked.unanswered)
+        message += "\n" + plural(cases, "case") + ": " + reason;
+    throw JudgeError(message);
+}
 
 StressResult stress(const StressTest& tester, RangeRunner& runner, const StressOptions& options) {
     StressResult result{.tally = Tally::empty_for(tester.inputs())};

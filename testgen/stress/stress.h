@@ -4,8 +4,8 @@
 #include <string>
 
 #include "checker/support/events.h"
-#include "testgen/stress/search.h"
 #include "testgen/stress/shrink.h"
+#include "testgen/stress/tally.h"
 
 namespace gavel {
 
@@ -39,6 +39,9 @@ struct StressResult {
     std::optional<std::string> fault;  // on our side
     bool interrupted = false;
 };
+
+// Throws JudgeError, with the reasons, unless some case was checked or has failed.
+void require_a_checked_case(const Tally& tally);
 
 // Searches through `runner`, then confirms and shrinks the first failure here. Faults and Ctrl-C come back in the
 // result.

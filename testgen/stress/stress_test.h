@@ -36,8 +36,7 @@ public:
     // On cases that exist already. It has no key.
     StressTest(Engine& engine, const JudgingRules& rules, Cases cases, Program solution);
 
-    // These throw JudgeError for a fault on our side, so the verdict is never JE.
-    CaseResult run(std::uint64_t number) const { return run(cases_.make(number), number); }
+    // Throws JudgeError for a fault on our side, so the verdict is never JE.
     CaseResult run(const Case& test, std::uint64_t number) const;
 
     const Cases& cases() const { return cases_; }

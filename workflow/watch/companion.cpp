@@ -134,9 +134,11 @@ ReceivedProblem receive_problem(std::string_view json, const Path& parent) {
     const Post post = parse_post(json);
     const std::string name(first_bytes(posted_text(post, "name", true), longest_posted_title));
     const std::string url(first_bytes(posted_text(post, "url", false), longest_posted_title));
+    // A pattern stands for a file that the contestant downloads, as in the Hacker Cup. That judge runs no program.
+    const bool names_files = posted_field(posted_field(post, "input"), "type") != "regex";
     const std::string settings = "version: 1\n" + limit_setting(post, "timeLimit", "time_limit", "ms") +
                                  limit_setting(post, "memoryLimit", "memory_limit", "MiB") +
-                                 file_setting(post, "input") + file_setting(post, "output");
+                                 (names_files ? file_setting(post, "input") + file_setting(post, "output") : "");
     const std::vector<PostedSample> samples = posted_samples(post);
     ReceivedProblem received{.name = name,
                              .samples = samples.size(),

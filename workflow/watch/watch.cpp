@@ -194,7 +194,7 @@ std::optional<Verdict> WatchReport::verdict() const {
     }
     if (stress && stress->compile_error) return Verdict::CE;
     if (stress && stress->result.finding) return stress->result.finding->shrunk.smallest.result.verdict;
-    if (graded || (stress && stress->result.tally.cases > 0)) return Verdict::AC;
+    if (graded || (stress && stress->result.tally.answered() > 0)) return Verdict::AC;
     return std::nullopt;
 }
 

@@ -37,7 +37,7 @@ struct WatchReport {
     std::vector<Path> programs;
     std::vector<Path> test_folders;
 
-    // Of the first failure, or JE after an error. AC if there is none, and nothing if no test or case was judged.
+    // Of the first failure, or JE after an error. AC if there is none, and nothing if no answer was checked.
     std::optional<Verdict> verdict() const;
 };
 
