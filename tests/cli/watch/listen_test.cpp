@@ -91,6 +91,15 @@ TEST_F(Listening, AProblemMayNameItsFilesOrBeInteractive) {
     EXPECT_EQ(entries("Guess"), (Words{"dialogue-1.txt", "dialogue-2.txt", "gavel.yaml"}));
 }
 
+TEST_F(Listening, AProblemWhoseInputIsDownloadedUsesTheStandardStreams) {
+    save(right);
+    listen();
+    ASSERT_THAT(post(problem("Cup", {{"input", {{"type", "regex"}, {"pattern", "cup_.*input[.]txt"}}},
+                                     {"output", {{"type", "file"}, {"fileName", "cup_output.txt"}}}})),
+                accepted);
+    EXPECT_EQ(next_run({{"problem", "Cup"}})["result"], "passed");
+}
+
 TEST_F(Listening, OfAContestTheSolutionGetsTheProblemThatItIsNamedFor) {
     start_on_terminal({"b.sh", "--listen", "0"});
     ASSERT_TRUE(shows("is done"));

@@ -184,6 +184,22 @@ TEST_F(Watching, StressFollowsTheSamplesAndItsFindingComesFirstFromThenOn) {
     EXPECT_EQ(mended["stress"]["cases"], 20);
 }
 
+TEST_F(Watching, AStressTestThatCheckedNoAnswerIsNoPass) {
+    save(wrong);
+    save("echo typo >&2; exit 1", "ref.sh");
+    const std::string large = "a in 1000..9999, b in 1000..9999";
+    start({"sol.sh", "--json", "--ref", "ref.sh", "--spec", large, "--cases", "3"});
+    const auto broken = next_run();
+    EXPECT_EQ(broken["result"], "error");
+    EXPECT_THAT(broken["error"], HasSubstr("typo"));
+    EXPECT_EQ(broken["isolation"], strongest_isolation());
+
+    start({"sol.sh", "--json", "--spec", large, "--cases", "3"});
+    const auto unchecked = next_run();
+    EXPECT_EQ(unchecked["result"], "incomplete");
+    EXPECT_EQ(unchecked["stress"]["cases"], 3);
+}
+
 TEST_F(Watching, AFindingCountsOnlyForTheSolutionsThatItWasFoundFor) {
     save(wrong, "it's a.sh");
     save(right, "ref.sh");

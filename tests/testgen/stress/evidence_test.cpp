@@ -1,0 +1,123 @@
+// A stress test says passed only of what it checked.
+#include <nlohmann/json.hpp>
+
+#include "tests/harness/harness.h"
+
+namespace gavel::test {
+namespace {
+
+using ::testing::AllOf;
+
+class StressEvidence : public ::testing::Test {
+protected:
+    // A script that finds the input's first number in $n.
+    void script(const std::string& name, const std::string& body) const {
+        folder.write(name, "#!/bin/sh\nread n\n" + body + '\n');
+    }
+
+    Finished gavel(const std::string& line) const { return run_gavel(split_words(line), {.folder = folder.path()}); }
+    Finished stress(const std::string& flags) const { return gavel("stress sol.sh --ref ref.sh " + flags); }
+
+    void SetUp() override { script("sol.sh", "echo $n"); }
+
+    Scratch folder;
+    // Not even its least input is plainly small.
+    const std::string lists = "--spec 'n in 1..100; a[n] in 1000..9999' ";
+};
+
+TEST_F(StressEvidence, AReferenceThatAlwaysCrashesIsAnError) {
+    script("ref.sh", "echo no such name: summ >&2; exit 1");
+    for (const char* const flags : {"", "--cases 3", "--worst memory --cases 2", "--exhaustive --where 'n == 1'"}) {
+        const Finished finished = stress(lists + flags);
+        EXPECT_EQ(finished.status, 3) << flags << finished;
+        EXPECT_THAT(finished.err, HasSubstr("no such name: summ"));
+        EXPECT_THAT(finished.out, Not(HasSubstr("AC")));
+    }
+    const auto json = stress(lists + "--json").json();
+    EXPECT_EQ(json["result"], "error");
+    EXPECT_EQ(json["cases"], 20);
+    EXPECT_EQ(json["checked"], 0);
+}
+
+TEST_F(StressEvidence, AReferenceThatAlwaysTimesOutIsAnError) {
+    folder.write("ref.c", "#include <time.h>\nint main(void) { while (clock() < 5 * CLOCKS_PER_SEC) {} }\n");
+    const Finished finished = gavel("stress sol.sh --ref ref.c --tool-time-limit 100ms --cases 5 " + lists);
+    EXPECT_EQ(finished.status, 3) << finished;
+    EXPECT_THAT(finished.err, AllOf(HasSubstr("no answer was checked"), HasSubstr("--tool-time-limit")));
+}
+
+TEST_F(StressEvidence, AFailedAssertionIsNoSizeLimit) {
+    script("ref.sh", "[ $((n % 2)) = 1 ] || { echo n must be odd >&2; exit 1; }; echo $n");
+    script("odd.sh", "[ $n = 1 ] || [ $((n % 2)) = 0 ] || n=0; echo $n");
+    const auto json = stress(lists + "--cases 30 --json").json();
+    EXPECT_EQ(json["result"], "passed");
+    ASSERT_EQ(json["unchecked"].size(), 1U) << json;
+    EXPECT_THAT(json["unchecked"][0]["reason"], AllOf(HasSubstr("crashed"), HasSubstr("n must be odd")));
+    EXPECT_EQ(json["checked"].get<int>() + json["unchecked"][0]["cases"].get<int>(), 30);
+    EXPECT_THAT(stress(lists + "--cases 30").out, AllOf(HasSubstr("passed " + json["checked"].dump() + " cases"),
+                                                        HasSubstr("n must be odd"), Not(HasSubstr("too large"))));
+    // It crashes for n = 2, and is still asked about n = 3.
+    EXPECT_EQ(gavel("stress odd.sh --ref ref.sh --no-shrink " + lists).status, 1);
+}
+
+TEST_F(StressEvidence, CasesWaitsForASlowReference) {
+    folder.write("ref.c", R"(#include <stdio.h>
+#include <unistd.h>
+int main(void) { int n; scanf("%d", &n); usleep(500000); printf("%d\n", n); })");
+    const auto json =
+        gavel("stress sol.sh --ref ref.c --spec 'n in 20..30; a[n] in 1..9' --cases 32 -j8 --json").json();
+    EXPECT_EQ(json["checked"], 32) << json;
+    EXPECT_TRUE(json["unchecked"].empty());
+}
+
+TEST_F(StressEvidence, WithNoAnswerCheckedNothingIsCalledAccepted) {
+    script("ref.sh", "[ $n -lt 50 ] && echo $n");
+    folder.write("x.txt", "5\n");
+    const std::string exhaustive = "stress sol.sh --spec 'n in 1..9' --exhaustive --cases 4 ";
+    ASSERT_EQ(gavel(exhaustive + "--restart").status, 0);
+    for (const Finished& finished :
+         {stress(lists + "--worst memory --cases 1"), gavel("stress sol.sh --replay x.txt"), gavel(exhaustive)}) {
+        EXPECT_EQ(finished.status, 0) << finished;
+        EXPECT_THAT(finished.out, AllOf(HasSubstr("No crash or broken limit"), Not(HasSubstr("AC"))));
+    }
+    const auto resumed = gavel(exhaustive + "--json").json();
+    EXPECT_EQ(resumed["resumed"], 8);
+    EXPECT_EQ(resumed["checked"], 0);
+    EXPECT_EQ(resumed["unchecked"][0]["cases"], 9);
+}
+
+TEST_F(StressEvidence, TheReferenceAnswersAReplay) {
+    folder.write("x.in", "5\n");
+    script("ref.sh", "echo $n");
+    EXPECT_THAT(stress("--replay x.in").out, HasSubstr("AC  passed x.in"));
+    EXPECT_EQ(gavel("stress sol.sh --replay x.in").status, 2);
+
+    folder.write("x.ans", "5\n");
+    script("ref.sh", "echo 6");
+    EXPECT_THAT(stress("--replay x.in").out, HasSubstr("expected 6, got 5"));
+    script("ref.sh", "exit 1");
+    EXPECT_EQ(stress("--replay x.in").status, 3);
+
+    folder.write("goal.in", "1 2 3\n4 5 6\n7 0 8\n");
+    script("one.sh", "echo 1");
+    EXPECT_EQ(gavel("stress puzzle one.sh --replay goal.in --time-limit 5s").status, 0);
+}
+
+TEST_F(StressEvidence, AnAnswerThatAnAcceptedSolutionFailsIsNotAdded) {
+    folder.write("p/problem.yaml", "name: Echo\nlimits: {time_limit: 5}\n");
+    folder.write("p/input.spec", "n in 0..9\n");
+    folder.write("p/data/secret/1.in", "4\n");
+    folder.write("p/data/secret/1.ans", "4\n");
+    script("p/submissions/accepted/right.sh", "echo $n");
+    script("zero.sh", "[ $n = 0 ] && n=1; echo $n");
+    const Finished refused = gavel("stress p sol.sh --ref zero.sh --add --json");
+    EXPECT_TRUE(refused.json()["failure"]["added"].is_null()) << refused;
+    EXPECT_THAT(refused.err, AllOf(HasSubstr("not added"), HasSubstr("right.sh")));
+    EXPECT_EQ(list_folder(folder / "p/data/secret").size(), 2U);
+
+    const Finished added = gavel("stress p zero.sh --add --json");
+    EXPECT_EQ(folder.read(added.json()["failure"]["added"].get<std::string>()), "0\n") << added;
+}
+
+}  // namespace
+}  // namespace gavel::test
