@@ -6,6 +6,7 @@
 #include "checker/grade/build_submission.h"
 #include "testgen/stress/findings.h"
 #include "workflow/gen.h"
+#include "workflow/saved_findings.h"
 
 namespace gavel {
 namespace {
@@ -21,26 +22,27 @@ CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
     return sources;
 }
 
-// A finding that cannot be saved is still shown.
-void keep_case(const StressJob& job, const Workspace& workspace, const CaseResult& shown, const CaseResult& original,
-               bool is_guess, CaseNotes& notes) {
-    const bool failed = shown.result.verdict != Verdict::AC;
+// A finding that cannot be saved or added is still shown.
+void keep_case(const StressJob& job, const Problem& problem, const CaseResult& shown, const CaseResult& original,
+               const Warn& warn, StressReport& report) {
+    const Verdict verdict = shown.result.verdict;
+    const bool is_shrunk = shown.test.input.fd() != original.test.input.fd();
     try {
-        notes.saved = save_case(job.save, failed ? lower_case(to_string(shown.result.verdict)) : "worst", shown.test);
-        notes.replay = job.replay_command(job, notes.saved);
-        save_replay_command(notes.saved, notes.replay);
-        if (shown.test.input.fd() != original.test.input.fd()) {
-            notes.saved_original = save_case(job.save, "original", original.test);
-        }
+        report.notes.saved = save_finding(job, verdict == Verdict::AC ? "worst" : lower_case(to_string(verdict)),
+                                          shown.test, is_shrunk ? &original.test : nullptr, warn);
     } catch (const std::runtime_error& error) {
-        workspace.events().warn(fmt::format("the case is not saved: {}", error.what()));
+        warn(fmt::format("the case is not saved: {}", error.what()));
     }
+    if (!job.add) return;
     try {
-        if (job.add && is_guess) throw InputError("no validator says that it is valid; give --validator PROGRAM");
-        if (job.add) notes.added = add_regression_test(workspace.problem(), shown.test);
-        if (job.add) copy_to_including_groups(job.on, workspace.problem(), {notes.added}, workspace.events());
+        if (report.result.interrupted) throw InputError("the run was interrupted");
+        if (report.inferred && report.inferred->is_guess)
+            throw InputError("no validator says that it is valid; give --validator PROGRAM");
+        if (!shown.test.answered) throw InputError("its answer is not known");
+        report.notes.added = add_regression_test(problem, shown.test);
+        copy_to_including_groups(job.on, problem, {report.notes.added}, {warn});
     } catch (const std::runtime_error& error) {
-        workspace.events().warn(fmt::format("the case is not added: {}", error.what()));
+        warn(fmt::format("the case is not added: {}", error.what()));
     }
 }
 
@@ -99,7 +101,7 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     InputNotes notes = inputs.notes_on(shown.test.input, shown.number);
     report.notes = {inputs.seed_of(original.number), std::move(notes.origin), inputs.origin(original.number),
                     std::move(notes.solution)};
-    keep_case(job, workspace, shown, original, report.inferred && report.inferred->is_guess, report.notes);
+    keep_case(job, problem, shown, original, options.events.warn, report);
 }
 
 // The answer is that of --ref, or else the one beside the input, or else that of the problem's own reference.
@@ -153,7 +155,7 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
     Engine& engine = workspace.engine();
     report.isolation = to_string(engine.sandbox.isolation());
     const SourceFiles source = read_source(workspace.submission(job.submission, job.solution), engine.languages);
-    if (!problem.time_limit_stated || problem.settings.known_to_pass) workspace.prepare();
+    if (job.add || !problem.time_limit_stated || problem.settings.known_to_pass) workspace.prepare();
     report.language = source.language;
     report.limits = limits_for(problem.rules, source.language);
 

@@ -26,16 +26,20 @@ struct StressJob {
     ConnectQueue queue = [] { return nullptr; };
 };
 
+struct SavedFinding {
+    Path input;
+    Path original;       // empty if it was not shrunk
+    std::string replay;  // a shell command
+};
+
 // What is known of a case beside its result.
 struct CaseNotes {
     std::uint64_t seed = 0;
     std::string origin;           // of the input that is shown
     std::string original_origin;  // of the one that was found first
     Words solution;               // the boards of a shortest one
-    Path saved;
-    Path saved_original;
+    SavedFinding saved;
     Path added;
-    std::string replay;  // a shell command
 };
 
 struct StressReport {

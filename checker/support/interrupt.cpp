@@ -14,9 +14,9 @@ namespace gavel {
 namespace {
 
 std::atomic<bool> interrupt_flag{false};
-std::atomic<bool> cancel_flag{false};
 
 thread_local const CancelScope* current_scope = nullptr;
+thread_local unsigned uninterrupted = 0;
 
 int signal_fd() {
     static const int fd = ::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
@@ -77,20 +77,16 @@ void catch_interrupts() {
     if (hangup.sa_handler != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);  // nohup still works
 }
 
-void cancel_work() {
-    cancel_flag = true;
-    ::eventfd_write(signal_fd(), 1);
+Uninterrupted::Uninterrupted() {
+    ++uninterrupted;
 }
 
-void resume_work() {
-    cancel_flag = false;
-    eventfd_t count = 0;
-    ::eventfd_read(signal_fd(), &count);
-    if (interrupt_flag) ::eventfd_write(signal_fd(), 1);
+Uninterrupted::~Uninterrupted() {
+    --uninterrupted;
 }
 
 bool interrupted() {
-    return interrupt_flag || cancel_flag || (current_scope != nullptr && current_scope->cancelled());
+    return uninterrupted == 0 && (interrupt_flag || (current_scope != nullptr && current_scope->cancelled()));
 }
 
 void throw_if_interrupted() {

@@ -11,10 +11,6 @@ namespace gavel {
 void catch_interrupts();
 // Raises the flag as a signal would. Safe in a signal handler.
 void request_interrupt();
-// Raises the flag to end the work in progress, in a process that will go on.
-void cancel_work();
-// Once that work has ended: lowers the flag, unless a signal has raised it too.
-void resume_work();
 
 // Ends one job as a signal ends them all. Any thread may call cancel(), at any time.
 class Cancellation {
@@ -43,6 +39,15 @@ private:
     const Cancellation& cancellation_;
     const CancelScope* outer_;
     Fd events_;
+};
+
+// While it lives, interrupted() is false on this thread. For brief work that keeps a result, such as saving a finding.
+class Uninterrupted {
+public:
+    Uninterrupted();
+    Uninterrupted(const Uninterrupted&) = delete;
+    Uninterrupted& operator=(const Uninterrupted&) = delete;
+    ~Uninterrupted();
 };
 
 // The work as a part of this thread's job, for a new thread that ends before the job does.

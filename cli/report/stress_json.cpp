@@ -24,9 +24,9 @@ Json stress_case_json(const CaseResult& tried_case, const CaseNotes& notes) {
             {"origin", notes.origin},
             {"cpu_ms", in_milliseconds(tried_case.result.cpu)},
             {"memory_kib", tried_case.result.memory.kib()},
-            {"saved", text_or_null(notes.saved)},
+            {"saved", text_or_null(notes.saved.input)},
             {"added", text_or_null(notes.added)},
-            {"replay", text_or_null(notes.replay)}};
+            {"replay", text_or_null(notes.saved.replay)}};
 }
 
 Json stress_failure_json(const StressReport& report) {
@@ -46,7 +46,7 @@ Json stress_failure_json(const StressReport& report) {
     failure["guess"] = report.inferred && report.inferred->is_guess;
     failure["original_input"] = finding.original.test.input.head(longest_quoted_file);
     if (finding.original.test.input.size() > longest_quoted_file) failure["truncated"] = true;
-    failure["original_saved"] = text_or_null(report.notes.saved_original);
+    failure["original_saved"] = text_or_null(report.notes.saved.original);
     failure["shrink_tries"] = finding.shrunk.tries;
     failure["worker"] = text_or_null(report.result.tally.failure_worker);
     failure["solution"] = report.notes.solution;

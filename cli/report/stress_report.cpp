@@ -65,8 +65,9 @@ std::string case_files(const CaseNotes& notes) {
     const auto with_answer = [](const Path& input) {
         return input.string() + (input.extension() == ".in" ? " and .ans" : "");
     };
-    return stress_note("saved", with_answer(notes.saved)) + stress_note("original", with_answer(notes.saved_original)) +
-           stress_note("as a test", with_answer(notes.added)) + stress_note("replay", notes.replay);
+    return stress_note("saved", with_answer(notes.saved.input)) +
+           stress_note("original", with_answer(notes.saved.original)) +
+           stress_note("as a test", with_answer(notes.added)) + stress_note("replay", notes.saved.replay);
 }
 
 std::string shrinking_summary(const Finding& finding, const CaseNotes& notes) {

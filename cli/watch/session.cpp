@@ -100,9 +100,8 @@ private:
 
     void stop_run() {
         if (worker_.joinable()) {
-            cancel_work();
+            cancellation_->cancel();
             worker_.join();
-            resume_work();
         }
         ++run_;
     }
@@ -118,6 +117,7 @@ private:
             const WatchJob next = job();
             findings_ = next.stress.save;
             view_->moved(next_problem().has_value());
+            cancellation_.emplace();
             worker_ = std::jthread([this, next] { work(next); });
         } catch (const InputError& error) {
             view_->finished({.solution = options_.solution, .error = error.what()});
@@ -148,6 +148,7 @@ private:
             });
         };
         try {
+            const CancelScope scope(*cancellation_);
             post_report(run_watch(next, {warn_of, progress},
                                   [&](const WatchReport& report) { post_report(report, &WatchView::tested); }),
                         &WatchView::finished);
@@ -251,6 +252,7 @@ private:
     std::shared_ptr<KeptEngine> engine_ = std::make_shared<KeptEngine>();
     std::unique_ptr<WatchView> view_;
     std::optional<Listener> listener_;
+    std::optional<Cancellation> cancellation_;  // of the run in progress
     std::jthread worker_;
 };
 

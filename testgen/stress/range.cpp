@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "testgen/plan/manifest.h"
+#include "checker/support/manifest.h"
 
 namespace gavel {
 namespace {

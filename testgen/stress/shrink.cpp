@@ -4,8 +4,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "checker/support/manifest.h"
 #include "checker/support/parallel.h"
-#include "testgen/plan/manifest.h"
 #include "testgen/stress/search.h"
 
 namespace gavel {

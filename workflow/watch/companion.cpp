@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "checker/support/error.h"
+#include "checker/support/events.h"
 #include "checker/support/text.h"
 #include "workflow/watch/samples.h"
 
@@ -19,11 +20,6 @@ constexpr int deepest_post = 16;
 constexpr std::size_t most_posted_samples = 200;
 constexpr std::size_t longest_posted_name = 60;
 constexpr std::size_t longest_posted_title = 300;
-
-struct PostedSample {
-    std::string input;
-    std::string output;
-};
 
 Post parse_post(std::string_view json) {
     const auto check_depth = [](int depth, Post::parse_event_t /*event*/, const Post& /*parsed*/) {
@@ -81,7 +77,7 @@ std::string file_setting(const Post& post, const char* key) {
     return fmt::format("{}_file: \"{}\"\n", key, name);
 }
 
-std::vector<PostedSample> posted_samples(const Post& post) {
+std::vector<SampleText> posted_samples(const Post& post) {
     const Post& tests = posted_field(post, "tests");
     if (!tests.is_array() || tests.size() > most_posted_samples) {
         throw InputError(fmt::format("tests: expected a list of at most {}", plural(most_posted_samples, "sample")));
@@ -90,7 +86,7 @@ std::vector<PostedSample> posted_samples(const Post& post) {
         const std::string text = posted_text(test, key, true);
         return text.empty() || text.ends_with('\n') ? text : text + '\n';
     };
-    std::vector<PostedSample> samples;
+    std::vector<SampleText> samples;
     for (const Post& test : tests) {
         in_context(fmt::format("tests[{}]", samples.size()), [&] {
             samples.push_back({lines_at(test, "input"), lines_at(test, "output")});
@@ -115,16 +111,14 @@ std::string folder_name_for(std::string_view title) {
 }
 
 // The heading of its gavel.yaml tells whether a folder is this problem's. Any other folder is the user's.
-Path folder_for_problem(const Path& first_choice, const std::string& heading, const std::string& settings) {
+std::string folder_for_problem(const Path& parent, const std::string& first_choice, const std::string& heading) {
     for (unsigned copy = 1;; ++copy) {
-        Path folder = copy == 1 ? first_choice : Path(fmt::format("{}-{}", first_choice.string(), copy));
-        const Path file = folder / "gavel.yaml";
-        if (!fs::exists(fs::symlink_status(folder)) && fs::create_directory(folder)) {
-            write_file(file, heading + settings);
-            return folder;
-        }
+        std::string name = copy == 1 ? first_choice : fmt::format("{}-{}", first_choice, copy);
+        const Path file = parent / name / "gavel.yaml";
         std::error_code ignored;
-        if (fs::is_regular_file(file, ignored) && read_file(file, mebibytes(1)).starts_with(heading)) return folder;
+        if (!fs::exists(fs::symlink_status(parent / name)) ||
+            (fs::is_regular_file(file, ignored) && read_file(file, mebibytes(1)).starts_with(heading)))
+            return name;
     }
 }
 
@@ -139,24 +133,27 @@ ReceivedProblem receive_problem(std::string_view json, const Path& parent) {
     const std::string settings = "version: 1\n" + limit_setting(post, "timeLimit", "time_limit", "ms") +
                                  limit_setting(post, "memoryLimit", "memory_limit", "MiB") +
                                  (names_files ? file_setting(post, "input") + file_setting(post, "output") : "");
-    const std::vector<PostedSample> samples = posted_samples(post);
+    const std::vector<SampleText> samples = posted_samples(post);
     ReceivedProblem received{.name = name,
                              .samples = samples.size(),
                              .interactive = posted_field(post, "interactive") == true,
                              .contest = posted_text(posted_field(post, "batch"), "id", false)};
 
     const std::string heading = fmt::format("# {}\n# {}\n", printable_line(name), printable_line(url));
-    received.folder = folder_for_problem(parent / folder_name_for(name), heading, settings);
-    for (std::size_t at = 0; at < samples.size(); ++at) {
-        if (received.interactive) {
-            AtomicFile file(received.folder / fmt::format("dialogue-{}.txt", at + 1));
-            file.write(
-                fmt::format("The judge writes:\n{}\nThe solution writes:\n{}", samples[at].input, samples[at].output));
-            file.commit_if_new();
-        } else {
-            save_sample(received.folder, "", samples[at].input, samples[at].output);
-        }
+    FileChange change(parent, Events().warn);
+    const std::string folder = folder_for_problem(parent, folder_name_for(name), heading);
+    received.folder = parent / folder;
+    const auto write_if_new = [&](const std::string& file, const std::string& text) {
+        if (!fs::exists(fs::symlink_status(received.folder / file))) change.write(folder + '/' + file, text);
+    };
+    write_if_new("gavel.yaml", heading + settings);
+    if (!received.interactive) stage_samples(change, parent, folder + '/', samples);
+    for (std::size_t at = 0; received.interactive && at < samples.size(); ++at) {
+        write_if_new(fmt::format("dialogue-{}.txt", at + 1),
+                     fmt::format("The judge writes:\n{}\nThe solution writes:\n{}", samples[at].input,
+                                 samples[at].answer.value_or("")));
     }
+    change.commit();
     return received;
 }
 

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "checker/language/languages.h"
 #include "checker/support/blob.h"
+#include "checker/support/events.h"
 #include "checker/support/text.h"
 
 namespace gavel {
@@ -21,12 +23,6 @@ bool holds_text(const Path& path, std::string_view text) {
     std::error_code ignored;
     return fs::is_regular_file(path, ignored) && fs::file_size(path, ignored) == text.size() &&
            Blob::open(path).text() == text;
-}
-
-bool create_with(const Path& path, std::string_view text) {
-    AtomicFile file(path);
-    file.write(text);
-    return file.commit_if_new();
 }
 
 bool has_settings(const Path& folder) {
@@ -46,24 +42,33 @@ std::size_t shared_name_length(const Path& source, const Test& test) {
 
 }  // namespace
 
-SavedSample save_sample(const Path& folder, const std::string& prefix, const std::string& input,
-                        const std::optional<std::string>& answer) {
-    for (unsigned number = 1;; ++number) {
-        const std::string stem = folder / fmt::format("{}sample-{}", prefix, number);
-        const Path input_file = stem + ".in";
-        const Path answer_file = name_is_taken(stem + ".out") ? stem + ".out" : stem + ".ans";
-        if (holds_text(input_file, input)) {
-            if (answer && !name_is_taken(answer_file)) create_with(answer_file, *answer);
-            return {input_file, answer && !holds_text(answer_file, *answer)};
-        }
-        if (name_is_taken(input_file) || name_is_taken(answer_file)) continue;
-        if ((!answer || create_with(answer_file, *answer)) && create_with(input_file, input)) return {input_file};
+std::vector<SavedSample> stage_samples(FileChange& change, const Path& folder, const std::string& prefix,
+                                       const std::vector<SampleText>& samples) {
+    std::vector<SavedSample> saved;
+    std::set<unsigned> used;
+    for (unsigned number = 1; saved.size() < samples.size(); ++number) {
+        const SampleText& sample = samples[saved.size()];
+        const std::string stem = fmt::format("{}sample-{}", prefix, number);
+        const std::string input = stem + ".in";
+        const std::string answer = stem + (name_is_taken(folder / (stem + ".out")) ? ".out" : ".ans");
+        const bool is_there = holds_text(folder / input, sample.input);
+        const bool is_answered = name_is_taken(folder / answer);
+        if ((!is_there && (name_is_taken(folder / input) || is_answered)) || !used.insert(number).second) continue;
+        if (!is_there) change.write(input, sample.input);
+        if (sample.answer && !is_answered) change.write(answer, *sample.answer);
+        saved.push_back({folder / input, sample.answer && is_answered && !holds_text(folder / answer, *sample.answer)});
+        number = 0;
     }
+    return saved;
 }
 
 bool add_answer(const Path& input_file, const std::string& input, const std::string& answer) {
-    return input_file.extension() == ".in" && holds_text(input_file, input) &&
-           create_with(Path(input_file).replace_extension(".ans"), answer);
+    const Path answer_file = Path(input_file).replace_extension(".ans");
+    if (input_file.extension() != ".in" || !holds_text(input_file, input) || name_is_taken(answer_file)) return false;
+    FileChange change(input_file.parent_path(), Events().warn);
+    change.write(answer_file.filename(), answer);
+    change.commit();
+    return true;
 }
 
 void leave_out_others_tests(std::vector<Test>& tests, const Path& solution) {

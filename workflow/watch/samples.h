@@ -5,18 +5,25 @@
 #include <vector>
 
 #include "checker/problem/problem.h"
+#include "checker/support/file_change.h"
 
 // The plain folders that a contestant keeps beside a solution.
 namespace gavel {
+
+struct SampleText {
+    std::string input;
+    std::optional<std::string> answer;
+};
 
 struct SavedSample {
     Path input;
     bool has_other_answer = false;  // it was there already, and was left as it is
 };
 
-// Writes PREFIXsample-N.in and .ans under the first free number, unless one has this input. Replaces no file.
-SavedSample save_sample(const Path& folder, const std::string& prefix, const std::string& input,
-                        const std::optional<std::string>& answer);
+// Stages PREFIXsample-N.in and .ans under the first free numbers, but not for an input that one has already. The change
+// is of `folder`, and the prefix may name a folder in that. Replaces no file.
+std::vector<SavedSample> stage_samples(FileChange& change, const Path& folder, const std::string& prefix,
+                                       const std::vector<SampleText>& samples);
 // Writes NAME.ans, if `input_file` is a NAME.in that holds this input and has none. Returns whether it did.
 bool add_answer(const Path& input_file, const std::string& input, const std::string& answer);
 

@@ -10,9 +10,8 @@
 #include "checker/support/interrupt.h"
 #include "checker/support/parallel.h"
 #include "testgen/inputs/spec_source.h"
-#include "testgen/stress/findings.h"
+#include "workflow/saved_findings.h"
 #include "workflow/watch/samples.h"
-#include "workflow/watch/saved_findings.h"
 
 namespace gavel {
 namespace {
@@ -166,7 +165,7 @@ bool try_tests(const WatchJob& job, const Events& events, WatchReport& report) {
     }
     std::vector<Test> answered;
     std::vector<Test> unanswered;
-    for (Test& test : saved_findings(job.stress, problem)) {
+    for (Test& test : saved_findings(job.stress, problem, events.warn)) {
         (test.answer.empty() ? unanswered : answered).push_back(std::move(test));
     }
     report.findings = answered.size();
@@ -206,7 +205,6 @@ WatchReport run_watch(const WatchJob& job, const Events& events,
             before_stress(report);
             report.stress = stress_solution(job.stress, events);
             report.error = report.stress->result.fault;
-            if (!report.stress->notes.saved.empty()) claim_finding(job.stress, report.stress->notes.saved);
         }
     } catch (const std::runtime_error& error) {
         report.error = error.what();
@@ -219,8 +217,8 @@ Path add_pasted_sample(const WatchJob& job, const std::string& input, const std:
     const Workspace workspace(job.stress.on, watch_loading, {});
     const Problem& problem = workspace.problem();
     if (!is_plain_folder(problem) || problem.new_test_folder.empty()) {
-        return save_pasted_finding(job.stress,
-                                   {Blob::of(input), Blob::of(answer.value_or("")), nullptr, answer.has_value()});
+        const Case test{Blob::of(input), Blob::of(answer.value_or("")), nullptr, answer.has_value()};
+        return save_finding(job.stress, pasted_label, test, nullptr, workspace.events().warn).input;
     }
     const std::vector<Test> tests = samples_of(problem, {job.stress});
     for (const Test& test : tests) {
@@ -229,7 +227,9 @@ Path add_pasted_sample(const WatchJob& job, const std::string& input, const std:
     const bool beside_last = !tests.empty() && tests.back().input.ends_with(".in");
     const Path folder = beside_last ? Path(tests.back().input).parent_path() : problem.root;
     const std::string owner = job.stress.on.among_other_work ? job.stress.solution.stem().string() + '-' : "";
-    const SavedSample saved = save_sample(folder, owner, input, answer);
+    FileChange change(folder, workspace.events().warn);
+    const SavedSample saved = stage_samples(change, folder, owner, {{input, answer}}).front();
+    change.commit();
     if (saved.has_other_answer) {
         throw InputError(saved.input.string() + " has this input already, with another answer; edit that one");
     }

@@ -220,6 +220,26 @@ TEST_F(Watching, AFindingCountsOnlyForTheSolutionsThatItWasFoundFor) {
     EXPECT_THAT(tests_of(next_run(wrong_answer)), ElementsAre(StartsWith("gavel-stress/wa-")));
 }
 
+TEST_F(Watching, FindingsAsEachReleaseSavedThemCountForTheirOwners) {
+    for (const char* const name : {"first", "second", "other", "new", "new-other"})
+        add_sample("gavel-stress/" + std::string(name));
+    scratch.write("gavel-stress/first.replay",
+                  "gavel stress 'it'\\''s.sh' --replay gavel-stress/first.in --time-limit 3s\n");
+    scratch.write("gavel-stress/second.replay", "gavel stress b.sh --replay gavel-stress/second.in\n");
+    scratch.write("gavel-stress/second.2.replay",
+                  "gavel stress tests './it'\\''s.sh' --replay gavel-stress/second.in\n");
+    scratch.write("gavel-stress/other.replay", "gavel stress puzzle 'it'\\''s.sh' --replay gavel-stress/other.in\n");
+    scratch.write("gavel-stress/new.owners", "version 1\n../b.sh\n../it's.sh\n");
+    scratch.write("gavel-stress/new-other.owners", "version 1\n../b.sh\n");
+    save(right, "it's.sh");
+    start({"it's.sh", "--json"});
+    EXPECT_THAT(tests_of(next_run(passed)),
+                ::testing::UnorderedElementsAre("gavel-stress/first", "gavel-stress/second", "gavel-stress/new"));
+    scratch.write("gavel-stress/new.owners", "version 2\n");
+    save(right, "it's.sh");
+    EXPECT_THAT(next_run({{"result", "error"}})["error"], HasSubstr("new.owners: line 1"));
+}
+
 TEST_F(Watching, AFindingIsJudgedByTheNewAnswerOnceItsReferenceIsMended) {
     save(right);
     save(wrong, "ref.sh");

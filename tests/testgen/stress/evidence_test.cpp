@@ -1,4 +1,5 @@
 // A stress test says passed only of what it checked.
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "tests/harness/harness.h"
@@ -103,20 +104,17 @@ TEST_F(StressEvidence, TheReferenceAnswersAReplay) {
     EXPECT_EQ(gavel("stress puzzle one.sh --replay goal.in --time-limit 5s").status, 0);
 }
 
-TEST_F(StressEvidence, AnAnswerThatAnAcceptedSolutionFailsIsNotAdded) {
-    folder.write("p/problem.yaml", "name: Echo\nlimits: {time_limit: 5}\n");
-    folder.write("p/input.spec", "n in 0..9\n");
-    folder.write("p/data/secret/1.in", "4\n");
-    folder.write("p/data/secret/1.ans", "4\n");
-    script("p/submissions/accepted/right.sh", "echo $n");
-    script("zero.sh", "[ $n = 0 ] && n=1; echo $n");
-    const Finished refused = gavel("stress p sol.sh --ref zero.sh --add --json");
-    EXPECT_TRUE(refused.json()["failure"]["added"].is_null()) << refused;
-    EXPECT_THAT(refused.err, AllOf(HasSubstr("not added"), HasSubstr("right.sh")));
-    EXPECT_EQ(list_folder(folder / "p/data/secret").size(), 2U);
-
-    const Finished added = gavel("stress p zero.sh --add --json");
-    EXPECT_EQ(folder.read(added.json()["failure"]["added"].get<std::string>()), "0\n") << added;
+TEST_F(StressEvidence, AFindingIsSavedAfterCtrlC) {
+    script("ref.sh", "echo 0");
+    Process search(
+        gavel_argv(split_words("stress sol.sh --ref ref.sh --spec 'n in 1..9999' --exhaustive --keep-going --json")),
+        {.folder = folder.path(), .environment = {"XDG_CACHE_HOME=" + folder / "cache"}});
+    ASSERT_TRUE(eventually(
+        [&] { return fs::exists(folder / "cache/gavel/stress") && !fs::is_empty(folder / "cache/gavel/stress"); }));
+    search.signal(SIGINT);
+    const Finished stopped = search.wait();
+    EXPECT_EQ(stopped.status, 130);
+    EXPECT_EQ(folder.read(stopped.json()["failure"]["saved"].get<std::string>()), "1\n") << stopped;
 }
 
 }  // namespace

@@ -1,0 +1,114 @@
+#include "workflow/saved_findings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "checker/problem/plain.h"
+#include "checker/support/interrupt.h"
+#include "testgen/stress/findings.h"
+#include "workflow/watch/samples.h"
+
+namespace gavel {
+namespace {
+
+constexpr std::string_view owners_heading = "version 1\n";
+
+Path real_path_of(const Path& path) {
+    return fs::weakly_canonical(fs::absolute(path));
+}
+
+// The problem. The solution's own folder and its tests/ may serve many, so there the solution stands for the problem.
+Path owner_for(const std::optional<std::string>& problem, const Path& solution) {
+    const Path own = real_path_of(fs::absolute(solution).parent_path());
+    const Path folder = problem ? real_path_of(*problem) : own;
+    const bool is_own =
+        folder == own || (folder.parent_path() == own && is_named_like_a_test_folder(folder.filename()));
+    return is_own ? real_path_of(solution) : folder;
+}
+
+// Releases up to 0.2.0 kept only "gavel stress [PROBLEM] SOLUTION --replay ...", in NAME.replay, NAME.2.replay and so
+// on.
+std::set<Path> owners_in_old_commands(const Path& input) {
+    std::set<Path> owners;
+    Path file = Path(input).replace_extension(".replay");
+    for (unsigned next = 2; fs::exists(file); file = Path(input).replace_extension(fmt::format(".{}.replay", next++))) {
+        const std::string command = replace_all(read_file(file, kibibytes(256)), R"('\'')", R"('"'"')");
+        const Words words = in_context(file.string(), [&] { return split_words(command); });
+        const auto flag = std::ranges::find(words, "--replay");
+        const auto place = flag - words.begin();
+        if (place == 3 || place == 4)
+            owners.insert(owner_for(place == 4 ? std::optional(words[2]) : std::nullopt, flag[-1]));
+    }
+    return owners;
+}
+
+std::set<Path> owners_of(const Path& input) {
+    const Path file = Path(input).replace_extension(".owners");
+    if (!fs::exists(file)) return owners_in_old_commands(input);
+    const std::string text = read_file(file, mebibytes(1));
+    if (!text.starts_with(owners_heading))
+        throw InputError(file.string() + ": line 1: expected \"version 1\"; was it written by a later Gavel?");
+    std::set<Path> owners;
+    for (const std::string_view line : split(std::string_view(text).substr(owners_heading.size()), '\n')) {
+        if (!line.empty()) owners.insert(real_path_of(input.parent_path() / line));
+    }
+    return owners;
+}
+
+bool is_finding_for(const Path& input, const Path& owner) {
+    const std::set<Path> owners = owners_of(input);
+    // A test that nobody owns was put there by hand.
+    if (owners.empty()) return input.extension() == ".in" && !input.filename().string().starts_with("original-");
+    return std::ranges::any_of(owners, [&](const Path& other) {
+        return other == owner || (other.parent_path() == owner.parent_path() && fs::is_directory(owner) &&
+                                  !fs::is_directory(other) && is_named_for(other, owner));
+    });
+}
+
+}  // namespace
+
+SavedFinding save_finding(const StressJob& job, std::string_view label, const Case& test, const Case* original,
+                          const Warn& warn) {
+    const Uninterrupted to_the_end;
+    FileChange change(job.save, warn);
+    SavedFinding saved{stage_case(change, job.save, label, test)};
+    if (original != nullptr) saved.original = stage_case(change, job.save, "original", *original);
+    saved.replay = job.replay_command(job, saved.input);
+    const std::string stem = saved.input.stem();
+    if (!fs::exists(job.save / (stem + ".replay"))) change.write(stem + ".replay", saved.replay + '\n');
+
+    std::set<Path> owners = owners_of(saved.input);
+    if (owners.insert(owner_for(job.on.problem, job.solution)).second) {
+        std::string text(owners_heading);
+        for (const Path& owner : owners) text += owner.lexically_relative(real_path_of(job.save)).string() + '\n';
+        change.write(stem + ".owners", text, InTheWay::replace);
+    }
+    change.commit();
+    return saved;
+}
+
+std::vector<Test> saved_findings(const StressJob& job, const Problem& problem, const Warn& warn) {
+    if (!fs::is_directory(job.save)) return {};
+    finish_change(job.save, warn);
+    const Path owner = owner_for(job.on.problem, job.solution);
+    std::multimap<fs::file_time_type, Test, std::greater<>> by_age;
+    for (const Path& input : list_folder(job.save)) {
+        const Path answer = Path(input).replace_extension(".ans");
+        const bool answered = input.extension() == ".in" && fs::is_regular_file(answer);
+        if ((!answered && input.extension() != ".txt") || !is_finding_for(input, owner)) continue;
+        by_age.emplace(fs::last_write_time(input), Test{.name = Path(input).replace_extension(),
+                                                        .input = input,
+                                                        .answer = answered ? answer : Path(),
+                                                        .sample = input.filename().string().starts_with(pasted_label),
+                                                        .options = problem.new_test_options});
+    }
+    std::vector<Test> findings;
+    findings.reserve(by_age.size());
+    for (auto& entry : by_age) findings.push_back(std::move(entry.second));
+    return findings;
+}
+
+}  // namespace gavel

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "workflow/stress.h"
+
+// The folder of findings. Many problems may share it, so NAME.owners beside each finding says whose it is.
+namespace gavel {
+
+constexpr std::string_view pasted_label = "pasted";
+
+// Saves the case for the job's problem, with its replay command and any case that it was shrunk from, even after
+// Ctrl-C. Throws InputError and JudgeError, and then nothing is saved.
+SavedFinding save_finding(const StressJob& job, std::string_view label, const Case& test, const Case* original,
+                          const Warn& warn);
+
+// Those for the job's problem, the newest first. `Test::sample` is set for one that was pasted.
+std::vector<Test> saved_findings(const StressJob& job, const Problem& problem, const Warn& warn);
+
+}  // namespace gavel
