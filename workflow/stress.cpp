@@ -4,8 +4,8 @@
 
 #include "checker/explain/explain.h"
 #include "checker/grade/build_submission.h"
+#include "testgen/gate/gate.h"
 #include "testgen/stress/findings.h"
-#include "workflow/gen.h"
 #include "workflow/saved_findings.h"
 
 namespace gavel {
@@ -23,7 +23,7 @@ CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
 }
 
 // A finding that cannot be saved or added is still shown.
-void keep_case(const StressJob& job, const Problem& problem, const CaseResult& shown, const CaseResult& original,
+void keep_case(const StressJob& job, const Gate* gate, const CaseResult& shown, const CaseResult& original,
                const Warn& warn, StressReport& report) {
     const Verdict verdict = shown.result.verdict;
     const bool is_shrunk = shown.test.input.fd() != original.test.input.fd();
@@ -33,14 +33,13 @@ void keep_case(const StressJob& job, const Problem& problem, const CaseResult& s
     } catch (const std::runtime_error& error) {
         warn(fmt::format("the case is not saved: {}", error.what()));
     }
-    if (!job.add) return;
+    if (gate == nullptr) return;
     try {
         if (report.result.interrupted) throw InputError("the run was interrupted");
         if (report.inferred && report.inferred->is_guess)
             throw InputError("no validator says that it is valid; give --validator PROGRAM");
         if (!shown.test.answered) throw InputError("its answer is not known");
-        report.notes.added = add_regression_test(problem, shown.test);
-        copy_to_including_groups(job.on, problem, {report.notes.added}, {warn});
+        report.notes.added = gate->add("regression", {{shown.test}}).front();
     } catch (const std::runtime_error& error) {
         warn(fmt::format("the case is not added: {}", error.what()));
     }
@@ -76,6 +75,9 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     // The extreme shapes are few, and each is of full size.
     constexpr std::uint64_t extreme_cases = 60;
     if (job.default_effort && (sources.spec || sources.from_tests) && sources.extreme) options.cases = extreme_cases;
+    std::optional<Gate> gate;
+    if (job.add)
+        gate.emplace(workspace.engine(), problem, GateOptions{job.sources.spec, sources.validator, options.jobs});
     std::optional<StressTest> tester;
     const StressResult& result = report.result;
     do {
@@ -101,7 +103,7 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     InputNotes notes = inputs.notes_on(shown.test.input, shown.number);
     report.notes = {inputs.seed_of(original.number), std::move(notes.origin), inputs.origin(original.number),
                     std::move(notes.solution)};
-    keep_case(job, problem, shown, original, options.events.warn, report);
+    keep_case(job, gate ? &*gate : nullptr, shown, original, options.events.warn, report);
 }
 
 // The answer is that of --ref, or else the one beside the input, or else that of the problem's own reference.
@@ -140,7 +142,7 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
     Workspace workspace(job.on, {.require_tests = false, .reads = Reads::programs}, events);
     Problem& problem = workspace.problem();
     const CaseSources sources = job.replay ? CaseSources{} : sources_for(job, workspace);
-    if (job.add) check_can_add_test(problem);
+    if (job.add) require_test_folder(problem);
     check_save_folder(job.save);
     problem.secrets.push_back(job.save);
     report.problem = workspace.shared_problem();

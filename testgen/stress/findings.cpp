@@ -43,16 +43,4 @@ void check_can_add_test(const Problem& problem) {
     }
 }
 
-Path add_regression_test(const Problem& problem, const Case& test) {
-    if (!test.answered) throw InputError("its answer is not known");
-    for (const Test& stored : problem.tests) {
-        if (stored_fingerprint(stored.input) == fingerprint(test.input)) return stored.input;
-    }
-    // Where the tests are in groups, a new one must be in a group too.
-    const Path beside_last = problem.tests.empty() ? Path() : Path(problem.tests.back().input).parent_path();
-    const bool grouped = !beside_last.empty() && problem.new_test_folder != problem.root &&
-                         is_inside(beside_last, problem.new_test_folder);
-    return save_case(grouped ? beside_last : problem.new_test_folder, "regression", test);
-}
-
 }  // namespace gavel

@@ -19,7 +19,5 @@ void check_save_folder(const Path& folder);
 
 // Throws InputError if the problem cannot take a new test.
 void check_can_add_test(const Problem& problem);
-// Adds the case beside the problem's last test, unless a test has its input. Returns the path of whichever has it.
-Path add_regression_test(const Problem& problem, const Case& test);
 
 }  // namespace gavel

@@ -304,6 +304,19 @@ TEST_F(Jobs, ASpecTravelsToTheWorkers) {
     EXPECT_EQ(failure["original_input"], local(failing).json()["failure"]["original_input"]);
 }
 
+TEST_F(Jobs, WorkersSayWhichAnswersTheyCouldNotCheck) {
+    start_two_workers();
+    const Words command{"stress", write_doubler("right.c"), "--spec", "n in 1000..9999", "--cases", "30", "--ref"};
+    const Finished broken = remote(command + Words{write_doubler("broken.c", "return 7;")});
+    EXPECT_EQ(broken.status, 3) << broken;
+    EXPECT_THAT(broken.err, HasSubstr("exited with status 7"));
+
+    const json partly = remote(command + Words{write_doubler("even.c", "if (n % 2) return 7;")}).json();
+    EXPECT_EQ(partly["result"], "passed");
+    EXPECT_LT(partly["checked"], 30);
+    EXPECT_THAT(partly["unchecked"].at(0)["reason"], HasSubstr("exited with status 7"));
+}
+
 TEST_F(Jobs, InputsThatCannotTravelAreRefusedByName) {
     start_two_workers();
     scratch.write("p/problem.yaml", "limits: {time_limit: 2}\n");

@@ -117,5 +117,21 @@ TEST_F(StressEvidence, AFindingIsSavedAfterCtrlC) {
     EXPECT_EQ(folder.read(stopped.json()["failure"]["saved"].get<std::string>()), "1\n") << stopped;
 }
 
+TEST_F(StressEvidence, AnAnswerThatAnAcceptedSolutionFailsIsNotAdded) {
+    folder.write("p/problem.yaml", "name: Echo\nlimits: {time_limit: 5}\n");
+    folder.write("p/input.spec", "n in 0..9\n");
+    folder.write("p/data/secret/1.in", "4\n");
+    folder.write("p/data/secret/1.ans", "4\n");
+    script("p/submissions/accepted/right.sh", "echo $n");
+    script("zero.sh", "[ $n = 0 ] && n=1; echo $n");
+    const Finished refused = gavel("stress p sol.sh --ref zero.sh --add --json");
+    EXPECT_TRUE(refused.json()["failure"]["added"].is_null()) << refused;
+    EXPECT_THAT(refused.err, AllOf(HasSubstr("not added"), HasSubstr("right.sh")));
+    EXPECT_EQ(list_folder(folder / "p/data/secret").size(), 2U);
+
+    const Finished added = gavel("stress p zero.sh --add --json");
+    EXPECT_EQ(folder.read(added.json()["failure"]["added"].get<std::string>()), "0\n") << added;
+}
+
 }  // namespace
 }  // namespace gavel::test
