@@ -99,7 +99,7 @@ private:
 
     void change_operator(std::size_t at) {
         const Token& token = tokens_[at];
-        if (token.kind == Token::Kind::angle || !follows_operand(at)) return;
+        if (token.is_angle || !follows_operand(at)) return;
         const Token& next = tokens_[at + 1];
         for (const Swap& swap : operator_swaps) {
             if (token.is(swap.from) && (site_around(at, at + 1) || swap.kind == Mistake::comparison))
@@ -188,7 +188,7 @@ private:
         const Token& next = tokens_[at + length];
         const bool is_cast = tokens_[at - 1].is("(") && next.is(")");
         const bool is_variable = next.is_name() && !tokens_[at - 1].is_any({"(", ","});
-        const bool is_element = !java_ && next.kind == Token::Kind::angle && tokens_[at - 2].is("vector");
+        const bool is_element = !java_ && next.is_angle && tokens_[at - 2].is("vector");
         if (length > 0 && (is_cast || is_variable || is_element))
             replace(Mistake::narrow_type, at, at + length, double_at(at) > 0 ? "float" : "int");
     }

@@ -65,8 +65,7 @@ private:
             const Token& token = tokens_[at];
             if (token.is_any({"::", "."})) {
                 at += 2;
-            } else if (token.kind == Token::Kind::angle || token.is_any({"*", "&"}) ||
-                       (token.is("[") && tokens_[at + 1].is("]"))) {
+            } else if (token.is_angle || token.is_any({"*", "&"}) || (token.is("[") && tokens_[at + 1].is("]"))) {
                 at = tokens_.skip(at);
             } else {
                 return token.is_name() && !token.is_any({"and", "or"});
@@ -121,7 +120,7 @@ private:
 
     bool opens_class(std::size_t brace) const {
         std::size_t first = brace;
-        while (first > 0 && !tokens_[first - 1].is_any({";", "{", "}"}) && !tokens_[first - 1].in_macro) --first;
+        while (first > 0 && !tokens_[first - 1].is_any({";", "{", "}"}) && !tokens_[first - 1].in_directive) --first;
         return tokens_.holds({"class", "struct", "union", "namespace", "enum", "interface"}, first, brace) &&
                !tokens_.holds({"("}, first, brace);
     }
@@ -129,9 +128,9 @@ private:
     // Returns where the next one starts. A definition ends with its body.
     std::size_t read_statement(std::size_t first, std::size_t limit, bool in_function, int depth) {
         std::size_t last = first;
-        while (last < limit && !tokens_[last].is(";") && !tokens_[last].in_macro && !is_body(last))
+        while (last < limit && !tokens_[last].is(";") && !tokens_[last].in_directive && !is_body(last))
             last = tokens_.skip(last);
-        const std::size_t next = tokens_[last].in_macro ? last : tokens_.skip(last);
+        const std::size_t next = tokens_[last].in_directive ? last : tokens_.skip(last);
         for (std::size_t at = first; at < std::min(next, limit); at = is_body(at) ? tokens_.skip(at) : at + 1) {
             if (is_body(at)) read_block(at + 1, tokens_[at].partner, !opens_class(at), depth + 1);
         }
@@ -147,7 +146,7 @@ private:
     void read_block(std::size_t at, std::size_t limit, bool in_function, int depth) {
         while (at < limit && depth < deepest_block) {
             const Token& token = tokens_[at];
-            if (token.in_macro || token.is_any({";", "else", "do"}) ||
+            if (token.in_directive || token.is_any({";", "else", "do"}) ||
                 (token.is("if") && tokens_[at + 1].is("constexpr"))) {
                 ++at;
             } else if (in_function && is_header(at)) {

@@ -28,7 +28,7 @@ Solution::Solution(Engine& engine, const JudgingRules& rules, std::string shown,
       file_(main_file_of(source_, name, engine.languages)),
       path_(Path(name).has_extension() ? name : name + '/' + source_.files[file_].name) {
     const std::optional<Syntax> syntax = syntax_of(source_.language);
-    if (!syntax || text().size() > largest_mutated_source.count) return;
+    if (!syntax || *syntax > Syntax::python || text().size() > largest_mutated_source.count) return;
     tokens_.emplace(*syntax, text());
     sites_ = sites_of(*tokens_);
     mutations_ = mutations_of(*tokens_, sites_);

@@ -1,42 +1,21 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "checker/language/lexer.h"
+
 // A solution's source as tokens, with its brackets paired. That is all the grammar that mutants need: one that makes no
 // sense fails to compile, and is counted as such.
 namespace gavel::strength {
 
-enum class Syntax : std::uint8_t { c, cpp, java, python };
-
-// Nothing for a language that is not mutated.
-std::optional<Syntax> syntax_of(std::string_view language);
-
-struct Token {
-    enum class Kind : std::uint8_t {
-        name,
-        number,
-        literal,  // a string or a character
-        symbol,
-        angle,  // around the arguments of a template
-        end,    // of a logical line of Python, of a #define, or of the file
-    };
-
-    Kind kind = Kind::end;
-    std::string_view text;
-    std::size_t begin = 0;    // in the source
+struct Token : SourceToken {
     std::size_t partner = 0;  // the token that closes this bracket; itself if there is none
-    bool in_macro = false;
-
-    std::size_t end() const { return begin + text.size(); }
-    bool is(std::string_view word) const { return text == word; }
-    bool is_any(std::initializer_list<std::string_view> words) const;
-    bool is_name() const { return kind == Kind::name; }
+    bool is_angle = false;    // around the arguments of a template
 };
 
 // Comments are left out, and so are directives but for #define. An index past either end gives an `end` token.

@@ -7,7 +7,6 @@
 namespace gavel::test {
 namespace {
 
-using strength::Syntax;
 using ::testing::Contains;
 using ::testing::Each;
 
@@ -100,6 +99,12 @@ TEST(Mutations, CoverJava) {
                     {"i < 9", "i <= 9"},
                     {"Math.min", "Math.max"},
                     {"low = Math.min(low, i)", ""}});
+}
+
+TEST(Mutations, ReachCodeInAndAfterUnusualLiterals) {
+    expect_mutants(Syntax::python, "print(f\"{min(n, 50)}:{a < b}\")\n", {{"min", "max"}, {"50", "51"}, {"<", "<="}});
+    for (const std::string before : {R"-(auto s = u8R"(say "hi /* )";)-", "n &= 0x3fff'ffff;"})
+        expect_mutants(Syntax::cpp, "int main() { " + before + " if (n > 50) n = 7; }", {{"n > 50", "false"}});
 }
 
 // Packages hold code that does not compile, and macros that make any order of tokens legal.

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace gavel {
+
+enum class Syntax : std::uint8_t { c, cpp, java, python, kotlin, javascript, go, rust };
+
+// By the language table's name. Nothing for a language that the user added.
+std::optional<Syntax> syntax_of(std::string_view language);
+
+struct SourceToken {
+    enum class Kind : std::uint8_t {
+        name,
+        number,
+        // A string, a character or a regular expression, with its prefix and quotes. Code within a string is read as
+        // code, so f"a{b}c" is the literal f"a{, the name b and the literal }c".
+        literal,
+        symbol,
+        end,  // of a logical line of Python, of a directive, or of the source
+    };
+
+    Kind kind = Kind::end;
+    std::string_view text;
+    std::size_t begin = 0;      // in the source
+    bool in_directive = false;  // of the C preprocessor, from its # to its end
+
+    std::size_t end() const { return begin + text.size(); }
+    bool is(std::string_view word) const { return text == word; }
+    bool is_any(std::initializer_list<std::string_view> words) const {
+        return std::ranges::find(words, text) != words.end();
+    }
+    bool is_name() const { return kind == Kind::name; }
+};
+
+// Any text gives tokens, which point into it; the last is an `end`. Comments are left out.
+std::vector<SourceToken> lex(Syntax syntax, std::string_view source);
+
+}  // namespace gavel
