@@ -6,26 +6,24 @@
 
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
-#include "testgen/strength/hunt.h"
-#include "testgen/strength/lineup.h"
+#include "testgen/strength/gap_search.h"
+#include "testgen/strength/judge_suspects.h"
 #include "testgen/strength/summary.h"
 #include "testgen/stress/findings.h"
-#include "workflow/gen.h"
 #include "workflow/stress.h"
 #include "workflow/suspects.h"
 
 namespace gavel {
 namespace {
 
-// The number of a run on this problem is kept as a stored result's score. A generator's seeds go up by one a case.
-std::uint64_t next_run_seed(Store& store, const Problem& problem) {
+// A generator's seeds go up by one a case.
+std::uint64_t next_run_seed(Memo& memo, const Problem& problem) {
     constexpr std::uint64_t seeds_a_run = 1'000'000;
-    constexpr double most_runs = 2000;  // so that a generator can keep its seed in an int
-    const std::string key = Hasher().add("strength runs 1").add(problem.name).hex();
-    const std::optional<TestResult> last = store.find(key);
-    const double run = last && last->score < most_runs ? last->score.value_or(0) + 1 : 0;
-    store.save(key, {.verdict = Verdict::AC, .score = run});
-    return 1 + static_cast<std::uint64_t>(run) * seeds_a_run;
+    constexpr std::uint64_t most_runs = 2000;  // so that a generator can keep its seed in an int
+    const auto last = memo.find({"strengthen runs", problem.name});
+    const std::uint64_t run = last ? (std::stoull(last->text) + 1) % most_runs : 0;
+    memo.save({"strengthen runs", problem.name}, std::to_string(run));
+    return 1 + run * seeds_a_run;
 }
 
 // One run. Whatever stops it, report() tells what it had found.
@@ -37,75 +35,93 @@ public:
           problem_(workspace.problem()),
           engine_(workspace.engine()),
           strength_(strength),
-          store_(engine_.warn),
+          memo_(engine_.warn),
           judge_(engine_, problem_.rules),
           validators_(job.sources.validator ? InputValidators(engine_, *sources_in(workspace, job.sources).validator)
                                             : InputValidators(engine_, problem_)),
           places_(problem_, validators_),
           reader_(problem_, validators_, places_, job.sources.spec),
-          tests_(problem_, judge_, store_, engine_.warn),
-          prover_(engine_, problem_, judge_, tests_, places_, solutions_),
+          tests_(engine_, problem_, judge_, memo_, note_unchecked_),
+          prover_(engine_, problem_, tests_, places_, solutions_, note_unchecked_),
           folder_(job.save.value_or(cache_folder("strength"))),
           label_("gap-" + Hasher().add(problem_.name).hex().substr(0, 4)) {}
 
     void run() {
-        gather_solutions(job_, workspace_, solutions_);
-        strength_.submissions.tried = strength_.submissions.not_built = gather_submissions(job_, workspace_, suspects_);
-        strength_.seed = job_.seed ? *job_.seed : next_run_seed(store_, problem_);
+        const unsigned jobs = workspace_.jobs();
+        strength_.isolation = engine_.sandbox.isolation();
+        if (job_.add)
+            gate_.emplace(engine_, problem_,
+                          GateOptions{job_.sources.spec, sources_in(workspace_, job_.sources).validator, jobs});
+        for (const std::string& skipped : validators_.skipped())
+            note_unchecked_("the inputs, by the validator " + skipped);
+        gather_solutions(job_, workspace_, solutions_, note_unchecked_);
+        strength_.submissions.tried = strength_.submissions.not_built =
+            gather_submissions(job_, workspace_, suspects_, note_unchecked_);
+        strength_.seed = job_.seed ? *job_.seed : next_run_seed(memo_, problem_);
         open_sources();
+        for (strength::Solution& solution : solutions_) {
+            if (solution.role != strength::Solution::Role::accepted) tests_.try_on(solution, jobs);
+        }
         const Clock::time_point start = Clock::now();
         const auto at = [&](double share) { return start + scaled(job_.duration, share); };
 
-        bounds_ = reader_.of_tests(workspace_.jobs(), &needed_tests_);
+        bounds_ = reader_.of_tests(jobs);
         // The generators come first, and their inputs are those that have left the bounds unreached.
         const InputDomain* const inputs = sources_.empty() || is_guess_ ? nullptr : sources_.back().inputs.get();
-        witnesses_ = find_witnesses({reader_, places_, inputs, strength_.seed, at(0.1)}, bounds_);
+        const strength::BoundarySearch boundaries{reader_, places_, inputs, strength_.seed, at(0.1)};
+        const std::vector<strength::PlacedInput> at_bounds = find_boundary_inputs(boundaries, bounds_.bounds);
 
         const double share = sources_.empty() ? 1 : 0.5;
         const Clock::time_point never = start + std::chrono::years(1);
-        line_up(tests_, solutions_, suspects_,
-                {job_.most_mutants, job_.most_mutants ? never : at(share), job_.most_mutants ? never : at(share + 0.2),
-                 workspace_.jobs(), workspace_.events()});
+        judge_suspects(tests_, solutions_, suspects_,
+                       {job_.most_mutants, job_.most_mutants ? never : at(share),
+                        job_.most_mutants ? never : at(share + 0.2), jobs, workspace_.events()});
         if (sources_.empty() || !tests_.failures().empty()) return;
 
         const Duration left = std::max(job_.duration - since(start), scaled(job_.duration, 0.4));
-        hunt(judge_, prover_, solutions_, suspects_,
-             {sources_, leads(), can_validate(), left, job_.most_cases, strength_.seed, workspace_.jobs(),
-              workspace_.events(), [&](const Case& found) { save(found); }},
-             tally_);
-        if (!tally_.obstacle.empty() && !sources_.front().inferred) throw JudgeError(tally_.obstacle);
-        if (tally_.cases == 0 && !prover_.has_dissent())
-            strength_.no_inputs = tally_.obstacle.empty() ? "the reference answered none in the time" : tally_.obstacle;
-        if (!job_.add || is_guess_ || prover_.has_dissent()) return;
-        additions_ =
-            choose_additions(prover_, sources_.front(), places_, reader_, bounds_, witnesses_, workspace_.jobs());
+        search_for_gaps(judge_, prover_, solutions_, suspects_,
+                        {sources_, saved_inputs(), at_bounds, can_validate(), left, job_.most_cases, strength_.seed,
+                         jobs, workspace_.events(), [&](const Case& found) { save(found); }},
+                        tally_);
+        if (prover_.failures().empty()) {
+            if (!tally_.obstacle.empty() && !sources_.front().inferred) throw JudgeError(tally_.obstacle);
+            if (tally_.cases == 0)
+                strength_.no_inputs =
+                    tally_.obstacle.empty() ? "the reference answered none in the time" : tally_.obstacle;
+        }
+        if (gate_ && !is_guess_ && !prover_.solutions_disagree())
+            additions_ =
+                choose_additions(*gate_, prover_, sources_.front(), boundaries, bounds_.bounds, at_bounds, jobs);
     }
 
     void report() {
-        count_fates(solutions_, suspects_, tests_, is_guess_, strength_);
+        count_suspects(solutions_, suspects_, tests_, is_guess_, strength_);
         strength_.cases = tally_.cases;
-        for (const strength::TestSet::Failure& failure : tests_.failures()) {
-            const Test& test = problem_.tests[failure.test];
-            strength_.disagreements.push_back(
-                {failure.solution->name,
-                 {0, open_case(problem_.rules, test), failure.run.result, failure.run.output},
-                 test.input});
-        }
-        for (const strength::Dissent& dissent : prover_.dissents()) {
-            strength_.disagreements.push_back({dissent.solution, dissent.failure, save(dissent.failure.test)});
-            if (dissent.failure.result.verdict == Verdict::JE) strength_.fault = dissent.failure.result.message;
+        strength_.disagreements = tests_.failures();
+        strength_.answers_in_doubt = !tests_.failures().empty() || prover_.solutions_disagree();
+        for (const Disagreement& each : prover_.failures()) {
+            strength_.disagreements.emplace_back(each).saved = save(each.failure.test);
+            if (each.failure.result.verdict == Verdict::JE) strength_.fault = each.failure.result.message;
         }
         for (const strength::Proof& proof : prover_.proofs())
             (is_guess_ ? strength_.guesses : strength_.gaps).emplace_back(gap_of(proof)).saved =
                 save(proof.failure.test);
-        for (const strength::Bound& bound : bounds_) strength_.bounds.push_back(report_of(bound));
-        if (strength_.disagreements.empty()) add_tests();
-        list_spare_tests();
+        for (const strength::Bound& bound : bounds_.bounds) strength_.bounds.push_back(report_of(bound));
+        if (!strength_.answers_in_doubt && !additions_.chosen.empty()) add_tests();
+        if (strength_.has_holes() && strength_.not_added.empty()) strength_.not_added = additions_.objection;
         const auto place_of = [](const Gap& gap) {
             return std::tuple(gap.mutation.has_value(), gap.program, gap.mutation ? gap.mutation->line : 0);
         };
         std::ranges::stable_sort(strength_.gaps, {}, place_of);
         std::ranges::stable_sort(strength_.guesses, {}, place_of);
+        if (strength_.interrupted || strength_.fault || strength_.answers_in_doubt) return;
+
+        std::ranges::for_each(bounds_.unchecked, note_unchecked_);
+        std::ranges::for_each(unchecked_suspects(suspects_, strength_), note_unchecked_);
+        for (const auto& [reason, count] : tally_.unanswered)
+            note_unchecked_(fmt::format("{} with no answer: {}", plural(count, "input"), reason));
+        if (strength_.mutants.caught + strength_.submissions.caught > 0)
+            strength_.spare_tests = tests_.spare_tests(bounds_.needed_tests);
     }
 
 private:
@@ -132,8 +148,8 @@ private:
         if (is_guess_) strength_.no_inputs = problem_.name + " has no validator or spec to say which inputs are valid";
     }
 
-    // What earlier runs found, smallest first, and then what reaches the bounds.
-    std::vector<strength::Lead> leads() const {
+    // What earlier runs found, smallest first.
+    std::vector<Blob> saved_inputs() const {
         constexpr std::size_t most_saved = 200;
         std::vector<Path> files =
             can_validate() && fs::is_directory(folder_) ? list_folder(folder_) : std::vector<Path>{};
@@ -143,14 +159,13 @@ private:
         });
         std::ranges::stable_sort(files, {}, [](const Path& file) { return fs::file_size(file); });
         files.resize(std::min(files.size(), most_saved));
-        std::vector<strength::Lead> leads;
+        std::vector<Blob> inputs;
         for (const Path& file : files) {
             // The problem may have changed since it was saved, or be another of the same name.
             const Blob input = Blob::open(file);
-            if (!sources_.front().inputs->reject(input) && prover_.is_valid(input)) leads.push_back({input, true});
+            if (!sources_.front().inputs->reject(input) && prover_.is_valid(input)) inputs.push_back(input);
         }
-        for (const strength::Witness& witness : witnesses_) leads.push_back({witness.input});
-        return leads;
+        return inputs;
     }
 
     bool can_validate() const { return validators_.is_complete() || job_.sources.spec; }
@@ -165,29 +180,22 @@ private:
     }
 
     void add_tests() {
-        std::vector<Path> added;
-        for (const strength::Addition& addition : additions_) {
-            const std::string reason = reason_for(addition, strength_);
-            const Path input = added.emplace_back(write_addition(problem_, addition, reason));
-            strength_.added.push_back({input, reason});
-            for (const std::size_t proof : addition.proofs) strength_.gaps[proof].added = input;
-            for (const std::size_t bound : addition.bounds) strength_.bounds[bound].added = input;
-            const Group& group = problem_.groups[addition.place->like.group];
-            if (problem_.rules.scored &&
-                (group.aggregation == Aggregation::sum || group.aggregation == Aggregation::average))
-                engine_.warn(fmt::format("each test of {} has points of its own, so the new tests change its scores",
-                                         addition.place->name));
-        }
-        copy_to_including_groups(job_.on, problem_, added, workspace_.events());
-    }
-
-    void list_spare_tests() {
-        if (strength_.interrupted || strength_.fault || strength_.mutants.caught + strength_.submissions.caught == 0)
-            return;
-        for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
-            if (!problem_.tests[test].sample && !tests_.has_caught_any(test) &&
-                std::ranges::count(needed_tests_, test) == 0)
-                strength_.spare_tests.push_back(problem_.tests[test].name);
+        std::vector<NewTest> tests;
+        for (const strength::Addition& addition : additions_.chosen)
+            tests.push_back({addition.test, addition.place, reason_for(addition, strength_)});
+        try {
+            const std::vector<Path> inputs = gate_->add("strengthen", tests);
+            for (std::size_t at = 0; at < inputs.size(); ++at) {
+                strength_.added.push_back({inputs[at], tests[at].description});
+                for (const std::size_t proof : additions_.chosen[at].proofs) strength_.gaps[proof].added = inputs[at];
+                for (const std::size_t bound : additions_.chosen[at].bounds) strength_.bounds[bound].added = inputs[at];
+            }
+        } catch (const InputError& error) {
+            strength_.not_added = error.what();
+        } catch (const JudgeError& error) {
+            strength_.fault = error.what();
+        } catch (const Interrupted&) {
+            strength_.interrupted = true;
         }
     }
 
@@ -196,10 +204,15 @@ private:
     Problem& problem_;
     Engine& engine_;
     Strength& strength_;
-    Store store_;
+    std::mutex mutex_;
+    const Warn note_unchecked_ = [this](const std::string& what) {
+        const std::lock_guard lock(mutex_);
+        if (std::ranges::count(strength_.unchecked, what) == 0) strength_.unchecked.push_back(what);
+    };
+    Memo memo_;
     const Judge judge_;
     const InputValidators validators_;
-    const strength::Places places_;
+    const Places places_;
     const strength::BoundReader reader_;
     std::deque<strength::Solution> solutions_;
     std::deque<strength::Suspect> suspects_;
@@ -210,11 +223,10 @@ private:
 
     std::vector<Cases> sources_;
     bool is_guess_ = false;
-    std::vector<strength::Bound> bounds_;
-    std::vector<std::size_t> needed_tests_;  // for the bounds that they reach
-    std::vector<strength::Witness> witnesses_;
-    strength::HuntTally tally_;
-    std::vector<strength::Addition> additions_;
+    std::optional<Gate> gate_;
+    strength::TestedBounds bounds_;
+    strength::GapSearchTally tally_;
+    strength::Additions additions_;
 };
 
 }  // namespace
@@ -223,7 +235,7 @@ StrengthReport strengthen_tests(const StrengthenJob& job, const Events& events) 
     const Clock::time_point start = Clock::now();
     Workspace workspace(job.on, {.reads = Reads::programs}, events);
     Problem& problem = workspace.problem();
-    if (job.add) check_can_add_test(problem);
+    if (job.add) require_test_folder(problem);
     if (job.save) check_save_folder(*job.save);
     if (job.save) problem.secrets.push_back(*job.save);
     problem.secrets.insert(problem.secrets.end(), job.submissions.begin(), job.submissions.end());

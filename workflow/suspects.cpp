@@ -11,98 +11,104 @@
 namespace gavel {
 namespace {
 
-struct Entrant {
-    std::string name;
-    Source source;
-    bool expects_time_out = false;
-    ExampleBuild build;
-};
-
-Entrant entrant_of(const Problem& problem, const Source& source) {
-    return {source.path.lexically_relative(problem.root), source};
+std::string name_in(const Problem& problem, const Source& source) {
+    return source.path.lexically_relative(problem.root);
 }
 
-void build_entrants(Workspace& workspace, std::vector<Entrant>& entrants) {
+std::vector<ExampleBuild> build_all(Workspace& workspace, const std::vector<Example>& programs) {
     Engine& engine = workspace.engine();
+    std::vector<ExampleBuild> builds(programs.size());
     std::atomic<std::size_t> built{0};
-    parallel_for(workspace.jobs(), entrants.size(), [&](std::size_t at) {
-        entrants[at].build = build_example(engine, workspace.problem().rules, entrants[at].source);
-        workspace.events().progress({Stage::checking, ++built, entrants.size(), "building"});
+    parallel_for(workspace.jobs(), programs.size(), [&](std::size_t at) {
+        builds[at] = build_example(engine, workspace.problem().rules, programs[at].source);
+        workspace.events().progress({Stage::checking, ++built, programs.size(), "building"});
     });
-    for (const Entrant& entrant : entrants) {
-        if (!entrant.build.skipped.empty())
-            engine.warn(fmt::format("{} is left out: {}", entrant.name, entrant.build.skipped));
-    }
+    return builds;
 }
 
 bool should_fail(const Expectation& expectation) {
     return expectation.partial || (!expectation.required.empty() && !expectation.required.contains(Verdict::AC));
 }
 
-}  // namespace
-
-void gather_solutions(const StrengthenJob& job, Workspace& workspace, std::deque<strength::Solution>& solutions) {
-    const Problem& problem = workspace.problem();
-    std::vector<Entrant> entrants;
-    const std::optional<Source> main = reference_solution(problem);
-    if (main) entrants.push_back(entrant_of(problem, *main));
-    for (const Example& example : problem.examples) {
-        if (example.is_solution() && (!main || main->path != example.source.path))
-            entrants.push_back(entrant_of(problem, example.source));
-    }
-    if (const std::optional<Source>& given = job.sources.reference; given && entrants.empty())
-        entrants.push_back({given->path, workspace.submission({}, given->path)});
-    if (entrants.empty())
-        throw InputError(problem.name + " has no accepted solution; give a trusted one with --ref PROGRAM");
-
-    build_entrants(workspace, entrants);
-    std::ranges::stable_sort(entrants, std::greater(), [](const Entrant& each) {
-        return each.build.program && is_c_or_cpp(each.build.program->language);
+// Only failed tests count as a loss, and a checker may take points from a test that passes.
+std::vector<Expectation> expected_losses(const JudgingRules& rules, std::vector<Expectation> expectations) {
+    std::erase_if(expectations, [&](const Expectation& each) {
+        const bool is_of_points = each.partial || (each.score && each.tests.empty());
+        return is_of_points ? rules.has_own_judge() : !should_fail(each);
     });
-    Engine& engine = workspace.engine();
-    for (const Entrant& entrant : entrants) {
-        if (entrant.build.program) {
-            solutions.emplace_back(engine, problem.rules, entrant.name, read_source(entrant.source, engine.languages),
-                                   *entrant.build.program);
-        } else if (entrant.build.skipped.empty()) {
-            engine.warn(entrant.name + " is left out, as it does not compile");
-        }
-    }
-    if (solutions.empty()) throw JudgeError("no solution of " + problem.name + " can be built here");
+    return expectations;
 }
 
-std::size_t gather_submissions(const StrengthenJob& job, Workspace& workspace,
-                               std::deque<strength::Suspect>& suspects) {
+}  // namespace
+
+void gather_solutions(const StrengthenJob& job, Workspace& workspace, std::deque<strength::Solution>& solutions,
+                      const Warn& note_unchecked) {
+    using Role = strength::Solution::Role;
     const Problem& problem = workspace.problem();
-    std::vector<Entrant> entrants;
+    std::vector<Example> programs;
+    std::ranges::copy_if(problem.examples, std::back_inserter(programs), &Example::is_solution);
+    const std::size_t accepted = programs.size();
+    const std::optional<Source> main = reference_solution(problem);
+    const auto is_main = [&](const Example& each) { return main && main->path == each.source.path; };
+    if (main && std::ranges::none_of(programs, is_main)) programs.push_back({.source = *main});
+    for (Example& each : programs) each.name = name_in(problem, each.source);
+    const std::optional<Source>& given = job.sources.reference;
+    if (given && programs.empty()) programs.push_back({given->path, workspace.submission({}, given->path)});
+    if (programs.empty())
+        throw InputError(problem.name + " has no accepted solution; give a trusted one with --ref PROGRAM");
+
+    const std::vector<ExampleBuild> builds = build_all(workspace, programs);
+    std::vector<std::size_t> order;
+    for (std::size_t at = 0; at < programs.size(); ++at) {
+        const std::string& skipped = builds[at].skipped;
+        if (builds[at].program) {
+            order.push_back(at);
+        } else {
+            note_unchecked(fmt::format("{}: {}", programs[at].name, skipped.empty() ? "it does not compile" : skipped));
+        }
+    }
+    if (order.empty()) throw JudgeError("no solution of " + problem.name + " can be built here");
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) {
+        return std::pair(is_c_or_cpp(builds[at].program->language), is_main(programs[at]));
+    });
+    Engine& engine = workspace.engine();
+    for (const std::size_t at : order) {
+        const Role role = at >= accepted                    ? Role::reference
+                          : is_main(programs[at]) && !given ? Role::accepted_reference
+                                                            : Role::accepted;
+        solutions.emplace_back(engine, problem.rules, programs[at].name, role,
+                               read_source(programs[at].source, engine.languages), *builds[at].program);
+    }
+}
+
+std::size_t gather_submissions(const StrengthenJob& job, Workspace& workspace, std::deque<strength::Suspect>& suspects,
+                               const Warn& note_unchecked) {
+    const Problem& problem = workspace.problem();
+    std::vector<Example> programs;
     Discovery found;
     if (!job.submissions.empty()) {
         found = find_submissions(job.submissions, workspace.submission(job.submission, {}),
                                  workspace.engine().languages, {.problem_root = problem.root});
     }
-    for (const Submission& submission : found.submissions) entrants.push_back({submission.path, submission.source});
+    for (const Submission& submission : found.submissions) programs.push_back({submission.path, submission.source});
     for (const Example& example : problem.examples) {
-        if (example.is_solution() || std::ranges::none_of(example.expectations, should_fail)) continue;
-        const auto is_it = [&](const Entrant& given) {
+        const auto is_it = [&](const Example& given) {
             std::error_code missing;
             return fs::equivalent(given.source.path, example.source.path, missing);
         };
-        if (std::ranges::any_of(entrants, is_it)) continue;
-        entrants.push_back(entrant_of(problem, example.source));
-        entrants.back().expects_time_out = std::ranges::any_of(
-            example.expectations, [](const Expectation& each) { return each.required == Verdicts{Verdict::TLE}; });
-    }
-    build_entrants(workspace, entrants);
-    std::size_t not_built = 0;
-    for (const Entrant& entrant : entrants) {
-        if (entrant.build.program) {
-            suspects.emplace_back(entrant.name, *entrant.build.program, problem.rules).expects_time_out =
-                entrant.expects_time_out;
-        } else {
-            ++not_built;
+        if (!example.is_solution() && std::ranges::any_of(example.expectations, should_fail) &&
+            std::ranges::none_of(programs, is_it)) {
+            programs.push_back({name_in(problem, example.source), example.source,
+                                expected_losses(problem.rules, example.expectations)});
         }
     }
-    return not_built;
+    const std::vector<ExampleBuild> builds = build_all(workspace, programs);
+    for (std::size_t at = 0; at < programs.size(); ++at) {
+        if (!builds[at].skipped.empty()) note_unchecked(programs[at].name + ": " + builds[at].skipped);
+        if (builds[at].program)
+            suspects.emplace_back(programs[at].name, *builds[at].program, problem.rules, programs[at].expectations);
+    }
+    return programs.size() - suspects.size();
 }
 
 }  // namespace gavel

@@ -44,8 +44,8 @@ Json gaps_json(const std::vector<Gap>& gaps) {
 
 std::string_view strength_outcome(const StrengthReport& report) {
     if (report.fault) return "error";
-    if (report.has_holes() || !report.disagreements.empty()) return "failed";
-    return report.interrupted || !report.no_inputs.empty() ? "incomplete" : "passed";
+    if (report.has_failed()) return "failed";
+    return report.is_complete() ? "passed" : "incomplete";
 }
 
 }  // namespace
@@ -69,6 +69,7 @@ Json strength_to_json(const StrengthReport& report) {
     return {{"schema", 1},
             {"result", strength_outcome(report)},
             {"problem", report.problem->name},
+            {"isolation", report.isolation ? Json(to_string(*report.isolation)) : Json()},
             {"disagreements", disagreements},
             {"mutants", counts_json(report.mutants)},
             {"submissions", counts_json(report.submissions)},
@@ -77,6 +78,8 @@ Json strength_to_json(const StrengthReport& report) {
             {"guesses", gaps_json(report.guesses)},
             {"bounds", bounds},
             {"added", added},
+            {"not_added", null_if_empty(report.not_added)},
+            {"unchecked", report.unchecked},
             {"spare_tests", report.spare_tests},
             {"cases", report.cases},
             {"seed", report.seed},

@@ -95,6 +95,9 @@ std::string strength_summary(const StrengthReport& report) {
     lines.push_back(report.no_inputs.empty()
                         ? fmt::format("Searched {} with seed {}", plural(report.cases, "case"), report.seed)
                         : "No valid input can be made: " + report.no_inputs);
+    if (report.isolation) lines.push_back(fmt::format("Isolation: {}", to_string(*report.isolation)));
+    for (const std::string& what : report.unchecked) lines.push_back("Not checked: " + what);
+    if (!report.not_added.empty()) lines.push_back("Not added: " + report.not_added);
     if (report.interrupted) lines.emplace_back("The run was interrupted");
     if (report.fault) lines.push_back("The run failed: " + *report.fault);
     for (const AddedTest& test : report.added)
@@ -110,7 +113,7 @@ void write_strength_page(const StrengthReport& report, const Path& path) {
     AtomicFile file(path);
     const auto findings = [&] {
         for (const Disagreement& each : report.disagreements)
-            file.write(failure_card(each.program + " disagrees with the reference", "", each.failure));
+            file.write(failure_card(each.program + ", a solution, fails on a valid input", "", each.failure));
         for (const Gap& gap : report.gaps) file.write(gap_card(gap, ""));
         for (const Gap& gap : report.guesses) file.write(gap_card(gap, " (if this input is valid)"));
         file.write(bounds_card(report.bounds));

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "checker/support/manifest.h"
 #include "cli/report/evidence_text.h"
 #include "cli/report/wording.h"
-#include "testgen/plan/manifest.h"
 
 namespace gavel::cli {
 namespace {
@@ -19,7 +19,8 @@ std::string shown_path(const Path& path) {
 std::string format_gap_heading(const Gap& gap, std::string_view word) {
     const std::string start = fmt::format("{}  {}", styled(word, Style::bad), printable_line(gap.program));
     const std::string verdict = styled(gap.failure.result.verdict);
-    if (!gap.mutation) return fmt::format("{} passes every test, and gets {} here\n", start, verdict);
+    const char* const lets_through = gap.fails_a_test ? "loses less than it should" : "passes every test";
+    if (!gap.mutation) return fmt::format("{} {}, and gets {} here\n", start, lets_through, verdict);
     const auto side = [](std::string_view sign, std::string_view line, Style style) {
         return fmt::format("  {} {}\n", styled(sign, style), printable_line(first_bytes(line, 200)));
     };
@@ -47,8 +48,10 @@ std::string format_disagreements(const StrengthReport& report) {
     std::string text;
     for (const Disagreement& each : report.disagreements) {
         const TestResult& result = each.failure.result;
-        text += fmt::format("{}  {} gets {} on a valid input\n", styled("The solutions disagree", Style::bad),
-                            printable_line(each.program), styled(result.verdict));
+        text += fmt::format(
+            "{}  {} gets {} on a valid input\n",
+            styled(result.verdict == Verdict::WA ? "The solutions disagree" : "A solution fails", Style::bad),
+            printable_line(each.program), styled(result.verdict));
         text += format_evidence(result);
         if (!result.evidence) text += format_head("input", each.failure.test.input.head(kibibytes(1)), 8);
         if (result.verdict == Verdict::WA) text += format_head("reference", report.reference, 1);
@@ -90,13 +93,13 @@ std::string format_strength_totals(const StrengthReport& report) {
         rows.push_back({"search", fmt::format("{}, seed {}", plural(report.cases, "case"), report.seed)});
     if (!report.spare_tests.empty())
         rows.push_back({"spare tests", format_some(report.spare_tests) + " caught nothing that others do not"});
+    for (const std::string& what : report.unchecked) rows.push_back({"not checked", printable_line(what)});
     for (Words& row : rows) row.front() = styled(row.front(), Style::dim);
     return format_table(rows, "ll", "  ");
 }
 
 std::string strength_advice(const StrengthReport& report, bool was_adding) {
-    if (!report.disagreements.empty())
-        return "Mend the solution or the validator first. Until then nothing is added.\n";
+    if (report.answers_in_doubt) return "Mend the solution or the validator first. Until then nothing is added.\n";
     if (!report.no_inputs.empty()) {
         return fmt::format(
             "No valid input can be made: {}.\nSo the {} only counted. Give --spec SPEC, which gavel infer can draft.\n",
@@ -104,6 +107,7 @@ std::string strength_advice(const StrengthReport& report, bool was_adding) {
             report.mutants.undecided + report.submissions.undecided == 1 ? "survivor is" : "survivors are");
     }
     if (!report.has_holes() || report.interrupted || report.fault) return "";
+    if (!report.not_added.empty()) return "Not added: " + printable(report.not_added) + '\n';
     return was_adding ? "No valid input that all solutions pass was found for what is left.\n"
                       : "Run it again with --add to write the missing tests.\n";
 }
@@ -113,7 +117,7 @@ std::string strength_advice(const StrengthReport& report, bool was_adding) {
 Exit strength_exit_status(const StrengthReport& report) {
     if (report.interrupted) return Exit::interrupted;
     if (report.fault) return Exit::judge_fault;
-    return report.has_holes() || !report.disagreements.empty() ? Exit::failed : Exit::passed;
+    return report.has_failed() ? Exit::failed : Exit::passed;
 }
 
 std::string format_counts(const SuspectCounts& counts) {
@@ -123,15 +127,19 @@ std::string format_counts(const SuspectCounts& counts) {
 }
 
 std::string strength_headline(const StrengthReport& report) {
-    if (!report.disagreements.empty()) return "The solutions disagree";
+    if (report.answers_in_doubt) return "The solutions disagree";
     const auto unreached = static_cast<std::size_t>(std::ranges::count(report.bounds, false, &BoundReport::reached));
     Words found;
     if (!report.gaps.empty()) found.push_back(plural(report.gaps.size(), "gap"));
     if (unreached > 0) found.push_back(plural(unreached, "unreached bound"));
-    if (found.empty()) return report.no_inputs.empty() && !report.fault ? "No gap found" : "Nothing proved";
-    if (report.added.empty()) return join(found, " and ");
-    return fmt::format("{}, {}closed by {}", join(found, " and "), report.has_holes() ? "partly " : "",
-                       plural(report.added.size(), "new test"));
+    std::string headline = join(found, " and ");
+    if (!report.added.empty()) {
+        headline += fmt::format(", {}closed by {}", report.has_holes() ? "partly " : "",
+                                plural(report.added.size(), "new test"));
+    }
+    if (!report.disagreements.empty()) return "A solution fails" + (found.empty() ? "" : "; " + headline);
+    if (!found.empty()) return headline;
+    return report.is_complete() ? "No gap found" : "Too little was checked to tell";
 }
 
 std::string format_strength(const StrengthReport& report, bool was_adding) {
@@ -142,9 +150,7 @@ std::string format_strength(const StrengthReport& report, bool was_adding) {
                             test.reason);
     if (!report.added.empty()) text += '\n';
     const Exit status = strength_exit_status(report);
-    const Style style = status == Exit::failed                               ? Style::bad
-                        : status == Exit::passed && report.no_inputs.empty() ? Style::good
-                                                                             : Style::caution;
+    const Style style = status == Exit::failed ? Style::bad : report.is_complete() ? Style::good : Style::caution;
     return text +
            fmt::format("{}{}  {}, {}, {}\n", report.interrupted ? "Interrupted. " : "",
                        styled(strength_headline(report), style), printable_line(report.problem->name),

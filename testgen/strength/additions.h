@@ -1,25 +1,26 @@
 #pragma once
 
+#include "testgen/gate/gate.h"
+#include "testgen/strength/boundary_inputs.h"
 #include "testgen/strength/proof.h"
-#include "testgen/strength/witnesses.h"
 
 namespace gavel::strength {
 
 // A test that is to be added, and what it closes.
-struct Addition {
-    Case test;
-    const Place* place = nullptr;
+struct Addition : NewTest {
     std::vector<std::size_t> proofs;
     std::vector<std::size_t> bounds;
+    std::string objection;  // the gate's, if it closes nothing for that reason
 };
 
-// A few tests that close all the proved gaps and all the bounds that have a witness. Every solution passes them; if
-// one does not, the prover has a dissent afterwards.
-std::vector<Addition> choose_additions(Prover& prover, const Cases& cases, const Places& places,
-                                       const BoundReader& reader, const std::vector<Bound>& bounds,
-                                       const std::vector<Witness>& witnesses, unsigned jobs);
+struct Additions {
+    std::vector<Addition> chosen;
+    std::string objection;  // to some test that was left out
+};
 
-// Writes it under a new name, with the reason in a file beside it, and returns the input's path.
-Path write_addition(const Problem& problem, const Addition& addition, const std::string& reason);
+// A few tests that pass the gate, and between them close as many of the proved gaps and reach as many of the bounds as
+// can be. If a solution fails one of the inputs, the prover has that failure afterwards.
+Additions choose_additions(const Gate& gate, Prover& prover, const Cases& cases, const BoundarySearch& search,
+                           const std::vector<Bound>& bounds, std::vector<PlacedInput> candidates, unsigned jobs);
 
 }  // namespace gavel::strength

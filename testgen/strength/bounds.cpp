@@ -84,16 +84,21 @@ std::optional<spec::Spec> BoundReader::spec_for(const Place* place, const Words&
     return spec_for_drawing(*text_, {groups.empty() ? "" : groups.back(), where}, [](const std::string&) {});
 }
 
-std::vector<Bound> BoundReader::of_input(const Blob& input, const Place* place) const {
+std::vector<Bound> BoundReader::of_input(const Blob& input, const Place* place, std::string* fault) const {
     if (asks_validator())
         return bounds_in_overview(validators_.overview(input, (place != nullptr ? *place : places_.widest()).like),
                                   place);
     std::vector<spec::Bound> met;
     if (script_) {
-        if (place == nullptr) met = ctd::bounds_met(*script_, input.text());
+        if (place != nullptr) return {};
+        const std::string text = input.text();
+        met = ctd::bounds_met(*script_, text);
+        if (met.empty() && fault != nullptr) *fault = ctd::check_input(*script_, text).value_or("");
     } else if (const auto spec = specs_.find(place); spec != specs_.end()) {
         spec::Seen seen;
-        if (!spec::read_input(spec->second, input.text(), nullptr, &seen)) met = spec::bounds_of(spec->second, seen);
+        const std::optional<spec::Fault> unread = spec::read_loosely(spec->second, input.text(), nullptr, &seen);
+        if (!unread) met = spec::bounds_of(spec->second, seen);
+        if (unread && fault != nullptr) *fault = unread->describe();
     }
     std::vector<Bound> bounds;
     bounds.reserve(met.size());
@@ -102,7 +107,7 @@ std::vector<Bound> BoundReader::of_input(const Blob& input, const Place* place) 
     return bounds;
 }
 
-std::vector<Bound> BoundReader::of_tests(unsigned jobs, std::vector<std::size_t>* needed) const {
+TestedBounds BoundReader::of_tests(unsigned jobs) const {
     std::vector<std::pair<const Place*, std::size_t>> readings;
     for (std::size_t test = 0; test < problem_.tests.size(); ++test) readings.emplace_back(nullptr, test);
     for (const Place& place : places_.all()) {
@@ -110,13 +115,21 @@ std::vector<Bound> BoundReader::of_tests(unsigned jobs, std::vector<std::size_t>
         for (const std::size_t test : place.tests) readings.emplace_back(&place, test);
     }
     std::vector<std::vector<Bound>> read(readings.size());
+    Words faults(readings.size());
     parallel_for(jobs, readings.size(), [&](std::size_t at) {
-        read[at] = of_input(open_case(problem_.rules, problem_.tests[readings[at].second]).input, readings[at].first);
+        read[at] = of_input(open_case(problem_.rules, problem_.tests[readings[at].second]).input, readings[at].first,
+                            &faults[at]);
     });
-    std::vector<Bound> bounds;
+    TestedBounds tested;
+    std::vector<Bound>& bounds = tested.bounds;
     std::set<const Place*> unknown;  // a test that the spec cannot read may reach any bound
     for (std::size_t at = 0; at < readings.size(); ++at) {
-        if (!asks_validator() && read[at].empty()) unknown.insert(readings[at].first);
+        const Place* const place = readings[at].first;
+        if (!faults[at].empty() && unknown.insert(place).second) {
+            tested.unchecked.push_back(fmt::format("the bounds{}, as the spec does not describe test {}: {}",
+                                                   place != nullptr ? " of " + place->name : "",
+                                                   problem_.tests[readings[at].second].name, faults[at]));
+        }
         for (const Bound& bound : read[at]) {
             auto same = std::ranges::find_if(bounds, [&](const Bound& other) {
                 return other.place == bound.place && other.is_like(bound) &&
@@ -125,12 +138,12 @@ std::vector<Bound> BoundReader::of_tests(unsigned jobs, std::vector<std::size_t>
             if (same == bounds.end())
                 same = bounds.insert(same, {bound.name, bound.place, bound.is_upper, bound.value});
             if (same->value != bound.value) same->value.clear();
-            if (bound.reached && !std::exchange(same->reached, true) && needed != nullptr)
-                needed->push_back(readings[at].second);
+            if (bound.reached && !std::exchange(same->reached, true))
+                tested.needed_tests.push_back(readings[at].second);
         }
     }
     std::erase_if(bounds, [&](const Bound& bound) { return unknown.contains(bound.place); });
-    return bounds;
+    return tested;
 }
 
 Words describe_unreached_bounds(const Problem& problem, const InputValidators& validators, unsigned jobs) {
@@ -139,7 +152,7 @@ Words describe_unreached_bounds(const Problem& problem, const InputValidators& v
     const Places places(problem, validators);
     Words lines;
     const Place* last = nullptr;
-    for (const Bound& bound : BoundReader(problem, validators, places, std::nullopt).of_tests(jobs)) {
+    for (const Bound& bound : BoundReader(problem, validators, places, std::nullopt).of_tests(jobs).bounds) {
         if (bound.reached) continue;
         if (std::exchange(last, bound.place) == bound.place && !lines.empty()) {
             lines.back() += ", " + describe(bound);

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "testgen/checktestdata/checktestdata.h"
+#include "testgen/gate/places.h"
 #include "testgen/spec/spec.h"
-#include "testgen/strength/places.h"
 
 namespace gavel::strength {
 
@@ -22,6 +22,12 @@ struct Bound {
 // "n = 200000", or "the greatest n".
 std::string describe(const Bound& bound);
 
+struct TestedBounds {
+    std::vector<Bound> bounds;
+    std::vector<std::size_t> needed_tests;  // between them they reach all that are reached
+    Words unchecked;                        // why the bounds of the problem or of a group are left out
+};
+
 // Tells which bounds an input reaches: by a spec, or else a Checktestdata script, or else a testlib validator.
 // What it is given must outlive it.
 class BoundReader {
@@ -31,10 +37,10 @@ public:
                 std::optional<SpecText> spec);
 
     // Each bound of the problem, then those of each group with rules of its own, and whether a stored test reaches it.
-    // `needed` gets tests that between them reach all that are reached.
-    std::vector<Bound> of_tests(unsigned jobs, std::vector<std::size_t>* needed = nullptr) const;
-    // Those of the place, or of the whole problem, as this input alone leaves them.
-    std::vector<Bound> of_input(const Blob& input, const Place* place) const;
+    TestedBounds of_tests(unsigned jobs) const;
+    // Those of the place, or of the whole problem, as this input alone leaves them. If the spec cannot read it there
+    // are none, and `fault` says why.
+    std::vector<Bound> of_input(const Blob& input, const Place* place, std::string* fault = nullptr) const;
     // The spec that they come from, narrowed to the place. Nothing if they come from a validator.
     std::optional<spec::Spec> spec_for(const Place* place, const Words& where) const;
 

@@ -5,127 +5,130 @@
 #include <algorithm>
 
 #include "checker/grade/key.h"
-#include "testgen/plan/manifest.h"
+#include "checker/support/manifest.h"
 #include "testgen/stress/shrink.h"
 
 namespace gavel::strength {
+namespace {
 
-Prover::Prover(Engine& engine, const Problem& problem, const Judge& judge, TestSet& tests, const Places& places,
-               std::deque<Solution>& solutions)
-    : engine_(engine), problem_(problem), judge_(judge), tests_(tests), places_(places), solutions_(solutions) {}
-
-std::optional<CaseResult> Prover::repeated_failure(const Program& program, const Limits& limits,
-                                                   const Case& test) const {
-    constexpr int runs = 3;
-    Limits generous = limits;
-    generous.cpu = scaled(limits.cpu, std::max(problem_.time_rule.overrun, 1.5));
-    CaseResult failure{.test = test};
-    for (int run = 0; run < runs; ++run) {
-        failure.result = judge_.judge(program, generous, test, &failure.output);
-        if (failure.result.verdict == Verdict::AC || failure.result.verdict == Verdict::JE) return std::nullopt;
-        if (failure.result.verdict == Verdict::TLE) break;  // the margin stands in for the repeats
-    }
-    return failure;
+bool is_failure(const CaseResult& run) {
+    return run.result.verdict != Verdict::AC && run.result.verdict != Verdict::JE;
 }
 
-std::optional<CaseResult> Prover::failure_of(Suspect& suspect, const Case& test) const {
-    return repeated_failure(*suspect.program(), suspect.limits, test);
+}  // namespace
+
+Prover::Prover(Engine& engine, const Problem& problem, TestSet& tests, const Places& places,
+               std::deque<Solution>& solutions, Warn note_unchecked)
+    : engine_(engine),
+      problem_(problem),
+      judge_(engine, problem.rules),
+      tests_(tests),
+      places_(places),
+      solutions_(solutions),
+      note_unchecked_(std::move(note_unchecked)) {}
+
+// A failure must come three times. For a time-out, a wide margin stands in for the repeats.
+CaseResult Prover::run_to_be_sure(const Program& program, Limits limits, CaseResult run) const {
+    limits.cpu = scaled(limits.cpu, std::max(problem_.time_rule.overrun, 1.5));
+    for (int left = 3; left > 0; --left) {
+        run.result = judge_.judge(program, limits, run.test, run.output);
+        if (!is_failure(run) || run.result.verdict == Verdict::TLE) break;
+    }
+    return run;
+}
+
+bool Prover::closes(Suspect& suspect, const Case& test, const Place& place) const {
+    return tests_.would_cost(suspect, place) &&
+           is_failure(run_to_be_sure(*suspect.program(), suspect.limits, {.test = test}));
 }
 
 // A time-out is left as it is: a smaller input would only be a worse test.
 std::optional<CaseResult> Prover::shrunk(const Program& program, const Limits& limits, const Cases& cases,
                                          const CaseResult& failure, Duration time) const {
-    if (failure.result.verdict == Verdict::TLE || failure.result.verdict == Verdict::JE || time <= Duration::zero())
-        return std::nullopt;
+    if (!is_failure(failure) || failure.result.verdict == Verdict::TLE || time <= Duration::zero()) return std::nullopt;
     Shrinking shrinking{failure};
     shrink(StressTest(engine_, problem_.rules, cases, program), {time}, shrinking);
     const Case& smaller = shrinking.smallest.test;
-    const bool is_new = smaller.input.fd() != failure.test.input.fd();
-    if (!is_new || !smaller.answered || !is_valid(smaller.input)) return std::nullopt;
-    return repeated_failure(program, limits, smaller);
+    if (smaller.input.fd() == failure.test.input.fd() || !smaller.answered || !is_valid(smaller.input))
+        return std::nullopt;
+    const CaseResult again = run_to_be_sure(program, limits, shrinking.smallest);
+    return is_failure(again) ? std::optional(again) : std::nullopt;
 }
 
-// One that is only too slow or too large does not disagree, but the case cannot be a test.
-bool Prover::passes(Solution& solution, const Case& test, std::optional<CaseResult>& failure) {
-    CaseResult first{.test = test};
-    first.result = judge_.judge(solution.program, solution.limits, test, &first.output);
-    if (first.result.verdict == Verdict::AC) return true;
-    // That is how a checker says that the reference's answer is not the best.
-    if (first.result.verdict == Verdict::JE) {
-        failure = std::move(first);
-        return false;
-    }
-    failure = repeated_failure(solution.program, solution.limits, test);
-    if (failure && (failure->result.verdict == Verdict::WA || failure->result.verdict == Verdict::RTE)) return false;
-    if (failure) {
-        engine_.warn(
-            fmt::format("{} gets {} on some valid inputs, which are therefore not used; gavel stress finds one",
-                        solution.name, to_string(failure->result.verdict)));
-    }
-    failure.reset();
-    return false;
+bool Prover::may_hang(const Solution& solution, const Case& test) const {
+    Limits limits = solution.limits;
+    limits.cpu = std::max<Duration>(limits.cpu / 20, std::chrono::milliseconds(100));
+    Blob output;
+    return solution.hangs && judge_.judge(solution.program, limits, test, output).verdict == Verdict::TLE;
 }
 
-bool Prover::solutions_pass(const Case& test) {
+// A JE counts too, as that is how a checker says that the reference's answer is not the best.
+std::optional<Baseline> Prover::examine(Solution& solution, const Cases& cases, const CaseResult& found,
+                                        Duration time) {
+    if (may_hang(solution, found.test)) return std::nullopt;
+    const CaseResult run = run_to_be_sure(solution.program, solution.limits, found);
+    const Verdict verdict = run.result.verdict;
+    if (verdict == Verdict::AC && run.result.cpu <= solution.limits.cpu) return Baseline{run.result.cpu};
+    if (!is_valid(found.test.input)) return std::nullopt;
+    const bool broke_a_limit = verdict != Verdict::WA && verdict != Verdict::RTE && verdict != Verdict::JE;
+    if (verdict == Verdict::AC || (broke_a_limit && solution.role == Solution::Role::reference)) {
+        note_unchecked_(fmt::format("the inputs on which {} goes past a limit", solution.name));
+        return std::nullopt;
+    }
+    if (verdict == Verdict::TLE) solution.hangs = true;
+    if (!note_failure(solution.name, run)) return std::nullopt;
+    if (auto smaller = shrunk(solution.program, solution.limits, cases, run, time))
+        note_failure(solution.name, std::move(*smaller));
+    return std::nullopt;
+}
+
+bool Prover::solutions_pass(const Cases& cases, const Case& test) {
     const std::string key = fingerprint(test.input) + key_of(*test.options);
     {
         const std::lock_guard lock(mutex_);
         if (const auto known = passed_.find(key); known != passed_.end()) return known->second;
     }
     const bool all_pass = std::ranges::all_of(solutions_, [&](Solution& solution) {
-        std::optional<CaseResult> failure;
-        if (solution.fails_a_test || passes(solution, test, failure)) return true;
-        if (failure) note_dissent(solution.name, std::move(*failure));
-        return false;
+        return solution.fails_a_test || examine(solution, cases, {.test = test}, {});
     });
     const std::lock_guard lock(mutex_);
     return passed_[key] = all_pass;
 }
 
-void Prover::examine(Solution& solution, const Cases& cases, const Case& test, std::uint64_t number) {
-    constexpr Duration shrink_time = std::chrono::seconds(10);
-    std::optional<CaseResult> failure;
-    if (has_dissent_ || !is_valid(test.input) || passes(solution, test, failure) || !failure) return;
-    failure->number = number;
-    note_dissent(solution.name, *failure);
-    if (auto smaller = shrunk(solution.program, solution.limits, cases, *failure, shrink_time))
-        note_dissent(solution.name, std::move(*smaller));
-}
-
-void Prover::note_dissent(const std::string& solution, CaseResult failure) {
+bool Prover::note_failure(const std::string& solution, CaseResult failure) {
+    const Verdict verdict = failure.result.verdict;
+    if (verdict == Verdict::WA || verdict == Verdict::JE) solutions_disagree_ = true;
     const std::lock_guard lock(mutex_);
-    has_dissent_ = true;
-    const auto known = std::ranges::find(dissents_, solution, &Dissent::solution);
-    if (known == dissents_.end()) {
-        dissents_.push_back({solution, std::move(failure)});
-    } else if (failure.test.input.size() < known->failure.test.input.size()) {
-        known->failure = std::move(failure);
-    }
+    const auto known = std::ranges::find_if(failures_, [&](const Disagreement& each) {
+        return each.program == solution && each.failure.result.verdict == verdict;
+    });
+    if (known != failures_.end() && known->failure.test.input.size() <= failure.test.input.size()) return false;
+    (known != failures_.end() ? *known : failures_.emplace_back()) = {solution, std::move(failure)};
+    return true;
 }
 
-std::optional<Case> Prover::prove(Suspect& suspect, const Cases& cases, const Case& test, std::uint64_t number,
-                                  Duration time) {
-    Fate expected = Fate::survived;
-    if (!suspect.fate.compare_exchange_strong(expected, Fate::on_trial)) return std::nullopt;
-    if (suspect.program() == nullptr) {
-        suspect.fate = Fate::not_built;
-        return std::nullopt;
-    }
-    std::optional<CaseResult> failure = is_valid(test.input) ? failure_of(suspect, test) : std::nullopt;
-    if (!failure || !solutions_pass(test)) {
-        suspect.fate = Fate::survived;
-        return std::nullopt;
-    }
-    if (!tests_.confirm_survival(suspect)) return std::nullopt;
-    failure->number = number;
+bool Prover::can_be_a_test_for(const Suspect& suspect, const Cases& cases, const Case& test) {
+    const Place* const home = places_.home_of(test.input);
+    return home != nullptr && tests_.would_cost(suspect, *home) && solutions_pass(cases, test);
+}
+
+std::optional<Case> Prover::prove(Suspect& suspect, const Cases& cases, const CaseResult& found, Duration time) {
+    std::unique_lock proving(suspect.proving);
+    if (suspect.status == Status::survived && suspect.program() == nullptr) suspect.status = Status::not_built;
+    if (suspect.status != Status::survived || !can_be_a_test_for(suspect, cases, found.test)) return std::nullopt;
+    const CaseResult failure = run_to_be_sure(*suspect.program(), suspect.limits, found);
+    if (!is_failure(failure)) return std::nullopt;
+    if (suspect.solution != nullptr) tests_.try_on(suspect);  // so far it has only been screened
+    if (suspect.status != Status::survived) return std::nullopt;
 
     // Recorded first, so that Ctrl-C during the shrinking keeps it.
     std::unique_lock lock(mutex_);
-    Proof& proof = proofs_.emplace_back(Proof{&suspect, *failure});
-    suspect.fate = Fate::gap;
+    Proof& proof = proofs_.emplace_back(Proof{&suspect, failure});
+    suspect.status = Status::gap;
     lock.unlock();
-    std::optional<CaseResult> smaller = shrunk(*suspect.program(), suspect.limits, cases, *failure, time);
-    if (smaller && solutions_pass(smaller->test)) proof.failure = std::move(*smaller);
+    proving.unlock();
+    std::optional<CaseResult> smaller = shrunk(*suspect.program(), suspect.limits, cases, failure, time);
+    if (smaller && can_be_a_test_for(suspect, cases, smaller->test)) proof.failure = std::move(*smaller);
     return proof.failure.test;
 }
 

@@ -18,8 +18,10 @@ std::size_t main_file_of(const SourceFiles& source, const std::string& shown, co
 
 }  // namespace
 
-Solution::Solution(Engine& engine, const JudgingRules& rules, std::string shown, SourceFiles source, Program built)
+Solution::Solution(Engine& engine, const JudgingRules& rules, std::string shown, Role its_role, SourceFiles source,
+                   Program built)
     : name(std::move(shown)),
+      role(its_role),
       program(std::move(built)),
       limits(limits_for(rules, program.language)),
       engine_(engine),

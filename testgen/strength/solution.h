@@ -13,12 +13,21 @@ constexpr Bytes largest_mutated_source = kibibytes(128);
 // A program that is trusted to be right, and its mutants. Threads share one. The engine and rules must outlive it.
 class Solution {
 public:
-    Solution(Engine& engine, const JudgingRules& rules, std::string shown, SourceFiles source, Program built);
+    enum class Role : std::uint8_t {
+        reference,  // it only gives the answers, and may be too slow for the problem
+        accepted_reference,
+        accepted,
+    };
+
+    Solution(Engine& engine, const JudgingRules& rules, std::string shown, Role its_role, SourceFiles source,
+             Program built);
 
     const std::string name;  // "submissions/accepted/fast.cpp"
+    const Role role;
     const Program program;
     const Limits limits;
     std::atomic<bool> fails_a_test{false};  // a stored one, so nothing can be learned from it
+    std::atomic<bool> hangs{false};         // it is known to run far past the limit on some valid input
 
     // Of its main file. There are none in other languages, or if that file is too large.
     const std::vector<Mutation>& mutations() const { return mutations_; }

@@ -28,6 +28,7 @@ struct Gap {
     std::string program;
     std::optional<SourceChange> mutation;
     CaseResult failure;
+    bool fails_a_test = false;  // but that costs it nothing, or too little
     Path saved;
     Path added;
 };
@@ -54,7 +55,7 @@ struct AddedTest {
     std::string reason;
 };
 
-// The fates of one solution's mutants.
+// What became of one solution's mutants.
 struct MutatedSource {
     struct Line {
         std::size_t caught = 0;
@@ -72,14 +73,19 @@ struct Strength {
     SuspectCounts mutants;
     SuspectCounts submissions;
     std::vector<Disagreement> disagreements;
+    bool answers_in_doubt = false;  // a solution gave a wrong answer, or failed a stored test
     std::vector<Gap> gaps;
     std::vector<Gap> guesses;  // as gaps, but no validator says that their inputs are valid; they count as undecided
     Words undecided_submissions;
     std::vector<BoundReport> bounds;
     std::vector<AddedTest> added;
-    Words spare_tests;  // all that they caught, other tests catch too
+    std::string not_added;  // why, if a test was refused
+    Words spare_tests;      // all that they caught, other tests catch too
     std::vector<MutatedSource> sources;
 
+    Words unchecked;  // what the run cannot tell, and why
+
+    std::optional<Isolation> isolation;
     std::string reference;  // the program that gave the answers, if one did
     std::uint64_t seed = 0;
     std::uint64_t cases = 0;
@@ -90,6 +96,8 @@ struct Strength {
 
     // Whether a gap or an unreached bound is left that no added test closes.
     bool has_holes() const;
+    bool has_failed() const { return has_holes() || !disagreements.empty(); }
+    bool is_complete() const { return !fault && !interrupted && no_inputs.empty() && unchecked.empty(); }
 };
 
 }  // namespace gavel

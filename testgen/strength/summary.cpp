@@ -27,41 +27,41 @@ SourceChange change_of(const Suspect& mutant) {
             line_around(edited(text, mutation.edits), offset)};
 }
 
-void count_fate(Fate fate, SuspectCounts& counts) {
-    ++(fate == Fate::untried ? counts.untried : counts.tried);
-    if (fate == Fate::caught || fate == Fate::stopped) ++counts.caught;
-    if (fate == Fate::stopped) ++counts.stopped;
-    if (fate == Fate::not_built) ++counts.not_built;
-    if (fate == Fate::gap) ++counts.gaps;
+void count_status(Status status, SuspectCounts& counts) {
+    ++(status == Status::untried ? counts.untried : counts.tried);
+    if (status == Status::caught || status == Status::stopped) ++counts.caught;
+    if (status == Status::stopped) ++counts.stopped;
+    if (status == Status::not_built) ++counts.not_built;
+    if (status == Status::gap) ++counts.gaps;
     counts.undecided = counts.tried - counts.caught - counts.not_built - counts.gaps;
 }
 
-bool is_undecided(Fate fate) {
-    return fate == Fate::survived || fate == Fate::on_trial || fate == Fate::unjudged;
+bool is_undecided(Status status) {
+    return status == Status::survived || status == Status::unjudged;
 }
 
 }  // namespace
 
-void count_fates(const std::deque<Solution>& solutions, const std::deque<Suspect>& suspects, const TestSet& tests,
-                 bool is_guess, Strength& strength) {
+void count_suspects(const std::deque<Solution>& solutions, const std::deque<Suspect>& suspects, const TestSet& tests,
+                    bool is_guess, Strength& strength) {
     std::map<const Solution*, MutatedSource> sources;
     for (const Suspect& suspect : suspects) {
-        const Fate fate = is_guess && suspect.fate == Fate::gap ? Fate::survived : suspect.fate.load();
+        const Status status = is_guess && suspect.status == Status::gap ? Status::survived : suspect.status.load();
         if (suspect.solution == nullptr) {
-            count_fate(fate, strength.submissions);
-            if (is_undecided(fate)) strength.undecided_submissions.push_back(suspect.name);
+            count_status(status, strength.submissions);
+            if (is_undecided(status)) strength.undecided_submissions.push_back(suspect.name);
             continue;
         }
         if (suspect.solution->fails_a_test) continue;
-        count_fate(fate, strength.mutants);
-        if (fate == Fate::untried || fate == Fate::not_built) continue;
+        count_status(status, strength.mutants);
+        if (status == Status::untried || status == Status::not_built) continue;
         const Mutation& mutation = *suspect.mutation();
         MutatedSource::Line& line =
             sources[suspect.solution].lines[line_at(suspect.solution->text(), mutation.edits.front().begin)];
-        if (fate == Fate::caught || fate == Fate::stopped) {
+        if (status == Status::caught || status == Status::stopped) {
             ++line.caught;
         } else {
-            (fate == Fate::gap ? line.gaps : line.undecided).push_back(mutation.change);
+            (status == Status::gap ? line.gaps : line.undecided).push_back(mutation.change);
         }
     }
     for (const Solution& solution : solutions) {
@@ -75,10 +75,32 @@ void count_fates(const std::deque<Solution>& solutions, const std::deque<Suspect
     }
 }
 
+Words unchecked_suspects(const std::deque<Suspect>& suspects, const Strength& strength) {
+    constexpr std::uint64_t enough_cases = 30;
+    Words unchecked;
+    if (strength.mutants.tried + strength.submissions.tried ==
+        strength.mutants.not_built + strength.submissions.not_built)
+        unchecked.emplace_back("whether a wrong program passes, as no mutant and no submission was tried");
+    std::size_t hardly_tried = 0;
+    for (const Suspect& suspect : suspects) {
+        if (suspect.status != Status::survived || (suspect.solution != nullptr && suspect.solution->fails_a_test))
+            continue;
+        if (suspect.cases < enough_cases) ++hardly_tried;
+        if (!suspect.expectations.empty())
+            unchecked.push_back(suspect.name + ", which should fail: the tests let it through, and so did the search");
+    }
+    if (hardly_tried > 0 && strength.no_inputs.empty()) {
+        unchecked.push_back(
+            fmt::format("{} that the tests let through: the search was too short to tell, with under {} cases each",
+                        plural(hardly_tried, "program"), enough_cases));
+    }
+    return unchecked;
+}
+
 Gap gap_of(const Proof& proof) {
     const Suspect& suspect = *proof.suspect;
-    return {suspect.name, suspect.solution != nullptr ? std::optional(change_of(suspect)) : std::nullopt,
-            proof.failure};
+    return {suspect.name, suspect.solution != nullptr ? std::optional(change_of(suspect)) : std::nullopt, proof.failure,
+            !suspect.failed_tests.empty()};
 }
 
 BoundReport report_of(const Bound& bound) {

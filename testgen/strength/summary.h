@@ -7,8 +7,10 @@
 namespace gavel::strength {
 
 // Fills in the counts, the sources and the undecided submissions. With `is_guess`, no gap counts as one.
-void count_fates(const std::deque<Solution>& solutions, const std::deque<Suspect>& suspects, const TestSet& tests,
-                 bool is_guess, Strength& strength);
+void count_suspects(const std::deque<Solution>& solutions, const std::deque<Suspect>& suspects, const TestSet& tests,
+                    bool is_guess, Strength& strength);
+// What the search has left open about them, once they are counted.
+Words unchecked_suspects(const std::deque<Suspect>& suspects, const Strength& strength);
 Gap gap_of(const Proof& proof);
 BoundReport report_of(const Bound& bound);
 // One line on why the test exists.

@@ -7,8 +7,11 @@ namespace gavel::strength {
 Suspect::Suspect(Solution& origin, std::size_t mutation)
     : name(origin.path()), solution(&origin), limits(origin.limits), mutation_(mutation) {}
 
-Suspect::Suspect(std::string shown, Program built, const JudgingRules& rules)
-    : name(std::move(shown)), limits(limits_for(rules, built.language)), program_(std::move(built)) {}
+Suspect::Suspect(std::string shown, Program built, const JudgingRules& rules, std::vector<Expectation> must_fail)
+    : name(std::move(shown)),
+      limits(limits_for(rules, built.language)),
+      expectations(std::move(must_fail)),
+      program_(std::move(built)) {}
 
 std::string Suspect::key(const Judge& judge) const {
     if (solution == nullptr) return judge.key(**program_, limits);
@@ -34,23 +37,17 @@ std::optional<Program> Suspect::quick_program() {
 
 Limits Baseline::limits_for_mutant(Limits limits) const {
     using namespace std::chrono_literals;
-    limits.cpu = std::min(limits.cpu, 50ms + std::min<Duration>(10 * result.cpu, 3 * result.cpu + 200ms));
+    limits.cpu = std::min(limits.cpu, 50ms + std::min<Duration>(10 * cpu, 3 * cpu + 200ms));
     return limits;
 }
 
-Baseline run_baseline(const Judge& judge, Solution& solution, const Case& test) {
-    Baseline baseline;
-    if (const Program* const probed = solution.probed()) {
-        std::string errors;
-        baseline.result = judge.judge(*probed, solution.limits, test, nullptr, &errors);
-        baseline.probes_work = baseline.result.verdict == Verdict::AC;
-        if (baseline.probes_work) {
-            baseline.trace = solution.trace_in(errors);
-            return baseline;
-        }
-    }
-    baseline.result = judge.judge(solution.program, solution.limits, test, &baseline.output);
-    return baseline;
+std::optional<Baseline> run_probed(const Judge& judge, Solution& solution, const Case& test) {
+    const Program* const probed = solution.probed();
+    if (probed == nullptr) return std::nullopt;
+    std::string errors;
+    const TestResult result = judge.judge(*probed, solution.limits, test, nullptr, &errors);
+    if (result.verdict != Verdict::AC) return std::nullopt;
+    return Baseline{result.cpu, solution.trace_in(errors), true};
 }
 
 Screening screen(const Judge& judge, Suspect& suspect, const Case& test, const Baseline* baseline) {

@@ -1,17 +1,18 @@
 #pragma once
 
+#include <set>
+
 #include "testgen/strength/solution.h"
 
 namespace gavel::strength {
 
-enum class Fate : std::uint8_t {
+enum class Status : std::uint8_t {
     untried,
     not_built,
     caught,    // by a stored test
     stopped,   // on a stored test, for being far slower than the solution that it came from
     unjudged,  // no test caught it, but the checker failed on its output
-    survived,  // it passes the stored tests
-    on_trial,  // and has failed on another input, which a thread is making sure of
+    survived,  // the stored tests do not cost it what they should
     gap,
 };
 
@@ -19,13 +20,16 @@ enum class Fate : std::uint8_t {
 class Suspect {
 public:
     Suspect(Solution& origin, std::size_t mutation);
-    Suspect(std::string shown, Program built, const JudgingRules& rules);
+    Suspect(std::string shown, Program built, const JudgingRules& rules, std::vector<Expectation> must_fail);
 
     const std::string name;
     Solution* const solution = nullptr;  // of a mutant
     const Limits limits;
-    std::atomic<Fate> fate{Fate::untried};
-    bool expects_time_out = false;
+    const std::vector<Expectation> expectations;  // the failures that the package asks of it
+    std::atomic<Status> status{Status::untried};
+    std::atomic<std::uint64_t> cases{0};  // that the search has tried it on
+    std::mutex proving;
+    std::set<std::size_t> failed_tests;  // of a survivor: those that it fails at no cost, or too little
 
     const Mutation* mutation() const { return solution != nullptr ? &solution->mutations()[mutation_] : nullptr; }
     // A hash of what it is, which needs no build.
@@ -45,8 +49,7 @@ private:
 
 // A solution's run on one case, which says what its mutants may do there.
 struct Baseline {
-    TestResult result;
-    Blob output;
+    Duration cpu{};
     Trace trace;
     bool probes_work = false;
 
@@ -54,7 +57,8 @@ struct Baseline {
     Limits limits_for_mutant(Limits limits) const;
 };
 
-Baseline run_baseline(const Judge& judge, Solution& solution, const Case& test);
+// Nothing unless the solution has a build with probes, and that passes the case.
+std::optional<Baseline> run_probed(const Judge& judge, Solution& solution, const Case& test);
 
 // A quick look at a suspect on one case. A failure here is no proof.
 struct Screening {

@@ -3,28 +3,29 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "checker/grade/grader.h"
 #include "checker/grade/key.h"
 #include "checker/support/hash.h"
+#include "checker/support/parallel.h"
 
 namespace gavel::strength {
 namespace {
 
-// A fate is stored as a verdict. Its message is the key of the test that caught the suspect, or of all that it passed.
-constexpr std::pair<Fate, Verdict> stored_fates[] = {{Fate::not_built, Verdict::CE},
-                                                     {Fate::caught, Verdict::WA},
-                                                     {Fate::stopped, Verdict::TLE},
-                                                     {Fate::survived, Verdict::AC}};
-
-std::string stored_key(std::string_view what, const std::string& program, const std::string& test = "") {
-    return Hasher().add("strength 1").add(what).add(program).add(test).hex();
+bool is_as_good(const Outcome& one, const Outcome& other) {
+    return one.score == other.score && (one.score || one.passed == other.passed);
 }
 
 }  // namespace
 
-TestSet::TestSet(const Problem& problem, const Judge& judge, Store& store, Warn warn)
-    : problem_(problem), judge_(judge), store_(store), warn_(std::move(warn)) {
+TestSet::TestSet(Engine& engine, const Problem& problem, const Judge& judge, Memo& memo, Warn note_unchecked)
+    : problem_(problem),
+      judge_(judge),
+      grader_(build_grader(engine, problem)),
+      memo_(memo),
+      note_unchecked_(std::move(note_unchecked)) {
     constexpr double bytes_a_millisecond = 20'000;
     Hasher all;
     for (const Test& test : problem.tests) {
@@ -34,44 +35,87 @@ TestSet::TestSet(const Problem& problem, const Judge& judge, Store& store, Warn 
     key_ = all.hex();
 }
 
-bool TestSet::recall(Suspect& suspect) {
-    const std::optional<TestResult> stored = store_.find(stored_key("fate", suspect.key(judge_)));
-    const auto* const row = stored ? std::ranges::find(stored_fates, stored->verdict, &std::pair<Fate, Verdict>::second)
-                                   : std::end(stored_fates);
-    if (row == std::end(stored_fates)) return false;
-    if (const auto test = std::ranges::find(records_, stored->message, &Record::key); test != records_.end()) {
-        const std::lock_guard lock(mutex_);
-        ++test->runs;
-        ++test->catches;
-    } else if (row->first != Fate::not_built && stored->message != key_) {
+// Of a program that fails just those tests. Where only the checker knows what a test is worth, it is worth 1.
+Outcome TestSet::outcome_of(const Failed& failed) {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = outcomes_.find(failed); known != outcomes_.end()) return known->second;
+    Scoreboard board(problem_);
+    const bool has_no_worth = only_checker_scores(problem_);
+    for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
+        TestResult result{failed.contains(test) ? Verdict::WA : Verdict::AC};
+        const bool needs_score = problem_.groups[problem_.tests[test].group].checker_score == CheckerScore::required;
+        if (result.verdict == Verdict::AC && (has_no_worth || needs_score)) result.score = 1;
+        board.record(test, result);
+    }
+    return outcomes_[failed] = board.outcome(grader_);
+}
+
+bool TestSet::is_caught(const Suspect& suspect, const Failed& failed) {
+    if (failed.empty()) return false;
+    const Outcome outcome = outcome_of(failed);
+    if (outcome.verdict == Verdict::JE) return true;  // the scores tell nothing
+    const auto is_met = [&](const Expectation& expectation) {
+        const auto is_covered = [&](std::size_t test) { return expectation.covers(problem_.tests[test].name); };
+        const bool is_too_high = expectation.tests.empty() && expectation.score && !problem_.lower_score_is_better &&
+                                 outcome.score > expectation.score->most;
+        return !is_too_high && std::ranges::any_of(failed, is_covered);
+    };
+    return !is_as_good(outcome, outcome_of({})) && std::ranges::all_of(suspect.expectations, is_met);
+}
+
+bool TestSet::would_cost(const Suspect& suspect, const Place& place) {
+    if (suspect.failed_tests.empty()) return true;
+    Failed more = suspect.failed_tests;
+    more.insert(place.tests.begin(), place.tests.end());
+    return !is_as_good(outcome_of(more), outcome_of(suspect.failed_tests));
+}
+
+bool TestSet::recall(Suspect& mutant) {
+    const auto text = memo_.find({"mutant", mutant.key(judge_)});
+    if (!text) return false;
+    const nlohmann::json stored = nlohmann::json::parse(text->text);
+    const auto status = stored["status"].get<Status>();
+    Failed failed;
+    for (const std::string& key : stored["failed"].get<Words>()) {
+        const auto test = std::ranges::find(records_, key, &Record::key);
+        if (test != records_.end()) failed.insert(static_cast<std::size_t>(test - records_.begin()));
+    }
+    if (status == Status::survived) {
+        if (stored["tests"] != key_ || !failed.empty()) return false;
+        for (std::size_t test = 0; test < records_.size(); ++test) {
+            if (baseline(*mutant.solution, test) == nullptr) return false;
+        }
+    } else if (status != Status::not_built && !is_caught(mutant, failed)) {
         return false;
     }
-    for (std::size_t test = 0; row->first == Fate::survived && suspect.solution != nullptr && test < records_.size();
-         ++test) {
-        if (baseline(*suspect.solution, test) == nullptr) return false;
+    mutant.status = status;
+    const std::lock_guard lock(mutex_);
+    for (const std::size_t test : failed) {
+        ++records_[test].runs;
+        ++records_[test].catches;
     }
-    suspect.fate = row->first;
     return true;
 }
 
-void TestSet::settle(Suspect& suspect, Fate fate, std::optional<std::size_t> test) {
-    suspect.fate = fate;
-    const auto* const row = std::ranges::find(stored_fates, fate, &std::pair<Fate, Verdict>::first);
-    if (row == std::end(stored_fates)) return;
-    store_.save(stored_key("fate", suspect.key(judge_)),
-                {.verdict = row->second, .message = test ? records_[*test].key : key_});
-    const std::lock_guard lock(mutex_);
-    if (test) ++records_[*test].catches;
+void TestSet::settle(Suspect& suspect, Status status, const Failed& failed) {
+    suspect.failed_tests = failed;
+    suspect.status = status;
+    if (suspect.solution == nullptr || status == Status::unjudged) return;
+    Words keys;
+    for (const std::size_t test : failed) keys.push_back(records_[test].key);
+    memo_.save({"mutant", suspect.key(judge_)},
+               nlohmann::json{{"status", status}, {"failed", keys}, {"tests", key_}}.dump());
 }
 
 std::vector<std::size_t> TestSet::order_for(const Suspect& suspect) {
-    const bool large_first = suspect.expects_time_out;
+    const bool large_first =
+        std::ranges::count(suspect.expectations, Verdicts{Verdict::TLE}, &Expectation::required) > 0;
     std::vector<double> promise;
     const std::lock_guard lock(mutex_);
     for (std::size_t test = 0; test < records_.size(); ++test) {
         const Record& record = records_[test];
         const auto known = baselines_.find({suspect.solution, test});
-        const double cost = known != baselines_.end() ? 2 + in_milliseconds(known->second.result.cpu) : record.cost;
+        const double cost = known != baselines_.end() ? 2 + in_milliseconds(known->second.cpu) : record.cost;
         const double odds = static_cast<double>(record.catches + 1) / static_cast<double>(record.runs + 2);
         promise.push_back(large_first ? cost : odds / cost);
     }
@@ -81,25 +125,23 @@ std::vector<std::size_t> TestSet::order_for(const Suspect& suspect) {
     return order;
 }
 
-// The trace is kept in the two messages, which an accepted run has no use for.
-Baseline TestSet::stored_baseline(Solution& solution, std::size_t test) {
-    Hasher sites;
-    for (const Site& site : solution.sites()) sites.add(site.begin);
-    const std::string key = stored_key(sites.hex(), judge_.key(solution.program, solution.limits), records_[test].key);
-    if (const auto stored = store_.find(key)) {
-        return {*stored, {}, {stored->message, stored->team_message}, stored->score.has_value()};
+// Nothing if the solution fails the test.
+std::optional<Baseline> TestSet::run_plain(Solution& solution, std::size_t index) {
+    const Test& test = problem_.tests[index];
+    CaseResult run{.test = open_case(problem_.rules, test)};
+    run.result = judge_.judge(solution.program, solution.limits, run.test, &run.output);
+    const Verdict verdict = run.result.verdict;
+    if (verdict == Verdict::AC) return Baseline{run.result.cpu};
+    if (verdict == Verdict::JE)
+        throw JudgeError(fmt::format("{} on {}: {}", solution.name, test.name, run.result.message));
+    if (solution.fails_a_test.exchange(true)) return std::nullopt;
+    const std::lock_guard lock(mutex_);
+    if (verdict == Verdict::WA || verdict == Verdict::RTE) {
+        failures_.push_back({solution.name, std::move(run), test.input});
+    } else {
+        note_unchecked_(fmt::format("{}, as it gets {} on {}", solution.name, to_string(verdict), test.name));
     }
-    Baseline made = run_baseline(judge_, solution, open_case(problem_.rules, problem_.tests[test]));
-    if (made.result.verdict == Verdict::JE)
-        throw JudgeError(fmt::format("{} on {}: {}", solution.name, problem_.tests[test].name, made.result.message));
-    if (made.result.verdict != Verdict::AC) return made;
-    made.output = {};
-    store_.save(key, {.verdict = Verdict::AC,
-                      .cpu = made.result.cpu,
-                      .message = made.trace.counts,
-                      .team_message = made.trace.path,
-                      .score = made.probes_work ? std::optional(1.0) : std::nullopt});
-    return made;
+    return std::nullopt;
 }
 
 // Null if the solution fails the test.
@@ -108,61 +150,60 @@ const Baseline* TestSet::baseline(Solution& solution, std::size_t test) {
         const std::lock_guard lock(mutex_);
         if (const auto known = baselines_.find({&solution, test}); known != baselines_.end()) return &known->second;
     }
-    Baseline made = stored_baseline(solution, test);
-    const Verdict verdict = made.result.verdict;
-    solution.note_coverage(made.trace);
+    std::optional<Baseline> made = run_probed(judge_, solution, open_case(problem_.rules, problem_.tests[test]));
+    if (!made) made = run_plain(solution, test);
+    if (!made) return nullptr;
+    solution.note_coverage(made->trace);
     const std::lock_guard lock(mutex_);
-    if (verdict == Verdict::AC) return &baselines_.try_emplace({&solution, test}, std::move(made)).first->second;
-    if (solution.fails_a_test.exchange(true)) return nullptr;
-    if (verdict == Verdict::WA || verdict == Verdict::RTE) {
-        failures_.push_back({&solution, test, std::move(made)});
-    } else {
-        warn_(fmt::format("{} is left out, as it gets {} on {}", solution.name, to_string(verdict),
-                          problem_.tests[test].name));
-    }
-    return nullptr;
+    return &baselines_.try_emplace({&solution, test}, std::move(*made)).first->second;
 }
 
-void TestSet::try_on(Suspect& suspect, Clock::time_point deadline) {
-    Fate fate = Fate::survived;
+// `run` gives nothing if the suspect is to stay as it is.
+void TestSet::run_tests(Suspect& suspect, const std::function<std::optional<Screening>(std::size_t)>& run) {
+    Status status = Status::survived;
+    Failed failed;
     for (const std::size_t test : order_for(suspect)) {
-        if (Clock::now() > deadline) return;
-        const Baseline* known = nullptr;
-        if (suspect.solution != nullptr) {
-            known = baseline(*suspect.solution, test);
-            if (known == nullptr) return;
-            if (known->trace.misses(suspect.mutation()->site)) continue;
+        const std::optional<Screening> result = run(test);
+        if (!result) return;
+        if (result->verdict == Verdict::CE) return settle(suspect, Status::not_built, {});
+        if (result->verdict == Verdict::JE) {
+            status = Status::unjudged;
+            if (had_fault_.exchange(true)) continue;
+            note_unchecked_(
+                fmt::format("the suspects that get JE, as on {}: {}", problem_.tests[test].name, result->message));
+            continue;
         }
-        const Screening screening = screen(judge_, suspect, open_case(problem_.rules, problem_.tests[test]), known);
-        if (screening.verdict == Verdict::CE) return settle(suspect, Fate::not_built);
-        {
-            const std::lock_guard lock(mutex_);
-            ++records_[test].runs;
-        }
-        if (screening.verdict == Verdict::JE) {
-            fate = Fate::unjudged;
-            if (warned_of_fault_.exchange(true)) continue;
-            warn_(fmt::format("a suspect gets JE on {}, and no such run counts for or against it: {}",
-                              problem_.tests[test].name, screening.message));
-        } else if (screening.verdict != Verdict::AC) {
-            return settle(suspect, screening.was_stopped ? Fate::stopped : Fate::caught, test);
-        }
+        if (result->verdict != Verdict::AC) failed.insert(test);
+        const bool catches = result->verdict != Verdict::AC && is_caught(suspect, failed);
+        std::unique_lock lock(mutex_);
+        ++records_[test].runs;
+        if (!catches) continue;
+        for (const std::size_t each : failed) ++records_[each].catches;
+        lock.unlock();
+        return settle(suspect, result->was_stopped ? Status::stopped : Status::caught, failed);
     }
-    settle(suspect, fate);
+    settle(suspect, status, failed);
 }
 
-bool TestSet::confirm_survival(Suspect& suspect) {
-    if (suspect.solution == nullptr) return true;
-    const std::string key = stored_key("passes", suspect.key(judge_), key_);
-    if (store_.find(key)) return true;
-    for (const std::size_t test : order_for(suspect)) {
-        const Verdict verdict = judge_.judge(*suspect.program(), suspect.limits, problem_.tests[test]).verdict;
-        if (verdict == Verdict::AC) continue;
-        settle(suspect, verdict == Verdict::JE ? Fate::unjudged : Fate::caught, test);
-        return false;
-    }
-    store_.save(key, {.verdict = Verdict::AC});
-    return true;
+void TestSet::try_on(Solution& solution, unsigned jobs) {
+    parallel_for(jobs, records_.size(), [&](std::size_t test) {
+        if (!solution.fails_a_test) run_plain(solution, test);
+    });
+}
+
+void TestSet::try_on(Suspect& suspect) {
+    run_tests(suspect, [&](std::size_t test) {
+        return screen(judge_, suspect, open_case(problem_.rules, problem_.tests[test]), nullptr);
+    });
+}
+
+void TestSet::screen_mutant(Suspect& mutant, Clock::time_point deadline) {
+    run_tests(mutant, [&](std::size_t test) -> std::optional<Screening> {
+        const Baseline* const known = Clock::now() > deadline ? nullptr : baseline(*mutant.solution, test);
+        if (known == nullptr) return std::nullopt;
+        if (known->trace.misses(mutant.mutation()->site)) return Screening();
+        return screen(judge_, mutant, open_case(problem_.rules, problem_.tests[test]), known);
+    });
 }
 
 std::vector<bool> TestSet::sites_missed(const Solution& solution) const {
@@ -174,6 +215,27 @@ std::vector<bool> TestSet::sites_missed(const Solution& solution) const {
             missed[site] = missed[site] && known->second.trace.misses(site);
     }
     return missed;
+}
+
+// A group must keep a test, and a test with points of its own is a part of the score.
+Words TestSet::spare_tests(const std::vector<std::size_t>& needed) const {
+    const auto is_useful = [&](std::size_t test) {
+        return records_[test].catches > 0 || std::ranges::count(needed, test) > 0;
+    };
+    std::set<std::size_t> groups_with_a_test;
+    for (std::size_t test = 0; test < records_.size(); ++test) {
+        if (is_useful(test) && !problem_.tests[test].sample) groups_with_a_test.insert(problem_.tests[test].group);
+    }
+    Words spare;
+    for (std::size_t at = 0; at < records_.size(); ++at) {
+        const Test& test = problem_.tests[at];
+        const Aggregation aggregation = problem_.groups[test.group].aggregation;
+        const bool has_points =
+            problem_.rules.scored && (aggregation == Aggregation::sum || aggregation == Aggregation::average);
+        if (!test.sample && !has_points && !is_useful(at) && !groups_with_a_test.insert(test.group).second)
+            spare.push_back(test.name);
+    }
+    return spare;
 }
 
 }  // namespace gavel::strength

@@ -1,39 +1,45 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
-#include "checker/cache/store.h"
+#include "checker/cache/memo.h"
+#include "checker/grade/scoreboard.h"
+#include "testgen/gate/places.h"
+#include "testgen/strength/strength.h"
 #include "testgen/strength/suspect.h"
 
 namespace gavel::strength {
 
-// A problem's stored tests, as a trap for suspects. What they catch is kept in the results store for later runs.
-// Threads share one. The problem and the judge must outlive it.
+// A problem's stored tests, and which suspects they catch. A suspect is caught when it loses what it must: the verdict,
+// or in a scored problem some points, and all that the package expects it to lose. Threads share one. What it is given
+// must outlive it.
 class TestSet {
 public:
-    TestSet(const Problem& problem, const Judge& judge, Store& store, Warn warn);
+    TestSet(Engine& engine, const Problem& problem, const Judge& judge, Memo& memo, Warn note_unchecked);
 
-    // Gives the suspect the fate that an earlier run found, if that still holds.
-    bool recall(Suspect& suspect);
-    // Gives it its fate, unless `deadline` comes first or its solution fails a test.
-    void try_on(Suspect& suspect, Clock::time_point deadline);
-    // Whether a survivor also passes in a normal build, under the problem's own limits. If not, it gets its new fate.
-    bool confirm_survival(Suspect& suspect);
-
-    // A solution with a wrong answer or a crash on a test.
-    struct Failure {
-        const Solution* solution = nullptr;
-        std::size_t test = 0;
-        Baseline run;
-    };
+    // Runs the solution on every test, up to one that it fails.
+    void try_on(Solution& solution, unsigned jobs);
+    // Gives the suspect its status, from a normal build under the problem's own limits.
+    void try_on(Suspect& suspect);
+    // The same in the quickest way, unless `deadline` comes first or the mutant's solution fails a test.
+    void screen_mutant(Suspect& mutant, Clock::time_point deadline);
+    // Gives the mutant the status that an earlier run found, if that still holds.
+    bool recall(Suspect& mutant);
+    // Whether a survivor would lose more by failing a new test in that place.
+    bool would_cost(const Suspect& suspect, const Place& place);
 
     // These are for when no thread is at work.
-    const std::vector<Failure>& failures() const { return failures_; }
+    // The solutions with a wrong answer or a crash on a test.
+    const std::vector<Disagreement>& failures() const { return failures_; }
     // By site; empty unless the solution has run on every test.
     std::vector<bool> sites_missed(const Solution& solution) const;
-    bool has_caught_any(std::size_t test) const { return records_[test].catches > 0; }
+    // Those that could go, as far as the suspects can tell. The `needed` are not among them.
+    Words spare_tests(const std::vector<std::size_t>& needed) const;
 
 private:
+    using Failed = std::set<std::size_t>;
+
     struct Record {
         std::string key;
         double cost = 0;  // in about milliseconds
@@ -41,21 +47,26 @@ private:
         std::uint64_t catches = 0;
     };
 
+    Outcome outcome_of(const Failed& failed);
+    bool is_caught(const Suspect& suspect, const Failed& failed);
     std::vector<std::size_t> order_for(const Suspect& suspect);
+    std::optional<Baseline> run_plain(Solution& solution, std::size_t test);
     const Baseline* baseline(Solution& solution, std::size_t test);
-    Baseline stored_baseline(Solution& solution, std::size_t test);
-    void settle(Suspect& suspect, Fate fate, std::optional<std::size_t> test = std::nullopt);
+    void run_tests(Suspect& suspect, const std::function<std::optional<Screening>(std::size_t test)>& run);
+    void settle(Suspect& suspect, Status status, const Failed& failed);
 
     const Problem& problem_;
     const Judge& judge_;
-    Store& store_;
-    Warn warn_;
+    const Grader grader_;
+    Memo& memo_;
+    Warn note_unchecked_;
     std::string key_;  // of all the tests
-    std::atomic<bool> warned_of_fault_{false};
+    std::atomic<bool> had_fault_{false};
     std::mutex mutex_;
     std::vector<Record> records_;
+    std::map<Failed, Outcome> outcomes_;
     std::map<std::pair<const Solution*, std::size_t>, Baseline> baselines_;
-    std::vector<Failure> failures_;
+    std::vector<Disagreement> failures_;
 };
 
 }  // namespace gavel::strength

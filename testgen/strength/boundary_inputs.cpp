@@ -1,4 +1,4 @@
-#include "testgen/strength/witnesses.h"
+#include "testgen/strength/boundary_inputs.h"
 
 #include <fmt/core.h>
 
@@ -12,14 +12,14 @@ namespace {
 
 constexpr std::size_t most_small_inputs = 30;
 
-class WitnessFinder {
+class BoundaryFinder {
 public:
-    WitnessFinder(const WitnessSearch& search, const std::vector<Bound>& bounds) : search_(search), bounds_(bounds) {
+    BoundaryFinder(const BoundarySearch& search, const std::vector<Bound>& bounds) : search_(search), bounds_(bounds) {
         for (const Bound& bound : bounds) wanted_.push_back(!bound.reached);
     }
 
     bool wants(std::size_t bound) const { return wanted_[bound]; }
-    std::vector<Witness> take() { return std::move(found_); }
+    std::vector<PlacedInput> take() { return std::move(found_); }
 
     // The least and the largest inputs reach many bounds at once, which keeps the new tests few.
     void try_extremes(const Place* place) {
@@ -100,29 +100,28 @@ private:
 
     void consider(const Blob& input, const Place* place) {
         if (place != nullptr && !search_.places.allows(*place, input)) return;
-        const Witness witness{input, place != nullptr ? place : search_.places.home_of(input)};
-        if (witness.place == nullptr) return;
+        const PlacedInput placed{input, place != nullptr ? place : search_.places.home_of(input)};
+        if (placed.place == nullptr) return;
         if (input.size() <= kibibytes(1) && small_.size() < most_small_inputs) small_.push_back(input);
-        const std::vector<bool> reached = bounds_reached_by(search_.reader, witness, bounds_);
         bool is_useful = false;
-        for (std::size_t at = 0; at < bounds_.size(); ++at) {
-            is_useful |= wanted_[at] && reached[at];
-            wanted_[at] = wanted_[at] && !reached[at];
+        for (const std::size_t at : bounds_reached_by(search_.reader, placed, bounds_)) {
+            is_useful |= wanted_[at];
+            wanted_[at] = false;
         }
-        if (is_useful) found_.push_back(witness);
+        if (is_useful) found_.push_back(placed);
     }
 
-    const WitnessSearch& search_;
+    const BoundarySearch& search_;
     const std::vector<Bound>& bounds_;
     std::vector<bool> wanted_;
-    std::vector<Witness> found_;
+    std::vector<PlacedInput> found_;
     std::vector<Blob> small_;  // valid in the place that is being searched
 };
 
 }  // namespace
 
-std::vector<Witness> find_witnesses(const WitnessSearch& search, std::vector<Bound>& bounds) {
-    WitnessFinder finder(search, bounds);
+std::vector<PlacedInput> find_boundary_inputs(const BoundarySearch& search, std::vector<Bound>& bounds) {
+    BoundaryFinder finder(search, bounds);
     std::vector<const Place*> tried;
     std::vector<Bound> possible;
     // The groups come last in the list, and what is found for them may reach the whole problem's bounds too.
@@ -135,19 +134,18 @@ std::vector<Witness> find_witnesses(const WitnessSearch& search, std::vector<Bou
     return finder.take();
 }
 
-std::vector<bool> bounds_reached_by(const BoundReader& reader, const Witness& witness,
-                                    const std::vector<Bound>& bounds) {
-    std::vector<bool> reached(bounds.size());
-    for (const Place* const place : {witness.place, static_cast<const Place*>(nullptr)}) {
-        const auto is_open = [&](const Bound& bound) { return bound.place == place && !bound.reached; };
-        if (std::ranges::none_of(bounds, is_open)) continue;
-        for (const Bound& met : reader.of_input(witness.input, place)) {
-            for (std::size_t at = 0; met.reached && at < bounds.size(); ++at) {
-                const Bound& bound = bounds[at];
-                if (is_open(bound) && bound.is_like(met) && (bound.value.empty() || bound.value == met.value))
-                    reached[at] = true;
-            }
-        }
+std::vector<std::size_t> bounds_reached_by(const BoundReader& reader, const PlacedInput& placed,
+                                           const std::vector<Bound>& bounds) {
+    std::map<const Place*, std::vector<Bound>> met;
+    std::vector<std::size_t> reached;
+    for (std::size_t at = 0; at < bounds.size(); ++at) {
+        const Bound& bound = bounds[at];
+        if (bound.reached || (bound.place != nullptr && bound.place != placed.place)) continue;
+        if (!met.contains(bound.place)) met[bound.place] = reader.of_input(placed.input, bound.place);
+        const auto reaches_it = [&](const Bound& each) {
+            return each.reached && bound.is_like(each) && (bound.value.empty() || bound.value == each.value);
+        };
+        if (std::ranges::any_of(met[bound.place], reaches_it)) reached.push_back(at);
     }
     return reached;
 }

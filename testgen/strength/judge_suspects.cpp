@@ -1,4 +1,4 @@
-#include "testgen/strength/lineup.h"
+#include "testgen/strength/judge_suspects.h"
 
 #include <algorithm>
 #include <numeric>
@@ -76,8 +76,8 @@ private:
 
 }  // namespace
 
-void line_up(TestSet& tests, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
-             const LineupOptions& options) {
+void judge_suspects(TestSet& tests, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
+                    const JudgingOptions& options) {
     const std::size_t submissions = suspects.size();
     Turns turns;
     std::size_t recalled = 0;
@@ -99,13 +99,13 @@ void line_up(TestSet& tests, std::deque<Solution>& solutions, std::deque<Suspect
     const auto count_one = [&] { options.events.progress({Stage::grading, ++done, submissions + most}); };
     const Clock::time_point start = Clock::now();
     parallel_for(options.jobs, submissions, [&](std::size_t at) {
-        if (!tests.recall(suspects[at])) tests.try_on(suspects[at], Clock::time_point::max());
+        tests.try_on(suspects[at]);
         count_one();
     });
     const Duration delay = since(start);
     const auto judge_mutant = [&](Suspect& suspect) {
-        tests.try_on(suspect, options.deadline + delay);
-        if (suspect.fate != Fate::survived) suspect.release();
+        tests.screen_mutant(suspect, options.deadline + delay);
+        if (suspect.status != Status::survived) suspect.release();
         count_one();
     };
     run_workers(options.jobs, [&] {

@@ -1,0 +1,361 @@
+#include "testgen/strength/gap_search.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "checker/support/manifest.h"
+#include "checker/support/parallel.h"
+#include "testgen/strength/thresholds.h"
+#include "testgen/stress/search.h"
+
+namespace gavel::strength {
+namespace {
+
+constexpr Bytes largest_small_input = kibibytes(16);
+constexpr int threshold_attempts = 4;
+constexpr std::size_t most_kept_inputs = 200;
+constexpr int most_close_calls = 3;             // inputs that are kept for one suspect
+constexpr std::uint64_t agreement_cases = 200;  // tried on the solutions even if no suspect survived
+constexpr std::uint64_t hopeless_after = 20;    // cases in a row that could not be made
+
+// The time that one program has had. Small cases and large ones are counted apart, as one of the large costs as much
+// as hundreds of the small.
+struct TimeShare {
+    double small_share = 1;
+    double large_share = 0.3;
+    Duration on_small{};
+    Duration on_large{};
+};
+
+struct Survivor {
+    Suspect* suspect = nullptr;
+    TimeShare time;
+    std::vector<std::int64_t> thresholds;
+    int close_calls = 0;
+};
+
+struct NextCase {
+    enum class Kind : std::uint8_t {
+        drawn,
+        varied,  // from the input in `test`
+        // The rest are used as they are, and on every survivor.
+        chosen,
+        proven,  // it has shown a gap, and has its answer
+    };
+
+    Kind kind = Kind::drawn;
+    Case test;
+    bool is_shrunk = false;
+    std::size_t source = 0;
+    std::uint64_t number = 0;              // in that source
+    std::vector<std::int64_t> thresholds;  // one of these goes into a varied input, if there are any
+
+    bool is_for_all() const { return kind >= Kind::chosen; }
+};
+
+class GapSearch {
+public:
+    GapSearch(const Judge& judge, Prover& prover, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
+              const GapSearchOptions& options, GapSearchTally& tally)
+        : judge_(judge), prover_(prover), options_(options), tally_(tally) {
+        for (const Blob& input : options.saved_inputs) queue_.push_back({Kind::chosen, {input}, true});
+        for (const PlacedInput& each : options.boundary_inputs) queue_.push_back({Kind::chosen, {each.input}});
+        for (Solution& solution : solutions) {
+            if (!solution.fails_a_test) solutions_.emplace_back(&solution, TimeShare());
+            if (!solution.fails_a_test && solution.role == Solution::Role::accepted_reference) reference_ = &solution;
+        }
+        for (Suspect& suspect : suspects) {
+            if (suspect.status != Status::survived) continue;
+            // A submission is far likelier to be wrong than a mutant that the tests let through.
+            const Mutation* const mutation = suspect.mutation();
+            Survivor& survivor =
+                survivors_.emplace_back(Survivor{&suspect, mutation == nullptr              ? TimeShare{8, 8}
+                                                           : mutation->needs_large_inputs() ? TimeShare{0.5, 2}
+                                                                                            : TimeShare{}});
+            if (mutation != nullptr && options.can_validate)
+                survivor.thresholds = suspect.solution->thresholds_near(*mutation);
+        }
+    }
+
+    void run() {
+        search({.duration = options_.time, .jobs = options_.jobs}, [&](std::uint64_t) {
+            std::optional<NextCase> next = choose_case();
+            if (next && complete(*next)) try_case(*next);
+            const auto seconds = [](Duration time) { return static_cast<std::uint64_t>(in_seconds(time)); };
+            options_.events.progress({Stage::searching, seconds(std::min(since(start_), options_.time)),
+                                      seconds(options_.time),
+                                      fmt::format("{}, {}", plural(tally_.cases, "case"), plural(gaps_, "gap"))});
+            return next.has_value();
+        });
+        std::deque<NextCase> left = std::exchange(queue_, {});
+        std::erase_if(left, [](const NextCase& each) { return each.kind != Kind::proven; });
+        parallel_for(options_.jobs, left.size(), [&](std::size_t at) {
+            left[at].is_shrunk = true;
+            try_case(left[at]);
+        });
+    }
+
+private:
+    using Kind = NextCase::Kind;
+
+    bool is_late() const { return since(start_) > options_.time; }
+    bool gives_up_on(const NextCase& next) const {
+        return prover_.solutions_disagree() || (is_late() && next.kind != Kind::proven);
+    }
+
+    std::optional<NextCase> choose_case() {
+        const std::lock_guard lock(mutex_);
+        bool has_survivors = false;
+        std::vector<std::int64_t> thresholds;
+        shares_ = static_cast<double>(solutions_.size());
+        for (const Survivor& survivor : survivors_) {
+            if (survivor.suspect->status != Status::survived) continue;
+            has_survivors = true;
+            thresholds.insert(thresholds.end(), survivor.thresholds.begin(), survivor.thresholds.end());
+            shares_ += survivor.time.small_share;
+        }
+        if (prover_.solutions_disagree() || misses_ >= hopeless_after || (!has_survivors && made_ >= agreement_cases))
+            return std::nullopt;
+        NextCase next{.source = drawn_ % options_.sources.size(), .number = drawn_ / options_.sources.size()};
+        if (!queue_.empty()) {
+            next = std::move(queue_.front());
+            queue_.pop_front();
+        } else if (made_ == options_.most_cases ||
+                   next.number >= source_of(next).inputs->count().value_or(UINT64_MAX)) {
+            return std::nullopt;
+        } else if (++made_ % 4 == 0 && !kept_.empty()) {
+            next.kind = Kind::varied;
+            next.test.input = kept_[random_.below(kept_.size())];
+        } else if (made_ % 4 == 2 && recent_ && !thresholds.empty()) {
+            next.kind = Kind::varied;
+            next.test.input = *recent_;
+            next.thresholds = std::move(thresholds);
+        } else {
+            ++drawn_;
+        }
+        return next;
+    }
+
+    const Cases& source_of(const NextCase& next) const { return options_.sources[next.source]; }
+
+    std::optional<Blob> input_for(const NextCase& next) {
+        const InputDomain& inputs = *source_of(next).inputs;
+        if (next.kind != Kind::varied) return next.is_for_all() ? next.test.input : inputs.make(next.number);
+        Random random(options_.seed + ++variations_, "thresholds");
+        for (int attempt = 0; attempt < threshold_attempts && !next.thresholds.empty(); ++attempt) {
+            std::optional<Blob> planted = with_threshold(next.test.input, next.thresholds, random);
+            if (planted && !inputs.reject(*planted) && prover_.is_valid(*planted)) return planted;
+        }
+        for (const Cases& source : options_.sources) {
+            std::optional<Blob> varied = source.inputs->vary(next.test.input, ++variations_);
+            if (varied && varied->fd() != next.test.input.fd()) return varied;
+        }
+        return std::nullopt;
+    }
+
+    // Gives the case its input and its answer. False if it cannot have them, or nobody has time for it.
+    bool complete(NextCase& next) {
+        if (next.kind == Kind::proven) return true;
+        const Cases& source = source_of(next);
+        Unanswered why;
+        try {
+            const std::optional<Blob> input = input_for(next);
+            if (!input || (!next.is_for_all() && !is_wanted(*input))) return false;
+            next.test = {*input, {}, source.options, false};
+            if (reference_ != nullptr && prover_.may_hang(*reference_, next.test)) return false;
+            next.test = source.answer(*input, true, &why);
+            misses_ = 0;
+        } catch (const ReferenceFailed& failure) {
+            why.reason = "the reference failed on them";
+            note_miss(failure.what());
+            if (reference_ == nullptr && !failure.broke_a_limit && prover_.is_valid(next.test.input))
+                prover_.note_failure("the reference",
+                                     {0, next.test, {.verdict = Verdict::RTE, .message = failure.what()}});
+        } catch (const JudgeError& error) {
+            note_miss(error.what());
+            return false;
+        }
+        if (!next.test.answered && reference_ != nullptr && is_due(unanswered_time_, next.test.input)) {
+            const Clock::time_point start = Clock::now();
+            prover_.examine(*reference_, source, {next.number, next.test}, {});
+            charge(unanswered_time_, next.test.input, since(start));
+        }
+        const std::lock_guard lock(mutex_);
+        if (next.test.input.size() <= kibibytes(1)) recent_ = next.test.input;
+        next.test.answered ? ++tally_.cases : ++tally_.unanswered[why.reason];
+        return next.test.answered;
+    }
+
+    void note_miss(const std::string& obstacle) {
+        const std::lock_guard lock(mutex_);
+        if (++misses_ == hopeless_after) tally_.obstacle = obstacle;
+    }
+
+    // It takes dozens of answers, so it gets a tenth of the time.
+    void look_for_step(const NextCase& next) {
+        std::unique_lock lock(mutex_);
+        if (!options_.can_validate || next.test.input.size() > kibibytes(1) ||
+            on_steps_ > since(start_) * options_.jobs / 10)
+            return;
+        Random random(random_.next());
+        lock.unlock();
+        const Clock::time_point start = Clock::now();
+        const auto answer_of = [&](const Blob& input) -> std::optional<std::string> {
+            try {
+                if (gives_up_on(next) || source_of(next).inputs->reject(input)) return std::nullopt;
+                const Case answered = source_of(next).answer(input, true);
+                return answered.answered ? std::optional(answered.answer.text()) : std::nullopt;
+            } catch (const JudgeError&) {
+                return std::nullopt;
+            }
+        };
+        const std::vector<Blob> pair = step_in_answer(next.test.input, answer_of, random);
+        lock.lock();
+        for (const Blob& input : pair) queue_.push_back({Kind::chosen, {input}, false, next.source, next.number});
+        on_steps_ += since(start);
+    }
+
+    // Each program may use its share of the time so far, and of a little that is still to come. So a slow one sees
+    // some of the cases, and holds nobody up.
+    bool is_due(const TimeShare& time, const Blob& input) {
+        const std::lock_guard lock(mutex_);
+        const Duration each = scaled((since(start_) + options_.time / 10) * options_.jobs, 1 / std::max(shares_, 1.0));
+        return input.size() <= largest_small_input ? time.on_small <= scaled(each, time.small_share)
+                                                   : time.on_large <= scaled(each, time.large_share);
+    }
+
+    bool is_wanted(const Blob& input) {
+        return std::ranges::any_of(solutions_, [&](const auto& each) { return is_due(each.second, input); }) ||
+               std::ranges::any_of(survivors_, [&](const Survivor& each) {
+                   return each.suspect->status == Status::survived && is_due(each.time, input);
+               });
+    }
+
+    void charge(TimeShare& time, const Blob& input, Duration spent) {
+        const std::lock_guard lock(mutex_);
+        (input.size() <= largest_small_input ? time.on_small : time.on_large) += spent;
+    }
+
+    void keep(const Blob& input) {
+        const std::lock_guard lock(mutex_);
+        if (kept_.size() == most_kept_inputs) random_.take_from(kept_);
+        kept_.push_back(input);
+    }
+
+    // The mutants of the solution that get this case, or with none, the submissions.
+    std::vector<Survivor*> due_survivors(const Solution* solution, const NextCase& next) {
+        std::vector<Survivor*> due;
+        for (Survivor& survivor : survivors_) {
+            if (survivor.suspect->solution == solution && survivor.suspect->status == Status::survived &&
+                (next.is_for_all() || is_due(survivor.time, next.test.input)))
+                due.push_back(&survivor);
+        }
+        return due;
+    }
+
+    void try_case(const NextCase& next) {
+        const Blob& input = next.test.input;
+        if (!try_survivors(due_survivors(nullptr, next), next, nullptr)) return;
+        for (auto& [solution, time] : solutions_) {
+            const std::vector<Survivor*> due = due_survivors(solution, next);
+            // One that has hung would only cost more time, unless it is the reference, which has answered this case.
+            const bool is_left_out = solution->hangs && solution != reference_ && next.kind != Kind::proven;
+            if (gives_up_on(next) || is_left_out || (due.empty() && !is_due(time, input))) continue;
+            const Clock::time_point start = Clock::now();
+            std::optional<Baseline> baseline = due.empty() ? std::nullopt : run_probed(judge_, *solution, next.test);
+            if (!baseline)
+                baseline = prover_.examine(*solution, source_of(next), {next.number, next.test}, shrink_time());
+            const Duration each = since(start) / (due.size() + 1);
+            charge(time, input, each);
+            for (Survivor* const survivor : due) charge(survivor->time, input, each);
+            if (!baseline) continue;
+            if (solution->note_coverage(baseline->trace) && input.size() <= largest_small_input) keep(input);
+            if (!try_survivors(due, next, &*baseline)) return;
+        }
+        if (!next.is_for_all()) look_for_step(next);
+    }
+
+    Duration shrink_time() const {
+        return is_late() ? Duration() : std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
+    }
+
+    // False if the case has shown a gap, and has gone back into the queue behind its shrunk form.
+    bool try_survivors(const std::vector<Survivor*>& due, const NextCase& next, const Baseline* baseline) {
+        for (Survivor* const survivor : due) {
+            if (gives_up_on(next)) break;
+            const Clock::time_point start = Clock::now();
+            const std::optional<Case> found = try_survivor(*survivor, next, baseline);
+            charge(survivor->time, next.test.input, since(start));
+            if (!found) continue;
+            ++gaps_;
+            options_.on_gap(*found);
+            const bool is_queued = next.kind != Kind::proven && queue_proven(next, next.test);
+            if (found->input.fd() != next.test.input.fd()) queue_proven(next, *found);
+            if (is_queued) return false;
+        }
+        return true;
+    }
+
+    bool queue_proven(const NextCase& origin, const Case& test) {
+        const bool is_shrunk =
+            test.input.fd() == origin.test.input.fd() ? origin.is_shrunk : test.input.size().count < 100;
+        const std::lock_guard lock(mutex_);
+        if (!proven_.insert(fingerprint(test.input)).second) return false;
+        queue_.push_front({Kind::proven, test, is_shrunk, origin.source, origin.number});
+        return true;
+    }
+
+    std::optional<Case> try_survivor(Survivor& survivor, const NextCase& next, const Baseline* baseline) {
+        Suspect& suspect = *survivor.suspect;
+        ++suspect.cases;
+        if (suspect.status != Status::survived ||
+            (baseline != nullptr && baseline->trace.misses(suspect.mutation()->site)))
+            return std::nullopt;
+        const Screening screening = screen(judge_, suspect, next.test, baseline);
+        if (screening.verdict == Verdict::AC && !screening.came_close) return std::nullopt;
+        if (screening.verdict != Verdict::AC && screening.verdict != Verdict::JE) {
+            const Duration time = next.is_shrunk ? Duration() : shrink_time();
+            if (auto found = prover_.prove(suspect, source_of(next), {next.number, next.test}, time)) return found;
+        }
+        std::unique_lock lock(mutex_);
+        const bool is_worth_keeping = ++survivor.close_calls <= most_close_calls;
+        lock.unlock();
+        if (is_worth_keeping) keep(next.test.input);
+        return std::nullopt;
+    }
+
+    const Judge& judge_;
+    Prover& prover_;
+    const GapSearchOptions& options_;
+    GapSearchTally& tally_;
+    const Clock::time_point start_ = Clock::now();
+    std::vector<std::pair<Solution*, TimeShare>> solutions_;
+    Solution* reference_ = nullptr;  // if it is an accepted solution, and so must answer every valid input
+    std::vector<Survivor> survivors_;
+    std::atomic<std::uint64_t> gaps_{0};
+    std::atomic<std::uint64_t> misses_{0};
+    std::atomic<std::uint64_t> variations_{0};
+
+    std::mutex mutex_;
+    std::deque<NextCase> queue_;
+    std::set<std::string> proven_;  // the inputs' fingerprints
+    std::vector<Blob> kept_;        // inputs that reached something new or came close, to be varied
+    std::optional<Blob> recent_;    // a small input
+    TimeShare unanswered_time_;
+    Duration on_steps_{};
+    Random random_{options_.seed, "hunt"};
+    std::uint64_t made_ = 0;
+    std::uint64_t drawn_ = 0;
+    double shares_ = 0;
+};
+
+}  // namespace
+
+void search_for_gaps(const Judge& judge, Prover& prover, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
+                     const GapSearchOptions& options, GapSearchTally& tally) {
+    GapSearch(judge, prover, solutions, suspects, options, tally).run();
+}
+
+}  // namespace gavel::strength
