@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/language/lexer.h"
 #include "checker/support/blob.h"
 #include "checker/support/encoding.h"
 
@@ -10,87 +11,90 @@ namespace {
 
 using Outlines = std::vector<const SourceOutline*>;
 
-bool is_name_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80) != 0;
-}
-
-std::vector<std::string_view> names_in(std::string_view line) {
-    std::vector<std::string_view> names;
-    for (auto at = line.begin(); (at = std::find_if(at, line.end(), is_name_character)) != line.end();) {
-        const auto end = std::find_if_not(at, line.end(), is_name_character);
-        names.emplace_back(at, end);
-        at = end;
-    }
-    return names;
+// A language that the user added is read as the one whose files it takes, or else as C++. So is a header.
+Syntax syntax_for(const Language* language) {
+    if (language == nullptr) return Syntax::cpp;
+    const auto takes = [&](std::string_view extension) {
+        return std::ranges::any_of(language->extensions,
+                                   [&](const std::string& own) { return own.ends_with(extension); });
+    };
+    return syntax_of(language->name)
+        .value_or(takes("py")   ? Syntax::python
+                  : takes("js") ? Syntax::javascript
+                                : Syntax::cpp);
 }
 
 // A script has no main function: it starts at whichever file no other imports.
 bool is_script(const Language& language) {
-    const auto has = [&](std::string_view extension) {
-        return std::ranges::any_of(language.extensions,
-                                   [&](const std::string& own) { return own.ends_with(extension); });
-    };
-    return has("py") || has("js");
+    return syntax_for(&language) == Syntax::python || syntax_for(&language) == Syntax::javascript;
 }
 
-// Compiled together, these see each other's names with no import.
-bool shares_names(const Language* language) {
-    return language != nullptr && language->jvm;
+// Past either end there are only `end` tokens.
+struct Code {
+    std::string_view text;
+    Syntax syntax;
+    std::vector<SourceToken> tokens = lex(syntax, text);
+
+    const SourceToken& operator[](std::size_t at) const { return tokens[std::min(at, tokens.size() - 1)]; }
+    std::string_view rest_of_line(std::size_t at) const {
+        const std::string_view rest = text.substr(tokens[at].begin, 1000);
+        return rest.substr(0, rest.find('\n'));
+    }
+};
+
+bool starts_import(const Code& code, std::size_t at) {
+    const SourceToken& next = code[at + 1];
+    if (code[at].is("mod")) return code.syntax == Syntax::rust && next.is_name();
+    if (code[at].is("require")) return next.is("(");
+    if (!code[at].is("from")) return code[at].is("import");
+    return code.syntax == Syntax::python ? code[at - 1].is_any({"", ";", ":"})
+                                         : next.kind == SourceToken::Kind::literal;
 }
 
-// Only a statement counts: "(a + b) % mod" must not make b.py a part of a.py.
-bool is_import(std::string_view statement, const std::vector<std::string_view>& names) {
-    if (contains(statement, "require(") || contains(statement, "import(")) return true;
-    if (names.size() < 2 || contains(statement, "=")) return false;
-    if (names[0] == "import" || names[0] == "mod" || (names[0] == "pub" && contains(statement, " mod "))) return true;
-    if (contains(statement, ": import ")) return true;
-    if (names[0] == "from" && contains(statement, " import")) return true;
-    const bool may_name_file = statement.starts_with('}') || names[0] == "export";
-    return may_name_file && (contains(statement, "from '") || contains(statement, "from \""));
-}
-
-void note_mentions(std::string_view line, SourceOutline& outline) {
-    const auto names = names_in(line);
-    if (names.empty()) return;
-    if (line.starts_with('#') && !line.starts_with("#[")) {
-        const auto quoted = split(line, '"');
-        if (names[0] != "include" || quoted.size() < 3) return;
-        if (std::ranges::count(outline.includes, quoted[1]) == 0) outline.includes.emplace_back(quoted[1]);
-        outline.mentions.insert(Path(quoted[1]).stem());
-        return;
+void note_mentions(const Code& code, SourceOutline& outline) {
+    constexpr std::size_t most_mentions = 2000;
+    // Compiled together, the files of such a program see each other's names with no import.
+    const bool shares_names = outline.language != nullptr && outline.language->jvm;
+    std::size_t import_end = 0;  // in the text
+    for (std::size_t at = 0;
+         at < code.tokens.size() && outline.mentions.size() + outline.includes.size() < most_mentions; ++at) {
+        const SourceToken& token = code[at];
+        const bool is_literal = token.kind == SourceToken::Kind::literal;
+        if (token.is_any({"", ";"})) import_end = 0;
+        if (token.in_directive) {
+            if (!is_literal || !code[at - 1].is("include")) continue;
+            const std::string name(token.text.substr(1, token.text.size() - 2));
+            if (std::ranges::count(outline.includes, name) == 0) outline.includes.push_back(name);
+            outline.mentions.insert(Path(name).stem());
+        } else if (starts_import(code, at)) {
+            import_end = code.syntax == Syntax::python ? code.text.size() : token.begin + code.rest_of_line(at).size();
+        } else if (is_literal && token.begin < import_end) {
+            outline.mentions.insert(Path(token.text.substr(1, token.text.size() - 2)).stem());
+        } else if (token.is_name() &&
+                   (token.begin < import_end || (shares_names && token.text[0] >= 'A' && token.text[0] <= 'Z'))) {
+            outline.mentions.emplace(token.text);
+        }
     }
-    for (const std::string_view name : names) {
-        if (shares_names(outline.language) && name[0] >= 'A' && name[0] <= 'Z') outline.mentions.emplace(name);
-    }
-    for (const std::string_view statement : split(line.substr(0, line.find(" #")), ';')) {
-        const auto used = names_in(statement);
-        if (!is_import(trim(statement), used)) continue;
-        for (const std::string_view name : used) outline.mentions.emplace(name);
-    }
-}
-
-bool defines_main(std::string_view text) {
-    constexpr std::string_view word = "main";
-    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos; at += word.size()) {
-        const bool starts_name = at == 0 || !is_name_character(text[at - 1]);
-        const std::size_t next = text.find_first_not_of(" \t\n", at + word.size());
-        if (starts_name && next != std::string_view::npos && text[next] == '(') return true;
-    }
-    return false;
 }
 
 // Whether a statement at the margin does something, where a module only has definitions and constants.
-bool is_action(std::string_view line) {
-    if (line.empty() || !is_name_character(line.front())) return false;
-    const std::string_view first = names_in(line).front();
-    if (std::ranges::count(split("def class function async export import from", ' '), first) > 0) return false;
-    return std::ranges::count(split("if for while with try", ' '), first) > 0 || line.find('(') < line.find('=');
+bool starts_action(const Code& code, std::size_t at) {
+    const SourceToken& first = code[at];
+    if (!first.is_name() || (first.begin > 0 && code.text[first.begin - 1] != '\n')) return false;
+    if (first.is_any({"def", "class", "function", "async", "export", "import", "from"})) return false;
+    const std::string_view line = code.rest_of_line(at);
+    return first.is_any({"if", "for", "while", "with", "try"}) || line.find('(') < line.find('=');
 }
 
-bool runs_by_itself(std::string_view script) {
-    const auto has = [&](std::string_view part) { return contains(script, part); };
-    return std::ranges::any_of(split("input( stdin open(0 readFileSync(0", ' '), has) &&
-           std::ranges::any_of(split(script, '\n'), is_action);
+bool reads_input(const Code& code, std::size_t at) {
+    const SourceToken& token = code[at];
+    const bool is_called = code[at + 1].is("(");
+    return token.is("stdin") || contains(token.text, "/dev/stdin") || (is_called && token.text.ends_with("input")) ||
+           (is_called && token.is_any({"open", "readFileSync"}) && code[at + 2].is("0"));
+}
+
+bool starts_main(const Code& code, std::size_t at) {
+    return code[at].is("main") && code[at + 1].is("(");
 }
 
 // What other files call it: a package's own file goes by the folder's name.
@@ -150,13 +154,17 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
-    SourceOutline outline{file, language,
-                          language != nullptr && (is_script(*language) ? runs_by_itself(text) : defines_main(text))};
-    for (const std::string_view line : split(text, '\n')) {
-        constexpr std::size_t most_mentions = 2000;
-        if (outline.mentions.size() + outline.includes.size() < most_mentions)
-            note_mentions(trim(line).substr(0, 1000), outline);
-    }
+    const Code code{text, syntax_for(language)};
+    const auto has = [&](const auto& is_it) {
+        for (std::size_t at = 0; at < code.tokens.size(); ++at) {
+            if (is_it(code, at)) return true;
+        }
+        return false;
+    };
+    SourceOutline outline{file, language};
+    if (language != nullptr)
+        outline.has_main = is_script(*language) ? has(reads_input) && has(starts_action) : has(starts_main);
+    note_mentions(code, outline);
     return outline;
 }
 
