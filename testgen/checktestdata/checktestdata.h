@@ -21,7 +21,7 @@ constexpr std::size_t most_digits = 1'000'000;  // of a number
 struct Script;
 
 // `file` is for messages. Throws InputError.
-std::shared_ptr<const Script> parse_script(std::string text, std::string file);
+std::shared_ptr<const Script> parse_script(std::string_view text, std::string file);
 
 struct RunLimits {
     std::chrono::milliseconds time = std::chrono::seconds(60);

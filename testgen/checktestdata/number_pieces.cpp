@@ -1,11 +1,9 @@
-#include "testgen/checktestdata/number_pieces.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <climits>
 
-#include "testgen/spec/spec.h"
+#include "testgen/checktestdata/pieces.h"
 
 namespace gavel::ctd {
 namespace {

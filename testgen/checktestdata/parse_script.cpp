@@ -4,10 +4,11 @@
 #include <map>
 
 #include "testgen/checktestdata/script.h"
-#include "testgen/checktestdata/script_tokens.h"
 
 namespace gavel::ctd {
 namespace {
+
+using spec::Token;
 
 const std::map<std::string, Verb>& verbs() {
     static const std::map<std::string, Verb> all{
@@ -22,12 +23,12 @@ const std::map<std::string, Verb>& verbs() {
 
 class ScriptParser {
 public:
-    ScriptParser(Script& script, std::string text) : script_(script), tokens_(std::move(text), script.file) {}
+    ScriptParser(Script& script, std::string_view text) : script_(script), tokens_(text, script.file, script_syntax) {}
 
     void parse() {
         script_.commands = block();
         if (tokens_.peek().kind != Token::Kind::end)
-            tokens_.fail(tokens_.peek(), "this " + tokens_.peek().text + " belongs to no block");
+            tokens_.fail(tokens_.peek().span, "this " + tokens_.peek().text + " belongs to no block");
         script_.commands.push_back(
             {.line = script_.commands.empty() ? 1 : last_line_, .text = "the end of the script"});
     }
@@ -38,7 +39,7 @@ private:
     template <typename Parse>
     auto nested(const Parse& parse) {
         if (++depth_ > deepest_nesting) {
-            tokens_.fail(tokens_.peek(),
+            tokens_.fail(tokens_.peek().span,
                          fmt::format("blocks and brackets may be nested {} deep at most", deepest_nesting));
         }
         auto inner = parse();
@@ -50,23 +51,21 @@ private:
     auto at_token(const Token& token, const Make& make) {
         try {
             return make();
-        } catch (const Mismatch& error) {
-            tokens_.fail(token, error.what());
-        } catch (const OverLimit& error) {
-            tokens_.fail(token, error.what());
+        } catch (const ScriptError& error) {
+            tokens_.fail(token.span, error.what());
         }
     }
 
     void add_operand(Expression& whole, Expression operand) {
         const bool takes_tests = whole.op == Op::both || whole.op == Op::either || whole.op == Op::negation;
         if (operand.is_test() != takes_tests) {
-            tokens_.fail(tokens_.peek(),
+            tokens_.fail(tokens_.peek().span,
                          takes_tests ? "before this, !, && or || has a value where it needs a test, such as n != 0"
                                      : "before this, a test stands where a value is needed");
         }
         whole.height = std::max(whole.height, operand.height + 1);
         if (whole.height > longest_chain)
-            tokens_.fail(tokens_.peek(), fmt::format("at most {} operations may be chained", longest_chain));
+            tokens_.fail(tokens_.peek().span, fmt::format("at most {} operations may be chained", longest_chain));
         whole.operands.push_back(std::move(operand));
     }
 
@@ -109,22 +108,22 @@ private:
 
     Expression literal() {
         const Token token = tokens_.take();
-        if (token.kind == Token::Kind::string) return {.literal = token.text};
-        const bool is_real = token.kind == Token::Kind::real;
+        if (token.kind == Token::Kind::text) return {.literal = token.text};
+        const bool is_real = token.text.find_first_of(".eE") != std::string::npos;
         std::optional<Value> number =
             at_token(token, [&] { return is_real ? read_real(token.text) : read_integer(token.text); });
-        if (!number) tokens_.fail(token, "a number may have at most " + plural(most_digits, "digit"));
+        if (!number) tokens_.fail(token.span, "a number may have at most " + plural(most_digits, "digit"));
         if (!is_real && token.text.starts_with('0') && compare(Op::greater, *number, 7L)) {
-            tokens_.fail(token, "drop the leading zero, which can mean octal");
+            tokens_.fail(token.span, "drop the leading zero, which can mean octal");
         }
         if ((literal_bytes_ += bytes_in(*number)) > mebibytes(16).count)
-            tokens_.fail(token, "a script's numbers may take 16 MiB at most");
+            tokens_.fail(token.span, "a script's numbers may take 16 MiB at most");
         return {.literal = std::move(*number)};
     }
 
     Expression primary() {
         const Token::Kind kind = tokens_.peek().kind;
-        if (kind == Token::Kind::integer || kind == Token::Kind::real || kind == Token::Kind::string) return literal();
+        if (kind == Token::Kind::number || kind == Token::Kind::text) return literal();
         if (kind == Token::Kind::name) return variable();
         if (tokens_.accept("ISEOF")) return {.op = Op::at_end};
         if (tokens_.accept("-")) {
@@ -171,7 +170,7 @@ private:
     Expression value() {
         const Token first = tokens_.peek();
         Expression found = sum();
-        if (found.is_test()) tokens_.fail(first, "expected a value, but found a test");
+        if (found.is_test()) tokens_.fail(first.span, "expected a value, but found a test");
         return found;
     }
 
@@ -206,7 +205,7 @@ private:
         if (!tokens_.accept(",")) return;
         const Token first = tokens_.peek();
         command.separator.push_back(nested([&] { return heading(); }));
-        if (command.separator.front().verb >= Verb::repeat) tokens_.fail(first, "a separator cannot be a block");
+        if (command.separator.front().verb >= Verb::repeat) tokens_.fail(first.span, "a separator cannot be a block");
     }
 
     void assignments(Command& command) {
@@ -220,10 +219,10 @@ private:
 
     Command heading() {
         const Token first = tokens_.peek();
-        if (first.kind != Token::Kind::keyword || !verbs().contains(first.text)) {
+        if (first.kind != Token::Kind::symbol || !verbs().contains(first.text)) {
             Words known{"END", "ELSE"};
             for (const auto& verb : verbs()) known.push_back(verb.first);
-            tokens_.fail(first,
+            tokens_.fail(first.span,
                          fmt::format("{} is not a command{}", in_quotes(first.text), suggestion(first.text, known)));
         }
         Command command{.verb = verbs().at(tokens_.take().text), .line = first.line};
@@ -238,7 +237,9 @@ private:
             if (verb == Verb::repeat || verb == Verb::repeat_while) loop_arguments(command, first.text.ends_with('I'));
             tokens_.expect(")");
         }
-        command.text = tokens_.since(first);
+        constexpr std::size_t most_shown = 100;
+        const std::string text = tokens_.text_of(tokens_.since(first.span.begin));
+        command.text = printable_line(text.substr(0, most_shown)) + (text.size() > most_shown ? "..." : "");
         return command;
     }
 
@@ -251,7 +252,7 @@ private:
             command.body = nested([&] { return block(); });
             if (command.verb == Verb::branch && tokens_.accept("ELSE"))
                 command.otherwise = nested([&] { return block(); });
-            if (tokens_.peek().kind == Token::Kind::end) tokens_.fail(first, "this " + first.text + " has no END");
+            if (tokens_.peek().kind == Token::Kind::end) tokens_.fail(first.span, "this " + first.text + " has no END");
             last_line_ = tokens_.peek().line;
             tokens_.expect("END");
         }
@@ -259,7 +260,7 @@ private:
     }
 
     Script& script_;
-    ScriptTokens tokens_;
+    spec::Tokens tokens_;
     std::map<std::string, std::size_t> numbers_;  // of the variables
     std::size_t depth_ = 0;
     std::size_t last_line_ = 1;
@@ -268,9 +269,9 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const Script> parse_script(std::string text, std::string file) {
+std::shared_ptr<const Script> parse_script(std::string_view text, std::string file) {
     auto script = std::make_shared<Script>(Script{.file = std::move(file)});
-    ScriptParser(*script, std::move(text)).parse();
+    ScriptParser(*script, text).parse();
     return script;
 }
 

@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::size_t most_choices = 1500;
 
-bool suits_spec(char letter) {
-    return letter > ' ' && letter <= '~' && letter != '"';
-}
-
 std::optional<Words> all_pairs(const std::optional<Words>& firsts, const std::optional<Words>& seconds) {
     if (!firsts || !seconds || firsts->size() * seconds->size() > most_choices) return std::nullopt;
     Words pairs;
@@ -93,29 +89,12 @@ Piece glued(const Piece& first, const Piece& second) {
     return word;
 }
 
-// A dash comes last, where it is itself.
-std::string alphabet_text(const Letters& letters) {
-    const auto has = [&](char letter) {
-        return letter != '-' && suits_spec(letter) && letters[static_cast<std::size_t>(letter)];
-    };
-    std::string text;
-    for (char letter = '!'; letter <= '~'; ++letter) {
-        if (!has(letter)) continue;
-        const char first = letter;
-        while (has(static_cast<char>(letter + 1))) ++letter;
-        text += first;
-        if (letter > first + 1) text += '-';
-        if (letter > first) text += letter;
-    }
-    return letters['-'] ? text + "-" : text;
-}
-
 std::string word_text(const Piece& piece, std::vector<Omission>& omissions) {
-    const std::string alphabet = alphabet_text(piece.letters);
+    const std::string alphabet = spec::format_alphabet(piece.letters);
     if (alphabet.empty())
         throw Refusal(*piece.command, "a word needs letters of ASCII other than spaces and double quotes");
     for (std::size_t letter = 0; letter < piece.letters.size(); ++letter) {
-        if (!piece.letters[letter] || suits_spec(static_cast<char>(letter))) continue;
+        if (!piece.letters[letter] || spec::can_be_spelled(letter)) continue;
         omissions.push_back({piece.command, "spaces, double quotes and letters outside printable ASCII"});
         break;
     }
@@ -127,7 +106,7 @@ std::string word_text(const Piece& piece, std::vector<Omission>& omissions) {
 Words quoted_choices(const Piece& piece, std::vector<Omission>& omissions) {
     Words quoted;
     for (const std::string& word : piece.words) {
-        if (!word.empty() && std::ranges::all_of(word, suits_spec)) quoted.push_back('"' + word + '"');
+        if (!word.empty() && std::ranges::all_of(word, spec::can_be_spelled)) quoted.push_back('"' + word + '"');
     }
     if (quoted.empty())
         throw Refusal(*piece.command, "a text needs letters of ASCII other than spaces and double quotes");

@@ -38,6 +38,9 @@ struct Omission {
 
 // Every text that the piece can be, if there are few.
 std::optional<Words> words_of(const Piece& piece);
+// For INT, FLOAT or FLOATP. A bound that a spec cannot say gives way to the furthest value that it can have.
+// `rises` says that no value is below the first. Throws Refusal.
+Piece number_piece(const Command& command, Scope& scope, bool rises, std::vector<Omission>& omissions);
 // A choice, or else a word that allows more than the pattern does, of up to `longest` letters.
 Piece piece_for(const Pattern& pattern, const Command& command, std::size_t longest);
 // The same texts, and perhaps more, as a word. Throws Refusal.

@@ -8,6 +8,7 @@
 #include "testgen/checktestdata/checktestdata.h"
 #include "testgen/checktestdata/regex.h"
 #include "testgen/checktestdata/value.h"
+#include "testgen/spec/tokens.h"
 
 // A script, as parse_script() leaves it.
 namespace gavel::ctd {
@@ -61,6 +62,8 @@ struct Script {
     Words variables;
     std::vector<Command> commands;  // the last is EOF
 };
+
+extern const spec::Syntax script_syntax;
 
 using OnNumber = std::function<void(const Command&, const Value&)>;
 

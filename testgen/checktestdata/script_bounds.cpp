@@ -15,8 +15,7 @@ std::optional<Value> constant_in(const Expression& expression, Evaluator& evalua
     try {
         Value value = evaluator.value(expression);
         if (!std::holds_alternative<std::string>(value)) return value;
-    } catch (const Mismatch&) {  // no valid input gets to it
-    } catch (const OverLimit&) {
+    } catch (const ScriptError&) {  // no valid input gets to it
     }
     return std::nullopt;
 }
@@ -28,8 +27,9 @@ std::vector<spec::Bound> bounds_met(const Script& script, std::string_view input
     std::multimap<const Command*, std::pair<Value, std::size_t>> watched;  // a value, and its place in `bounds`
     std::map<std::size_t, int> numbers_on_line;
     Evaluator evaluator(script, {});
-    const auto watch = [&](const Command& command) {
-        if (command.verb != Verb::integer && command.verb != Verb::real) return false;
+    for (const Command* const each : all_within(script.commands)) {
+        const Command& command = *each;
+        if (command.verb != Verb::integer && command.verb != Verb::real) continue;
         const int number = ++numbers_on_line[command.line];
         const std::string name = command.target ? script.variables[command.target->variable]
                                                 : fmt::format("number {} of {}:{}", number, script.file, command.line);
@@ -39,10 +39,7 @@ std::vector<spec::Bound> bounds_met(const Script& script, std::string_view input
             const std::size_t index = spec::add_bound(bounds, {name, shown(*value), false, is_upper});
             watched.emplace(&command, std::pair{*value, index});
         }
-        return false;
-    };
-    for (const Command& command : script.commands) any_command(command, watch);
-
+    }
     const auto on_number = [&](const Command& command, const Value& number) {
         for (auto [at, end] = watched.equal_range(&command); at != end; ++at)
             bounds[at->second.second].reached |= compare(Op::equal, number, at->second.first);

@@ -14,71 +14,32 @@ bool is_step(const Expression& expression, Op op) {
     return expression.op == op && is_literal(expression.operands.back(), 1);
 }
 
-class AssertionSurvey {
-public:
-    explicit AssertionSurvey(const Script& script) {
-        for (const auto note : {&AssertionSurvey::note_copies, &AssertionSurvey::note_rules}) {
-            for (const Command& command : script.commands) {
-                any_command(command, [&](const Command& each) {
-                    (this->*note)(each);
-                    return false;
-                });
-            }
-        }
+using Copies = std::set<std::pair<std::size_t, std::size_t>>;  // a variable, and one that it is set to
+
+// a[i - 1] comes before a[i], and so does `last` after SET(last = a[i]).
+void note_order(Assertions& found, const Copies& copies, const Expression& before, const Expression& after,
+                bool strict) {
+    if (before.op != Op::variable || after.op != Op::variable) return;
+    const bool are_neighbours =
+        before.variable == after.variable && !before.operands.empty() && !after.operands.empty() &&
+        (is_step(before.operands.back(), Op::subtract) || is_step(after.operands.back(), Op::add));
+    if (!are_neighbours && !copies.contains({before.variable, after.variable})) return;
+    found.rising.insert(after.variable);
+    if (strict) found.strictly_rising.insert(after.variable);
+}
+
+void note_test(Assertions& found, const Copies& copies, const Expression& test) {
+    const std::vector<Expression>& operands = test.operands;
+    if (test.op == Op::less || test.op == Op::less_or_equal)
+        note_order(found, copies, operands[0], operands[1], test.op == Op::less);
+    if (test.op == Op::greater || test.op == Op::greater_or_equal)
+        note_order(found, copies, operands[1], operands[0], test.op == Op::greater);
+    if (test.op == Op::unique) found.unique.emplace_back();
+    for (const Expression& operand : operands) {
+        if (test.op == Op::both) note_test(found, copies, operand);
+        if (test.op == Op::unique) found.unique.back().insert(operand.variable);
     }
-
-    const Assertions& found() const { return found_; }
-
-private:
-    void note_copies(const Command& command) {
-        for (std::size_t at = 0; command.verb == Verb::set && at < command.arguments.size(); at += 2) {
-            if (command.arguments[at + 1].op == Op::variable)
-                copies_.emplace(command.arguments[at].variable, command.arguments[at + 1].variable);
-        }
-    }
-
-    // a[i - 1] comes before a[i], and so does `last` after SET(last = a[i]).
-    void note_order(const Expression& before, const Expression& after, bool strict) {
-        if (before.op != Op::variable || after.op != Op::variable) return;
-        const bool are_neighbours =
-            before.variable == after.variable && !before.operands.empty() && !after.operands.empty() &&
-            (is_step(before.operands.back(), Op::subtract) || is_step(after.operands.back(), Op::add));
-        if (!are_neighbours && !copies_.contains({before.variable, after.variable})) return;
-        found_.rising.insert(after.variable);
-        if (strict) found_.strictly_rising.insert(after.variable);
-    }
-
-    void note_test(const Expression& test) {
-        const std::vector<Expression>& operands = test.operands;
-        if (test.op == Op::less || test.op == Op::less_or_equal)
-            note_order(operands[0], operands[1], test.op == Op::less);
-        if (test.op == Op::greater || test.op == Op::greater_or_equal)
-            note_order(operands[1], operands[0], test.op == Op::greater);
-        if (test.op == Op::unique) found_.unique.emplace_back();
-        for (const Expression& operand : operands) {
-            if (test.op == Op::both) note_test(operand);
-            if (test.op == Op::unique) found_.unique.back().insert(operand.variable);
-        }
-    }
-
-    void note_rules(const Command& command) {
-        if (command.verb == Verb::integer && command.target) {
-            const Expression& low = command.arguments.front();
-            const bool strict = is_step(low, Op::add);
-            note_order(strict ? low.operands.front() : low, *command.target, strict);
-        }
-        if (command.verb != Verb::assertion) return;
-        note_test(command.arguments.front());
-        any_part(command.arguments.front(), [&](const Expression& part) {
-            if (part.op == Op::length && part.operands.front().op == Op::variable)
-                found_.measured.insert(part.operands.front().variable);
-            return false;
-        });
-    }
-
-    std::set<std::pair<std::size_t, std::size_t>> copies_;  // a variable, and one that it is set to
-    Assertions found_;
-};
+}
 
 }  // namespace
 
@@ -86,6 +47,13 @@ bool any_command(const Command& command, const std::function<bool(const Command&
     const auto within = [&](const Command& inner) { return any_command(inner, is_it); };
     return is_it(command) || std::ranges::any_of(command.separator, within) ||
            std::ranges::any_of(command.body, within) || std::ranges::any_of(command.otherwise, within);
+}
+
+std::vector<const Command*> all_within(std::span<const Command> commands) {
+    std::vector<const Command*> all;
+    const auto add = [&](const Command& each) { return all.emplace_back(&each) == nullptr; };
+    for (const Command& command : commands) any_command(command, add);
+    return all;
 }
 
 bool any_part(const Expression& expression, const std::function<bool(const Expression&)>& is_it) {
@@ -132,20 +100,41 @@ const Expression* addend_of(const Expression& variable, const Expression& value)
 
 Changes changes_in(const Command& command) {
     Changes changes;
-    any_command(command, [&](const Command& each) {
-        if (each.target) changes.replaced.insert(each.target->variable);
-        for (std::size_t at = 0; each.verb == Verb::set && at < each.arguments.size(); at += 2) {
-            const bool adds = addend_of(each.arguments[at], each.arguments[at + 1]) != nullptr;
-            (adds ? changes.all : changes.replaced).insert(each.arguments[at].variable);
+    for (const Command* const each : all_within({&command, 1})) {
+        if (each->target) changes.replaced.insert(each->target->variable);
+        for (std::size_t at = 0; each->verb == Verb::set && at < each->arguments.size(); at += 2) {
+            const bool adds = addend_of(each->arguments[at], each->arguments[at + 1]) != nullptr;
+            (adds ? changes.all : changes.replaced).insert(each->arguments[at].variable);
         }
-        return false;
-    });
+    }
     changes.all.insert(changes.replaced.begin(), changes.replaced.end());
     return changes;
 }
 
 Assertions assertions_in(const Script& script) {
-    return AssertionSurvey(script).found();
+    Copies copies;
+    for (const Command* const each : all_within(script.commands)) {
+        for (std::size_t at = 0; each->verb == Verb::set && at < each->arguments.size(); at += 2) {
+            if (each->arguments[at + 1].op == Op::variable)
+                copies.emplace(each->arguments[at].variable, each->arguments[at + 1].variable);
+        }
+    }
+    Assertions found;
+    for (const Command* const each : all_within(script.commands)) {
+        if (each->verb == Verb::integer && each->target) {
+            const Expression& low = each->arguments.front();
+            const bool strict = is_step(low, Op::add);
+            note_order(found, copies, strict ? low.operands.front() : low, *each->target, strict);
+        }
+        if (each->verb != Verb::assertion) continue;
+        note_test(found, copies, each->arguments.front());
+        any_part(each->arguments.front(), [&](const Expression& part) {
+            if (part.op == Op::length && part.operands.front().op == Op::variable)
+                found.measured.insert(part.operands.front().variable);
+            return false;
+        });
+    }
+    return found;
 }
 
 }  // namespace gavel::ctd

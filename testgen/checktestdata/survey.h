@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <set>
+#include <span>
 
 #include "testgen/checktestdata/script.h"
 
@@ -12,6 +13,7 @@ using Variables = std::set<std::size_t>;
 
 // These look at the command or expression itself, and at all that is within it.
 bool any_command(const Command& command, const std::function<bool(const Command&)>& is_it);
+std::vector<const Command*> all_within(std::span<const Command> commands);
 bool any_part(const Expression& expression, const std::function<bool(const Expression&)>& is_it);
 bool reads_input(const Command& command);
 bool ends_a_line(const Command& command);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "checker/support/error.h"
-#include "testgen/checktestdata/number_pieces.h"
+#include "testgen/checktestdata/pieces.h"
 #include "testgen/checktestdata/survey.h"
 #include "testgen/spec/spec.h"
 
@@ -462,9 +462,7 @@ private:
             try {
                 std::vector<Progress> ways = step(command);
                 if (!ways.empty()) return blocks_for(command, std::move(ways));
-            } catch (const Mismatch& error) {
-                throw Refusal(command, error.what());
-            } catch (const OverLimit& error) {
+            } catch (const ScriptError& error) {
                 throw Refusal(command, error.what());
             }
         }

@@ -11,15 +11,17 @@
 
 namespace gavel::ctd {
 
-// A command cannot be carried out: the input does not match it, or it asks for something that has no value.
-class Mismatch : public std::runtime_error {
-public:
+struct ScriptError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-class OverLimit : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
+// A command cannot be carried out: the input does not match it, or it asks for something that has no value.
+struct Mismatch : ScriptError {
+    using ScriptError::ScriptError;
+};
+
+struct OverLimit : ScriptError {
+    using ScriptError::ScriptError;
 };
 
 // An integer is an mpz_class only if a long cannot hold it. A real is an exact fraction.

@@ -16,37 +16,26 @@ std::string spec_text(std::string_view text) {
     return fmt::format("\"{}\"", text);
 }
 
-bool is_alphanumeric(int letter) {
-    return std::isalnum(letter) != 0;
-}
-
 bool is_numeric(const ItemFacts& item) {
     const auto was_seen = [&](unsigned char letter) { return item.letters[letter]; };
     return std::ranges::count_if(std::string_view("+-.0123456789eE"), was_seen) ==
            std::ranges::count(item.letters, true);
 }
 
-// "a-z*". A - itself goes last.
-std::string alphabet_of(std::array<bool, 256> letters, Fit fit) {
+std::string alphabet_of(std::array<bool, 256> seen, Fit fit) {
     for (const std::string_view ends : {"az", "AZ", "09"}) {
-        const auto first = letters.begin() + ends[0];
-        const auto last = letters.begin() + ends[1] + 1;
+        const auto first = seen.begin() + ends[0];
+        const auto last = seen.begin() + ends[1] + 1;
         if (fit == Fit::loose && 2 * std::count(first, last, true) > last - first) std::fill(first, last, true);
     }
-    std::string alphabet;
-    for (std::size_t letter = 0; letter < letters.size(); ++letter) {
-        if (!letters[letter] || letter == '-') continue;
-        if (letter <= ' ' || letter > '~') throw Indescribable("a word has a letter that is not printable ASCII");
-        std::size_t last = letter;
-        while (is_alphanumeric(static_cast<int>(last)) && is_alphanumeric(static_cast<int>(last + 1)) &&
-               letters[last + 1])
-            ++last;
-        alphabet += static_cast<char>(letter);
-        if (last - letter < 3) continue;
-        alphabet += {'-', static_cast<char>(last)};
-        letter = last;
+    std::bitset<256> letters;
+    for (std::size_t letter = 0; letter < seen.size(); ++letter) {
+        letters[letter] = seen[letter];
+        if (!seen[letter] || spec::can_be_spelled(letter)) continue;
+        throw Indescribable(letter == '"' ? "a word has a double quote in it"
+                                          : "a word has a letter that is not printable ASCII");
     }
-    return spec_text(letters['-'] ? alphabet + '-' : alphabet);
+    return spec_text(spec::format_alphabet(letters));
 }
 
 std::string choices_of(const ItemFacts& item) {

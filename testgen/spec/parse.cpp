@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <set>
 #include <utility>
@@ -416,6 +417,22 @@ std::string format_value(Integer value, int decimals) {
     const auto places = static_cast<std::size_t>(decimals);
     if (text.size() - sign <= places) text.insert(sign, places + 1 - (text.size() - sign), '0');
     return text.insert(text.size() - places, ".");
+}
+
+// A - itself goes last.
+std::string format_alphabet(const std::bitset<256>& letters) {
+    const auto is_in_run = [&](std::size_t letter) {
+        return letters[letter] && std::isalnum(static_cast<int>(letter)) != 0;
+    };
+    std::string text;
+    for (std::size_t letter = 0; letter < letters.size(); ++letter) {
+        if (!letters[letter] || letter == '-' || !can_be_spelled(letter)) continue;
+        std::size_t last = letter;
+        while (is_in_run(last) && is_in_run(last + 1)) ++last;
+        text += static_cast<char>(letter);
+        if (last - letter >= 3) text += {'-', static_cast<char>(letter = last)};
+    }
+    return letters['-'] ? text + '-' : text;
 }
 
 }  // namespace gavel::spec

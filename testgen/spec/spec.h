@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -193,5 +194,11 @@ Spec parse_spec(std::string text, const std::string& file, const Narrowing& narr
 std::optional<Integer> as_integer(std::string_view word);
 // "3.140" for 3140 with three decimals.
 std::string format_value(Integer value, int decimals);
+// Whether a word of a spec can have this letter.
+constexpr bool can_be_spelled(std::size_t letter) {
+    return letter > ' ' && letter <= '~' && letter != '"';
+}
+// "a-z*", of those letters that can be spelled.
+std::string format_alphabet(const std::bitset<256>& letters);
 
 }  // namespace gavel::spec
