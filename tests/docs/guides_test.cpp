@@ -8,7 +8,10 @@ namespace gavel::test {
 namespace {
 
 Finished follow_guide(const Path& guide) {
-    return run({source_folder() / "tests/docs/run_guide.py", "--gavel", gavel_executable(), guide});
+    const Scratch cache;
+    cache_with_shared_builds(cache.path());
+    return run(
+        {source_folder() / "tests/docs/run_guide.py", "--gavel", gavel_executable(), "--cache", cache.path(), guide});
 }
 
 Finished check_links(const Path& folder) {

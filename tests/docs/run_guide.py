@@ -128,11 +128,10 @@ def write(step: Write, folder: Path) -> None:
         file.write(step.text)
 
 
-def run(command: Command, folder: Path, gavel: Path) -> tuple[int, list[str]]:
-    # A cache of its own, or a second run would find the first one's results stored.
+def run(command: Command, folder: Path, gavel: Path, cache: Path) -> tuple[int, list[str]]:
     environment = os.environ | {
         "PATH": f"{gavel.parent}{os.pathsep}{os.environ['PATH']}",
-        "XDG_CACHE_HOME": str(folder / "cache"),
+        "XDG_CACHE_HOME": str(cache),
         "XDG_CONFIG_HOME": str(folder / "config"),
         "LC_ALL": "C.UTF-8",
     }
@@ -151,7 +150,7 @@ def run(command: Command, folder: Path, gavel: Path) -> tuple[int, list[str]]:
     return finished.returncode, [line.rstrip() for line in output.splitlines()]
 
 
-def follow(guide: Path, gavel: Path, update: bool) -> bool:
+def follow(guide: Path, gavel: Path, cache: Path | None, update: bool) -> bool:
     """Says whether the guide holds. An update rewrites outputs that differ, but never accepts another exit status."""
     lines = guide.read_text(encoding="utf-8").splitlines()
     outdated: list[tuple[Command, list[str]]] = []
@@ -162,7 +161,7 @@ def follow(guide: Path, gavel: Path, update: bool) -> bool:
             if isinstance(step, Write):
                 write(step, folder / "work")
                 continue
-            status, output = run(step, folder, gavel)
+            status, output = run(step, folder, gavel, cache or folder / "cache")
             if status != step.status:
                 print(f"{guide}:{step.line}: `{step.text}` exits with {status}, not {step.status}:", *output, sep="\n")
                 return False
@@ -189,6 +188,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("guides", nargs="+", type=Path, metavar="GUIDE")
     parser.add_argument("--gavel", default="build/bin/gavel", help="the program to use (default: %(default)s)")
+    parser.add_argument("--cache", type=Path, help="a cache that has no results yet (default: an empty one)")
     parser.add_argument("--update", action="store_true", help="rewrite each shown output that differs")
     arguments = parser.parse_args()
     gavel = shutil.which(arguments.gavel)
@@ -197,7 +197,7 @@ def main() -> int:
     holds = True
     for guide in arguments.guides:
         try:
-            holds &= follow(guide, Path(gavel).absolute(), arguments.update)
+            holds &= follow(guide, Path(gavel).absolute(), arguments.cache, arguments.update)
         except GuideError as error:
             print(f"{guide}:{error}", file=sys.stderr)
             return 2

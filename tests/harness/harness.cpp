@@ -4,6 +4,7 @@
 #include <linux/landlock.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -23,6 +24,12 @@ std::vector<char*> pointers_to(const Words& words) {
     for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
     pointers.push_back(nullptr);
     return pointers;
+}
+
+dev_t device_of(const Path& path) {
+    struct stat status {};
+    ::stat(path.c_str(), &status);
+    return status.st_dev;
 }
 
 Words environment_with(const Words& changes) {
@@ -139,6 +146,26 @@ Words gavel_argv(const Words& arguments) {
 
 Finished run_gavel(const Words& arguments, const Launch& launch) {
     return run(gavel_argv(arguments), launch);
+}
+
+Path shared_cache() {
+    return build_folder() / "test-cache";
+}
+
+std::string cache_with_shared_builds(const Path& folder) {
+    const Path own = folder / "gavel";
+    const Path shared = shared_cache() / "gavel";
+    if (fs::create_directories(own)) {
+        make_folder(shared / "builds");
+        fs::create_directory_symlink(shared / "builds", own / "builds");
+        write_file(own / "trimmed", "");  // or each test would begin by measuring every build
+        // A build is made in tmp, and cannot be moved from there to another file system.
+        if (device_of(own) != device_of(shared)) {
+            make_folder(shared / "tmp");
+            fs::create_directory_symlink(shared / "tmp", own / "tmp");
+        }
+    }
+    return "XDG_CACHE_HOME=" + folder.string();
 }
 
 bool host_offers(const std::string& level, bool ordinary_user) {

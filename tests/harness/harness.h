@@ -86,9 +86,14 @@ private:
 };
 
 Finished run(const Words& argv, const Launch& launch = {});
-// The real binary. Tests share one cache folder under the build folder, unless `launch` sets XDG_CACHE_HOME.
+// The real binary. It uses shared_cache(), unless `launch` sets XDG_CACHE_HOME.
 Words gavel_argv(const Words& arguments);
 Finished run_gavel(const Words& arguments, const Launch& launch = {});
+
+Path shared_cache();
+// Sets XDG_CACHE_HOME to a `folder` that has no results at first, and shares the builds of all tests.
+// A test that counts, damages, trims or clears builds must set the variable itself.
+std::string cache_with_shared_builds(const Path& folder);
 
 // Asks the kernel and not Gavel, so that a level that Gavel has broken fails its tests and does not skip them.
 bool host_offers(const std::string& level, bool ordinary_user = false);
