@@ -13,7 +13,7 @@ constexpr std::chrono::seconds time_between_holds{10};
 
 }  // namespace
 
-Gate::Pass::Pass(Gate& gate, const void* job, bool alone) : gate_(gate) {
+RunGate::Pass::Pass(RunGate& gate, const void* job, bool alone) : gate_(gate) {
     std::unique_lock lock(gate.mutex_);
     const Clock::time_point now = Clock::now();
     if (alone && now >= gate.next_hold_) gate.next_hold_ = now + time_between_holds;
@@ -25,13 +25,13 @@ Gate::Pass::Pass(Gate& gate, const void* job, bool alone) : gate_(gate) {
     throw Interrupted();
 }
 
-Gate::Pass::~Pass() {
+RunGate::Pass::~Pass() {
     const std::lock_guard lock(gate_.mutex_);
     gate_.tickets_.erase(ticket_);
     gate_.left_.notify_all();
 }
 
-bool Gate::Pass::must_wait() const {
+bool RunGate::Pass::must_wait() const {
     return std::any_of(gate_.tickets_.begin(), ticket_, [&](const Ticket& earlier) {
         if (earlier.job == ticket_->job) return earlier.alone || ticket_->alone;
         return Clock::now() < std::max(earlier.binds_others_until, ticket_->binds_others_until);

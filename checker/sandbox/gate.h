@@ -10,7 +10,7 @@ namespace gavel {
 
 // Runs pass side by side, or one alone, in the order in which they came. A run is alone among those of its own job for
 // as long as it takes. It holds back other jobs, and waits for them, only for a moment.
-class Gate {
+class RunGate {
     struct Ticket {
         const void* job;
         bool alone;
@@ -21,7 +21,7 @@ public:
     class Pass {
     public:
         // Waits for its turn. Throws Interrupted.
-        Pass(Gate& gate, const void* job, bool alone);
+        Pass(RunGate& gate, const void* job, bool alone);
         Pass(const Pass&) = delete;
         Pass& operator=(const Pass&) = delete;
         ~Pass();
@@ -29,7 +29,7 @@ public:
     private:
         bool must_wait() const;
 
-        Gate& gate_;
+        RunGate& gate_;
         std::list<Ticket>::iterator ticket_;
     };
 

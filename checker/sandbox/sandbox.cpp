@@ -83,7 +83,7 @@ public:
     std::string shortfall;
     const bool cold_start;
     WarmStarts warm_starts;
-    Gate gate;
+    RunGate gate;
 
     // A helper whose run throws is dropped, which ends its program.
     RunResult run(Profile profile, const RunRequest& request, Deadline deadline) {
@@ -197,7 +197,7 @@ template <typename Action>
 auto Sandbox::attempt(bool alone, Action action) {
     for (int faults = 0;; ++faults) {
         try {
-            const Gate::Pass pass(pool_->gate, this, alone);
+            const RunGate::Pass pass(pool_->gate, this, alone);
             return action();
         } catch (const HelperFault&) {
             throw_if_interrupted();
@@ -214,7 +214,7 @@ std::optional<RunResult> Sandbox::run_warm(const RunRequest& request, Deadline d
     Profile profile = profile_of(request);
     profile.warm_server = server;
     try {
-        const Gate::Pass pass(pool_->gate, this, false);
+        const RunGate::Pass pass(pool_->gate, this, false);
         return pool_->run(std::move(profile), request, deadline);
     } catch (const HelperFault&) {
         pool_->warm_starts.give_up(server);
