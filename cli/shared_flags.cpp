@@ -4,7 +4,7 @@
 
 #include "checker/support/parallel.h"
 #include "cli/queue/flags.h"
-#include "testgen/inputs/spec_source.h"
+#include "testgen/tools/spec_source.h"
 
 namespace gavel::cli {
 

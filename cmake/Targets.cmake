@@ -55,7 +55,7 @@ function(gavel_library target)
     endif()
   endif()
   # The other layers spend their time waiting for programs and files, and -O1 builds them sooner.
-  if(NOT target MATCHES "^gavel_(reference|support|compare|testgen)$")
+  if(NOT target MATCHES "^gavel_(reference|support|compare|spec|checktestdata|infer|boards|shrink|tools|strength)$")
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
   gavel_expose_headers(${target} ${top})

@@ -6,9 +6,9 @@
 #include "checker/grade/judge.h"
 #include "checker/grade/scoreboard.h"
 #include "checker/problem/archive.h"
-#include "testgen/inputs/validators.h"
 #include "testgen/spec/spec.h"
 #include "testgen/spec/validator_source.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 namespace {

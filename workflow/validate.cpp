@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "checker/support/parallel.h"
-#include "testgen/inputs/spec_source.h"
-#include "testgen/inputs/validators.h"
 #include "testgen/spec/spec.h"
+#include "testgen/tools/spec_source.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 namespace {

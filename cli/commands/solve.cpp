@@ -6,9 +6,9 @@
 #include "cli/console.h"
 #include "cli/report/board_path.h"
 #include "cli/shared_flags.h"
-#include "testgen/inputs/answer_maker.h"
-#include "testgen/inputs/generator.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/answer_maker.h"
+#include "testgen/tools/generator.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel::cli {
 namespace {

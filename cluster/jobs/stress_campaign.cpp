@@ -10,7 +10,7 @@
 #include "cluster/jobs/range_report.h"
 #include "cluster/jobs/stressing.h"
 #include "cluster/jobs/wire.h"
-#include "testgen/inputs/spec_source.h"
+#include "testgen/tools/spec_source.h"
 
 namespace gavel::cluster {
 namespace {

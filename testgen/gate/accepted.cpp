@@ -4,8 +4,8 @@
 
 #include "checker/grade/build_submission.h"
 #include "checker/support/parallel.h"
-#include "testgen/inputs/answer_maker.h"
-#include "testgen/inputs/generator.h"
+#include "testgen/tools/answer_maker.h"
+#include "testgen/tools/generator.h"
 
 namespace gavel {
 namespace {

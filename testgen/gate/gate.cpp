@@ -10,11 +10,11 @@
 #include "checker/support/file_change.h"
 #include "checker/support/parallel.h"
 #include "testgen/checktestdata/checktestdata.h"
-#include "testgen/inputs/generator.h"
-#include "testgen/inputs/spec_source.h"
 #include "testgen/plan/layout.h"
 #include "testgen/plan/manifest.h"
 #include "testgen/spec/reader.h"
+#include "testgen/tools/generator.h"
+#include "testgen/tools/spec_source.h"
 
 namespace gavel {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "checker/support/random.h"
 #include "testgen/infer/sample.h"
-#include "testgen/inputs/random.h"
 
 // Varies inputs of which nothing is known but their lines and tokens. There must be a sample.
 namespace gavel::infer {

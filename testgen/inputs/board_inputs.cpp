@@ -1,6 +1,6 @@
 #include "testgen/inputs/board_inputs.h"
 
-#include "testgen/inputs/shrink_board.h"
+#include "testgen/shrink/shrink_board.h"
 
 namespace gavel {
 

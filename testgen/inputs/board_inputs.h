@@ -1,8 +1,8 @@
 #pragma once
 
-#include "testgen/inputs/boards.h"
+#include "testgen/boards/boards.h"
 #include "testgen/inputs/input_domain.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 

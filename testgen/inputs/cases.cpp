@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <functional>
 
+#include "checker/support/random.h"
+#include "testgen/boards/draw.h"
 #include "testgen/inputs/alternating_inputs.h"
 #include "testgen/inputs/board_inputs.h"
-#include "testgen/inputs/draw.h"
 #include "testgen/inputs/file_input.h"
 #include "testgen/inputs/generated_inputs.h"
 #include "testgen/inputs/inferred_inputs.h"
-#include "testgen/inputs/random.h"
 #include "testgen/inputs/spec_inputs.h"
-#include "testgen/inputs/spec_source.h"
+#include "testgen/tools/spec_source.h"
 
 namespace gavel {
 namespace {

@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "testgen/inputs/answer_maker.h"
-#include "testgen/inputs/generator.h"
 #include "testgen/inputs/input_domain.h"
-#include "testgen/inputs/reach.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/answer_maker.h"
+#include "testgen/tools/generator.h"
+#include "testgen/tools/reach.h"
+#include "testgen/tools/validators.h"
 
 // From a problem to its input domains. This is the one place that knows which kinds there are.
 namespace gavel {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "testgen/inputs/input_domain.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 

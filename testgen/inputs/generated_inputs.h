@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "testgen/inputs/generator.h"
 #include "testgen/inputs/input_domain.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/generator.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 

@@ -1,6 +1,6 @@
 #include "testgen/inputs/shrink_by_text.h"
 
-#include "testgen/inputs/shrink_text.h"
+#include "testgen/shrink/shrink_text.h"
 
 namespace gavel {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "testgen/inputs/input_domain.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 

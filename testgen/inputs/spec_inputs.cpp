@@ -7,7 +7,7 @@
 
 #include "checker/support/blob_text.h"
 #include "checker/support/interrupt.h"
-#include "testgen/inputs/shrink_spec.h"
+#include "testgen/shrink/shrink_spec.h"
 #include "testgen/spec/enumerate.h"
 #include "testgen/spec/replay.h"
 

@@ -3,9 +3,9 @@
 #include <mutex>
 
 #include "testgen/inputs/input_domain.h"
-#include "testgen/inputs/validators.h"
 #include "testgen/spec/random_chooser.h"
 #include "testgen/spec/reader.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "testgen/inputs/answer_maker.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/answer_maker.h"
+#include "testgen/tools/validators.h"
 
 // What each step of making a test rests on, for a Memo. Those that build a program throw JudgeError.
 namespace gavel {

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "testgen/inputs/generator.h"
 #include "testgen/plan/manifest.h"
+#include "testgen/tools/generator.h"
 
 namespace gavel {
 namespace {

@@ -5,9 +5,9 @@
 #include "checker/cache/memo.h"
 #include "checker/support/installation.h"
 #include "checker/support/parallel.h"
-#include "testgen/inputs/answer_maker.h"
-#include "testgen/inputs/generator.h"
 #include "testgen/plan/keys.h"
+#include "testgen/tools/answer_maker.h"
+#include "testgen/tools/generator.h"
 
 namespace gavel {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "checker/support/hash.h"
-#include "testgen/inputs/spec_source.h"
 #include "testgen/plan/keys.h"
 #include "testgen/plan/manifest.h"
+#include "testgen/tools/spec_source.h"
 
 namespace gavel {
 namespace {

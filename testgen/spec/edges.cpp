@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 #include "testgen/spec/state.h"
 
 namespace gavel::spec {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "checker/support/interrupt.h"
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 #include "testgen/spec/maker.h"
 
 namespace gavel::spec {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 #include "testgen/spec/edges.h"
 
 // The ways to draw values, arrays and graphs. A seed must give the same input for ever, so none of them may change.

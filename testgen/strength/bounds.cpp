@@ -8,8 +8,8 @@
 #include "checker/grade/judge.h"
 #include "checker/support/parallel.h"
 #include "testgen/checktestdata/script_bounds.h"
-#include "testgen/inputs/spec_source.h"
 #include "testgen/spec/reader.h"
+#include "testgen/tools/spec_source.h"
 
 namespace gavel::strength {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "checker/support/parallel.h"
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 
 namespace gavel::strength {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checker/support/blob.h"
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 #include "testgen/strength/source_tokens.h"
 
 // Many mistakes show only where a value crosses some line, such as in `a >= 1000`, and random values are seldom there.

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "checker/support/file_change.h"
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 #include "tests/harness/harness.h"
 
 namespace gavel::test {

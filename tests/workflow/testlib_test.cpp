@@ -1,7 +1,7 @@
 // `protocol: testlib` in a Kattis package. The header stands in for testlib.h, and is called as that is.
 #include <nlohmann/json.hpp>
 
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/validators.h"
 #include "tests/checker/problem/packages.h"
 #include "tests/checker/problem/reports.h"
 

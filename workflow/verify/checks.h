@@ -5,7 +5,7 @@
 
 #include "checker/grade/cached_judge.h"
 #include "checker/grade/grader.h"
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/validators.h"
 #include "workflow/verify/verify.h"
 
 // The checks of verify(). Each fills in one result, and may throw JudgeError or InputError to fail it.

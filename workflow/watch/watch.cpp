@@ -9,7 +9,7 @@
 #include "checker/problem/plain.h"
 #include "checker/support/interrupt.h"
 #include "checker/support/parallel.h"
-#include "testgen/inputs/spec_source.h"
+#include "testgen/tools/spec_source.h"
 #include "workflow/saved_findings.h"
 #include "workflow/watch/samples.h"
 

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "checker/problem/load.h"
-#include "testgen/inputs/boards.h"
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
+#include "testgen/boards/boards.h"
 #include "testgen/plan/manifest.h"
 #include "testgen/plan/verify_checks.h"
 #include "tests/harness/harness.h"

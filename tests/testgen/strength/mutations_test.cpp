@@ -1,6 +1,6 @@
 #include "testgen/strength/mutations.h"
 
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 #include "testgen/strength/probes.h"
 #include "tests/harness/harness.h"
 

@@ -1,4 +1,4 @@
-#include "testgen/inputs/edits.h"
+#include "testgen/shrink/edits.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,11 +1,11 @@
-#include "testgen/inputs/shrink_text.h"
+#include "testgen/shrink/shrink_text.h"
 
 #include <algorithm>
 #include <bit>
 #include <set>
 #include <unordered_set>
 
-#include "testgen/inputs/edits.h"
+#include "testgen/shrink/edits.h"
 
 namespace gavel {
 namespace {

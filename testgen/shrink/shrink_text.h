@@ -3,7 +3,7 @@
 #include <string>
 
 #include "checker/support/units.h"
-#include "testgen/inputs/candidates.h"
+#include "testgen/shrink/candidates.h"
 
 namespace gavel {
 

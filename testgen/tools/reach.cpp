@@ -1,4 +1,4 @@
-#include "testgen/inputs/reach.h"
+#include "testgen/tools/reach.h"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "testgen/inputs/boards.h"
+#include "checker/grade/judge.h"
+#include "testgen/boards/boards.h"
 
 namespace gavel {
 

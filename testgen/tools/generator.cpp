@@ -1,4 +1,4 @@
-#include "testgen/inputs/generator.h"
+#include "testgen/tools/generator.h"
 
 #include <fmt/core.h>
 

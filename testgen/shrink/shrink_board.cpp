@@ -1,9 +1,9 @@
-#include "testgen/inputs/shrink_board.h"
+#include "testgen/shrink/shrink_board.h"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 
 namespace gavel {
 namespace {

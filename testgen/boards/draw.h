@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "testgen/inputs/boards.h"
+#include "testgen/boards/boards.h"
 
 namespace gavel {
 

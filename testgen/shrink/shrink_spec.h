@@ -1,6 +1,6 @@
 #pragma once
 
-#include "testgen/inputs/input_domain.h"
+#include "testgen/shrink/shrinker.h"
 #include "testgen/spec/spec.h"
 
 namespace gavel {

@@ -1,4 +1,4 @@
-#include "testgen/inputs/shrink_spec.h"
+#include "testgen/shrink/shrink_spec.h"
 
 #include <algorithm>
 #include <numeric>

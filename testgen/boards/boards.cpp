@@ -1,9 +1,9 @@
-#include "testgen/inputs/boards.h"
+#include "testgen/boards/boards.h"
 
 #include <fmt/core.h>
 
 #include "checker/support/encoding.h"
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 
 namespace gavel {
 

@@ -1,4 +1,4 @@
-#include "testgen/inputs/answer_maker.h"
+#include "testgen/tools/answer_maker.h"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "testgen/inputs/answer_maker.h"
+#include "testgen/tools/answer_maker.h"
 
 namespace gavel {
 

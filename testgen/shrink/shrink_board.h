@@ -1,7 +1,7 @@
 #pragma once
 
-#include "testgen/inputs/boards.h"
-#include "testgen/inputs/candidates.h"
+#include "testgen/boards/boards.h"
+#include "testgen/shrink/candidates.h"
 
 namespace gavel {
 

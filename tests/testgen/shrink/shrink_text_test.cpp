@@ -1,11 +1,11 @@
-#include "testgen/inputs/shrink_text.h"
+#include "testgen/shrink/shrink_text.h"
 
 #include <algorithm>
 #include <numeric>
 #include <set>
 
-#include "testgen/inputs/edits.h"
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
+#include "testgen/shrink/edits.h"
 #include "tests/harness/harness.h"
 
 namespace gavel::test {

@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "checker/grade/judge.h"
+#include "checker/problem/problem.h"
+#include "checker/support/blob.h"
 #include "reference/distance_table.h"
 
 namespace gavel {

@@ -1,4 +1,4 @@
-#include "testgen/inputs/spec_source.h"
+#include "testgen/tools/spec_source.h"
 
 #include <algorithm>
 

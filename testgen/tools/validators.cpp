@@ -1,4 +1,4 @@
-#include "testgen/inputs/validators.h"
+#include "testgen/tools/validators.h"
 
 #include <fmt/core.h>
 
@@ -9,8 +9,8 @@
 #include "checker/support/blob_text.h"
 #include "checker/support/hash.h"
 #include "testgen/checktestdata/checktestdata.h"
-#include "testgen/inputs/spec_source.h"
 #include "testgen/spec/reader.h"
+#include "testgen/tools/spec_source.h"
 
 namespace gavel {
 

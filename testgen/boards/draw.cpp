@@ -1,10 +1,10 @@
-#include "testgen/inputs/draw.h"
+#include "testgen/boards/draw.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "testgen/inputs/random.h"
+#include "checker/support/random.h"
 
 namespace gavel {
 namespace {
