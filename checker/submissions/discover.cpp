@@ -154,6 +154,28 @@ StudentNames names_of_students(const Choice& choice) {
     return names;
 }
 
+// Whose each file and folder is, by its canonical path.
+using Belongings = std::map<Path, std::string>;
+
+void add_belongings(Belongings& belongings, const Found& found, const std::string& student) {
+    std::error_code error;
+    if (found.kind != Found::Kind::uploads) belongings.emplace(fs::canonical(found.origin, error), student);
+    for (const Found& child : found.children) add_belongings(belongings, child, student);
+}
+
+// In a class, each program is told which files are other students'.
+void keep_apart(std::vector<Submission>& submissions, const StudentNames& names) {
+    if (names.size() == 1 && !names.begin()->first->owner) return;
+    const auto belongings = std::make_shared<Belongings>();
+    for (const auto& [student, name] : names) add_belongings(*belongings, *student, name);
+    for (Submission& submission : submissions) {
+        submission.source.is_classmates = [belongings, own = submission.student](Path path) {
+            while (path.has_relative_path() && !belongings->contains(path)) path = path.parent_path();
+            return path.has_relative_path() && belongings->at(path) != own;
+        };
+    }
+}
+
 std::string describe_class(const Discovery& found, const StudentNames& names) {
     std::map<std::string, std::set<std::string>> by_naming;
     for (const auto& [student, name] : names) {
@@ -207,6 +229,7 @@ Discovery find_submissions(const Words& operands, const Source& model, const Lan
         if (maker.is_included(*leftover.found)) continue;
         found.skipped.push_back({leftover.found->shown, leftover.found->reason, student});
     }
+    keep_apart(found.submissions, names);
     found.understood_as = describe_class(found, names);
     return found;
 }

@@ -131,7 +131,19 @@ TEST_F(AsAuthored, NobodyInAClassGetsAClassmatesFile) {
     write_c("class/dee.c", five);
     EXPECT_EQ(grade("class"), "RTE AC CE AC") << last;
     EXPECT_THAT(last.out, HasSubstr("dee.c is hidden"));
+    EXPECT_THAT(last.err, HasSubstr("ann.py imports bob.py"));
     EXPECT_EQ(grade("class --compile-flags -Iclass"), "RTE AC CE AC") << last;
+    EXPECT_EQ(grade("class/ann.py class/bob.py"), "RTE AC") << last;
+}
+
+TEST_F(AsAuthored, AClassSharesTheTeachersHeadersAndNoStudents) {
+    scratch.write("class/course.h", five);
+    scratch.write("class/ann/own.h", five);
+    write_c("class/ann/main.c", "#include \"own.h\"");
+    write_c("class/bob.c", "#include \"ann/own.h\"");
+    write_c("class/cy.c", "#include \"course.h\"");
+    EXPECT_EQ(grade("class"), "AC CE AC") << last;
+    EXPECT_THAT(last.out, HasSubstr("own.h is hidden from the program: it is a classmate's"));
 }
 
 TEST_F(AsAuthored, ADriverDoesNotReplaceAProgramOfItsName) {
