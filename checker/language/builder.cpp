@@ -131,9 +131,12 @@ Compiled with_dependencies(RunResult run, const Toolchain& tools) {
     std::set<std::string> words;
     for (const char* const list : {".d", ".link.d"}) {
         const std::string text = find_in_bundle(run.files, std::string(binary_name) + list).value_or(Blob()).text();
-        const std::string lines = replace_all(replace_all(replace_all(text, "\\\n", " "), " ", "\n"), "\\\n", " ");
+        // GCC escapes the spaces in a name. The linker and Clang do not, but they give each name a line.
+        const std::string unfolded = replace_all(text, "\\\n", "\n");
+        const std::string lines = unfolded + replace_all(replace_all(unfolded, " ", "\n"), "\\\n", " ");
         for (const std::string_view line : split(lines, '\n')) {
-            if (trim(line).starts_with('/') && !line.ends_with(':')) words.emplace(trim(line));
+            if (trim(line).starts_with('/') && ::access(std::string(trim(line)).c_str(), F_OK) == 0)
+                words.emplace(trim(line));
         }
     }
     if (!words.empty()) run.files = keep_in_bundle(run.files, std::not_fn(is_list));

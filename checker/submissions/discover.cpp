@@ -157,17 +157,29 @@ StudentNames names_of_students(const Choice& choice) {
 // Whose each file and folder is, by its canonical path.
 using Belongings = std::map<Path, std::string>;
 
-void add_belongings(Belongings& belongings, const Found& found, const std::string& student) {
+Path real_origin(const Found& found) {
     std::error_code error;
-    if (found.kind != Found::Kind::uploads) belongings.emplace(fs::canonical(found.origin, error), student);
+    return fs::canonical(found.origin, error);
+}
+
+void add_belongings(Belongings& belongings, const Found& found, const std::string& student) {
+    if (found.kind != Found::Kind::uploads) belongings.emplace(real_origin(found), student);
     for (const Found& child : found.children) add_belongings(belongings, child, student);
 }
 
 // In a class, each program is told which files are other students'.
-void keep_apart(std::vector<Submission>& submissions, const StudentNames& names) {
+void keep_apart(std::vector<Submission>& submissions, const Choice& choice, const StudentNames& names) {
     if (names.size() == 1 && !names.begin()->first->owner) return;
     const auto belongings = std::make_shared<Belongings>();
-    for (const auto& [student, name] : names) add_belongings(*belongings, *student, name);
+    for (const ChosenProgram& program : choice.programs) {
+        add_belongings(*belongings, *program.student, names.at(program.student));
+    }
+    // A nameless folder that holds no program may be the teacher's headers.
+    for (const auto& [file, student] : choice.leftovers) {
+        if (student != nullptr && (student->owner || belongings->contains(real_origin(*student)))) {
+            add_belongings(*belongings, *file, names.at(student));
+        }
+    }
     for (Submission& submission : submissions) {
         submission.source.is_classmates = [belongings, own = submission.student](Path path) {
             while (path.has_relative_path() && !belongings->contains(path)) path = path.parent_path();
@@ -229,7 +241,7 @@ Discovery find_submissions(const Words& operands, const Source& model, const Lan
         if (maker.is_included(*leftover.found)) continue;
         found.skipped.push_back({leftover.found->shown, leftover.found->reason, student});
     }
-    keep_apart(found.submissions, names);
+    keep_apart(found.submissions, choice, names);
     found.understood_as = describe_class(found, names);
     return found;
 }

@@ -98,6 +98,16 @@ TEST_F(AsAuthored, WhatMustStayHiddenIsCalledHidden) {
     EXPECT_THAT(last.out, HasSubstr("it is a test"));
 }
 
+TEST_F(AsAuthored, AMissingTestlibIsToldWhereToGo) {
+    scratch.write("a.py", "print(5)\n");
+    write_c("check.c", "#include \"testlib.h\"");
+    environment = {"XDG_CONFIG_HOME=" + scratch / "config"};
+    EXPECT_EQ(grade("a.py --checker check.c"), "") << last;
+    EXPECT_THAT(last.err, HasSubstr("at the root of the package, or in " + scratch / "config/gavel"));
+    scratch.write("config/gavel/testlib.h", five);
+    EXPECT_EQ(grade("a.py --checker check.c"), "AC") << last;
+}
+
 TEST_F(AsAuthored, AFileThatIsNamedAloneGetsItsModules) {
     const std::pair<std::string, std::vector<std::pair<std::string, std::string>>> programs[] = {
         {"python3",
@@ -142,7 +152,9 @@ TEST_F(AsAuthored, AClassSharesTheTeachersHeadersAndNoStudents) {
     write_c("class/ann/main.c", "#include \"own.h\"");
     write_c("class/bob.c", "#include \"ann/own.h\"");
     write_c("class/cy.c", "#include \"course.h\"");
-    EXPECT_EQ(grade("class"), "AC CE AC") << last;
+    scratch.write("class/lib/five.h", five);
+    write_c("class/dee.c", "#include \"lib/five.h\"");
+    EXPECT_EQ(grade("class"), "AC CE AC AC") << last;
     EXPECT_THAT(last.out, HasSubstr("own.h is hidden from the program: it is a classmate's"));
 }
 
@@ -207,7 +219,8 @@ TEST_F(AsAuthored, ABuildEndsWithTheInstalledHeadersAndLibrariesThatItUsed) {
     install_library("3");
     scratch.write("class/ann/five.c",
                   "#include <course.h>\nextern int part;\nint five(void) { return part + OTHER; }\n");
-    write_c("class/ann/main.c", "int five(void);");
+    scratch.write("class/ann/five.h", "int five(void);\n");
+    write_c("class/ann/main.c", "#include \"five.h\"");
     EXPECT_EQ(grade("class"), "WA") << last;
     scratch.write("the prefix/course.h", "#define OTHER 2\n");
     EXPECT_EQ(grade("class"), "AC") << last;
