@@ -99,7 +99,7 @@ public:
         strength_.cases = tally_.cases;
         strength_.disagreements = tests_.failures();
         strength_.answers_in_doubt = !tests_.failures().empty() || prover_.solutions_disagree();
-        for (const Disagreement& each : prover_.failures()) {
+        for (const Counterexample& each : prover_.failures()) {
             strength_.disagreements.emplace_back(each).saved = save(each.failure.test);
             if (each.failure.result.verdict == Verdict::JE) strength_.fault = each.failure.result.message;
         }
@@ -109,7 +109,7 @@ public:
         for (const strength::Bound& bound : bounds_.bounds) strength_.bounds.push_back(report_of(bound));
         if (!strength_.answers_in_doubt && !additions_.chosen.empty()) add_tests();
         if (strength_.has_holes() && strength_.not_added.empty()) strength_.not_added = additions_.objection;
-        const auto place_of = [](const Gap& gap) {
+        const auto place_of = [](const Counterexample& gap) {
             return std::tuple(gap.mutation.has_value(), gap.program, gap.mutation ? gap.mutation->line : 0);
         };
         std::ranges::stable_sort(strength_.gaps, {}, place_of);

@@ -247,4 +247,74 @@ std::vector<SourceToken> lex(Syntax syntax, std::string_view source) {
     return Lexer(syntax, source).read();
 }
 
+SourceTokens::SourceTokens(Syntax syntax, std::string_view source) : syntax_(syntax), source_(source) {
+    const std::vector<SourceToken> all = lex(syntax, source);
+    bool is_kept = false;
+    for (std::size_t at = 0; at < all.size(); ++at) {
+        if (all[at].is("#") && !is_kept)
+            is_kept = all[at + 1].is("define") || (all[at + 1].is("include") && all[at + 2].text.starts_with('"'));
+        if (is_kept || !all[at].in_directive) {
+            tokens_.push_back(all[at]);
+            tokens_.back().partner = size();
+        }
+        if (all[at].kind == SourceToken::Kind::end) is_kept = false;
+    }
+    tokens_.push_back({.begin = source.size(), .partner = tokens_.size()});
+    pair_brackets();
+    if (syntax != Syntax::cpp && syntax != Syntax::java) return;
+    for (std::size_t at = 1; at < size(); ++at) {
+        if (tokens_[at].is("<") && !tokens_[at].is_angle && tokens_[at - 1].is_name()) pair_angles(at);
+    }
+}
+
+// The brackets of a macro are paired apart from those around it, as it need not close them.
+void SourceTokens::pair_brackets() {
+    std::vector<std::size_t> in_code;
+    std::vector<std::size_t> in_macro;
+    for (std::size_t at = 0; at < size(); ++at) {
+        std::vector<std::size_t>& open = tokens_[at].in_directive ? in_macro : in_code;
+        if (tokens_[at].kind == SourceToken::Kind::end) in_macro.clear();
+        if (tokens_[at].is_any({"(", "[", "{"})) open.push_back(at);
+        if (!tokens_[at].is_any({")", "]", "}"}) || open.empty()) continue;
+        tokens_[open.back()].partner = at;
+        open.pop_back();
+    }
+}
+
+// A "<" opens a template if a ">" closes it with nothing between that only an expression would have.
+void SourceTokens::pair_angles(std::size_t first) {
+    constexpr std::size_t longest_arguments = 80;
+    std::vector<std::size_t> angles;
+    std::size_t depth = 0;
+    for (std::size_t at = first; at < std::min(size(), first + longest_arguments); at = skip(at)) {
+        const SourceToken& token = tokens_[at];
+        if (token.is("<")) {
+            ++depth;
+            angles.push_back(at);
+        } else if (token.is_any({">", ">>", ">>>"})) {
+            angles.push_back(at);
+            if (token.text.size() > depth) return;
+            if ((depth -= token.text.size()) > 0) continue;
+            for (const std::size_t angle : angles) tokens_[angle].is_angle = true;
+            tokens_[first].partner = at;
+            return;
+        } else if (token.is_any({"and", "or"}) || !(token.is_name() || token.kind == SourceToken::Kind::number ||
+                                                    token.is_any({"::", ",", "*", "&", "(", "[", "..."}))) {
+            return;
+        }
+    }
+}
+
+std::size_t SourceTokens::find(std::string_view word, std::size_t from, std::size_t to) const {
+    while (from < to && !(*this)[from].is(word)) from = skip(from);
+    return std::min(from, to);
+}
+
+bool SourceTokens::holds(std::initializer_list<std::string_view> words, std::size_t from, std::size_t to) const {
+    for (; from < std::min(to, size()); ++from) {
+        if (tokens_[from].is_any(words)) return true;
+    }
+    return false;
+}
+
 }  // namespace gavel

@@ -30,6 +30,8 @@ struct SourceToken {
     std::string_view text;
     std::size_t begin = 0;      // in the source
     bool in_directive = false;  // of the C preprocessor, from its # to its end
+    std::size_t partner = 0;    // the token that closes this bracket; itself if there is none
+    bool is_angle = false;      // around the arguments of a template
 
     std::size_t end() const { return begin + text.size(); }
     bool is(std::string_view word) const { return text == word; }
@@ -41,5 +43,31 @@ struct SourceToken {
 
 // Any text gives tokens, which point into it; the last is an `end`. Comments are left out.
 std::vector<SourceToken> lex(Syntax syntax, std::string_view source);
+
+// The same with the brackets paired, and with no directives but #define and #include "...". An index past either end
+// gives an `end` token.
+class SourceTokens {
+public:
+    SourceTokens(Syntax syntax, std::string_view source);  // which must outlive it
+
+    Syntax syntax() const { return syntax_; }
+    std::string_view source() const { return source_; }
+    std::size_t size() const { return tokens_.size() - 1; }
+    const SourceToken& operator[](std::size_t at) const { return tokens_[std::min(at, size())]; }
+    // The token after this one, or after its partner.
+    std::size_t skip(std::size_t at) const { return at < size() ? tokens_[at].partner + 1 : at + 1; }
+    // The first `word` in [from, to) that is in no inner bracket, or else `to`.
+    std::size_t find(std::string_view word, std::size_t from, std::size_t to) const;
+    // Whether any token in [from, to) is one of the words, however deep it lies.
+    bool holds(std::initializer_list<std::string_view> words, std::size_t from, std::size_t to) const;
+
+private:
+    void pair_brackets();
+    void pair_angles(std::size_t first);
+
+    Syntax syntax_;
+    std::string_view source_;
+    std::vector<SourceToken> tokens_;
+};
 
 }  // namespace gavel

@@ -29,35 +29,27 @@ bool is_script(const Language& language) {
     return syntax_for(&language) == Syntax::python || syntax_for(&language) == Syntax::javascript;
 }
 
-// Past either end there are only `end` tokens.
-struct Code {
-    std::string_view text;
-    Syntax syntax;
-    std::vector<SourceToken> tokens = lex(syntax, text);
-
-    const SourceToken& operator[](std::size_t at) const { return tokens[std::min(at, tokens.size() - 1)]; }
-    std::string_view rest_of_line(std::size_t at) const {
-        const std::string_view rest = text.substr(tokens[at].begin, 1000);
-        return rest.substr(0, rest.find('\n'));
-    }
-};
-
-bool starts_import(const Code& code, std::size_t at) {
-    const SourceToken& next = code[at + 1];
-    if (code[at].is("mod")) return code.syntax == Syntax::rust && next.is_name();
-    if (code[at].is("require")) return next.is("(");
-    if (!code[at].is("from")) return code[at].is("import");
-    return code.syntax == Syntax::python ? code[at - 1].is_any({"", ";", ":"})
-                                         : next.kind == SourceToken::Kind::literal;
+std::string_view rest_of_line(const SourceTokens& code, std::size_t at) {
+    const std::string_view rest = code.source().substr(code[at].begin, 1000);
+    return rest.substr(0, rest.find('\n'));
 }
 
-void note_mentions(const Code& code, SourceOutline& outline) {
+bool starts_import(const SourceTokens& code, std::size_t at) {
+    const SourceToken& next = code[at + 1];
+    if (code[at].is("mod")) return code.syntax() == Syntax::rust && next.is_name();
+    if (code[at].is("require")) return next.is("(");
+    if (!code[at].is("from")) return code[at].is("import");
+    return code.syntax() == Syntax::python ? code[at - 1].is_any({"", ";", ":"})
+                                           : next.kind == SourceToken::Kind::literal;
+}
+
+void note_mentions(const SourceTokens& code, SourceOutline& outline) {
     constexpr std::size_t most_mentions = 2000;
     // Compiled together, the files of such a program see each other's names with no import.
     const bool shares_names = outline.language != nullptr && outline.language->jvm;
     std::size_t import_end = 0;  // in the text
-    for (std::size_t at = 0;
-         at < code.tokens.size() && outline.mentions.size() + outline.includes.size() < most_mentions; ++at) {
+    for (std::size_t at = 0; at < code.size() && outline.mentions.size() + outline.includes.size() < most_mentions;
+         ++at) {
         const SourceToken& token = code[at];
         const bool is_literal = token.kind == SourceToken::Kind::literal;
         if (token.is_any({"", ";"})) import_end = 0;
@@ -67,7 +59,8 @@ void note_mentions(const Code& code, SourceOutline& outline) {
             if (std::ranges::count(outline.includes, name) == 0) outline.includes.push_back(name);
             outline.mentions.insert(Path(name).stem());
         } else if (starts_import(code, at)) {
-            import_end = code.syntax == Syntax::python ? code.text.size() : token.begin + code.rest_of_line(at).size();
+            import_end =
+                code.syntax() == Syntax::python ? code.source().size() : token.begin + rest_of_line(code, at).size();
         } else if (is_literal && token.begin < import_end) {
             outline.mentions.insert(Path(token.text.substr(1, token.text.size() - 2)).stem());
         } else if (token.is_name() &&
@@ -78,22 +71,22 @@ void note_mentions(const Code& code, SourceOutline& outline) {
 }
 
 // Whether a statement at the margin does something, where a module only has definitions and constants.
-bool starts_action(const Code& code, std::size_t at) {
+bool starts_action(const SourceTokens& code, std::size_t at) {
     const SourceToken& first = code[at];
-    if (!first.is_name() || (first.begin > 0 && code.text[first.begin - 1] != '\n')) return false;
+    if (!first.is_name() || (first.begin > 0 && code.source()[first.begin - 1] != '\n')) return false;
     if (first.is_any({"def", "class", "function", "async", "export", "import", "from"})) return false;
-    const std::string_view line = code.rest_of_line(at);
+    const std::string_view line = rest_of_line(code, at);
     return first.is_any({"if", "for", "while", "with", "try"}) || line.find('(') < line.find('=');
 }
 
-bool reads_input(const Code& code, std::size_t at) {
+bool reads_input(const SourceTokens& code, std::size_t at) {
     const SourceToken& token = code[at];
     const bool is_called = code[at + 1].is("(");
     return token.is("stdin") || contains(token.text, "/dev/stdin") || (is_called && token.text.ends_with("input")) ||
            (is_called && token.is_any({"open", "readFileSync"}) && code[at + 2].is("0"));
 }
 
-bool starts_main(const Code& code, std::size_t at) {
+bool starts_main(const SourceTokens& code, std::size_t at) {
     return code[at].is("main") && code[at + 1].is("(");
 }
 
@@ -154,9 +147,9 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
-    const Code code{text, syntax_for(language)};
+    const SourceTokens code(syntax_for(language), text);
     const auto has = [&](const auto& is_it) {
-        for (std::size_t at = 0; at < code.tokens.size(); ++at) {
+        for (std::size_t at = 0; at < code.size(); ++at) {
             if (is_it(code, at)) return true;
         }
         return false;

@@ -16,7 +16,7 @@ std::string shown_path(const Path& path) {
     return near.native().starts_with("..") ? path : near;
 }
 
-std::string format_gap_heading(const Gap& gap, std::string_view word) {
+std::string format_gap_heading(const Counterexample& gap, std::string_view word) {
     const std::string start = fmt::format("{}  {}", styled(word, Style::bad), printable_line(gap.program));
     const std::string verdict = styled(gap.failure.result.verdict);
     const char* const lets_through = gap.fails_a_test ? "loses less than it should" : "passes every test";
@@ -30,10 +30,10 @@ std::string format_gap_heading(const Gap& gap, std::string_view word) {
 }
 
 // An input is shown once, with the first program that fails on it.
-std::string format_gaps(const std::vector<Gap>& gaps, std::string_view word) {
+std::string format_gaps(const std::vector<Counterexample>& gaps, std::string_view word) {
     std::map<std::string, std::string> first_with_input;
     std::string text;
-    for (const Gap& gap : gaps) {
+    for (const Counterexample& gap : gaps) {
         text += format_gap_heading(gap, word);
         const std::string place = gap.program + (gap.mutation ? fmt::format(":{}", gap.mutation->line) : "");
         const auto [first, is_new] = first_with_input.try_emplace(fingerprint(gap.failure.test.input), place);
@@ -46,7 +46,7 @@ std::string format_gaps(const std::vector<Gap>& gaps, std::string_view word) {
 
 std::string format_disagreements(const StrengthReport& report) {
     std::string text;
-    for (const Disagreement& each : report.disagreements) {
+    for (const Counterexample& each : report.disagreements) {
         const TestResult& result = each.failure.result;
         text += fmt::format(
             "{}  {} gets {} on a valid input\n",
@@ -93,6 +93,7 @@ std::string format_strength_totals(const StrengthReport& report) {
         rows.push_back({"search", fmt::format("{}, seed {}", plural(report.cases, "case"), report.seed)});
     if (!report.spare_tests.empty())
         rows.push_back({"spare tests", format_some(report.spare_tests) + " caught nothing that others do not"});
+    if (report.isolation) rows.push_back({"isolation", std::string(to_string(*report.isolation))});
     for (const std::string& what : report.unchecked) rows.push_back({"not checked", printable_line(what)});
     for (Words& row : rows) row.front() = styled(row.front(), Style::dim);
     return format_table(rows, "ll", "  ");

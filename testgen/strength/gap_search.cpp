@@ -75,7 +75,7 @@ public:
                                                            : mutation->needs_large_inputs() ? TimeShare{0.5, 2}
                                                                                             : TimeShare{}});
             if (mutation != nullptr && options.can_validate)
-                survivor.thresholds = suspect.solution->thresholds_near(*mutation);
+                survivor.thresholds = thresholds_near(suspect.solution->tokens(), *mutation);
         }
     }
 
@@ -145,7 +145,9 @@ private:
         if (next.kind != Kind::varied) return next.is_for_all() ? next.test.input : inputs.make(next.number);
         Random random(options_.seed + ++variations_, "thresholds");
         for (int attempt = 0; attempt < threshold_attempts && !next.thresholds.empty(); ++attempt) {
-            std::optional<Blob> planted = with_threshold(next.test.input, next.thresholds, random);
+            const std::int64_t threshold = next.thresholds[random.below(next.thresholds.size())];
+            const std::int64_t near = threshold + (random.one_in(2) ? 0 : random.between(-1, 1));
+            std::optional<Blob> planted = with_number(next.test.input, near, random);
             if (planted && !inputs.reject(*planted) && prover_.is_valid(*planted)) return planted;
         }
         for (const Cases& source : options_.sources) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <set>
 
 #include "checker/support/text.h"
@@ -41,9 +42,28 @@ constexpr Swap infinity_swaps[] = {
     {"LONG_MAX", "1000000000L", Mistake::too_small},   {"INT64_MAX", "1000000000L", Mistake::too_small},
     {"INT_MAX", "100000000", Mistake::too_small},      {"INT_MIN", "(-100000000)", Mistake::too_small}};
 
+// A whole number as it was written: "1e9", "0x3f", "1LL".
+struct Literal {
+    double value = 0;
+    std::string suffix;
+    bool has_exponent = false;
+};
+
+std::optional<Literal> literal_of(const SourceToken& token) {
+    if (token.kind != SourceToken::Kind::number) return std::nullopt;
+    const std::string digits = replace_all(replace_all(std::string(token.text), "'", ""), "_", "");
+    char* end = nullptr;
+    const Literal literal{std::strtod(digits.c_str(), &end), end,
+                          !digits.starts_with("0x") && digits.find_first_of("eE") != std::string::npos};
+    const bool is_whole = literal.value == std::floor(literal.value) && literal.value < 1e19 &&
+                          (literal.has_exponent || !contains(digits, "."));
+    return is_whole && literal.suffix.find_first_not_of("uUlL") == std::string::npos ? std::optional(literal)
+                                                                                     : std::nullopt;
+}
+
 class Mutator {
 public:
-    Mutator(const Tokens& tokens, const std::vector<Site>& sites)
+    Mutator(const SourceTokens& tokens, const std::vector<Site>& sites)
         : tokens_(tokens),
           sites_(sites),
           python_(tokens.syntax() == Syntax::python),
@@ -92,15 +112,15 @@ private:
     }
 
     bool follows_operand(std::size_t at) const {
-        const Token& before = tokens_[at - 1];
-        return before.kind == Token::Kind::number || before.is_any({")", "]"}) ||
+        const SourceToken& before = tokens_[at - 1];
+        return before.kind == SourceToken::Kind::number || before.is_any({")", "]"}) ||
                (before.is_name() && !before.is_any({"return", "operator", "auto", "case", "else", "in", "and", "or"}));
     }
 
     void change_operator(std::size_t at) {
-        const Token& token = tokens_[at];
+        const SourceToken& token = tokens_[at];
         if (token.is_angle || !follows_operand(at)) return;
-        const Token& next = tokens_[at + 1];
+        const SourceToken& next = tokens_[at + 1];
         for (const Swap& swap : operator_swaps) {
             if (token.is(swap.from) && (site_around(at, at + 1) || swap.kind == Mistake::comparison))
                 replace(swap.kind, at, at + 1, swap.to);
@@ -117,7 +137,7 @@ private:
     }
 
     void change_name(std::size_t at) {
-        const Token& token = tokens_[at];
+        const SourceToken& token = tokens_[at];
         const bool is_call = tokens_[at + 1].is("(") && site_around(at, at + 1);
         for (const Swap& swap : call_swaps) {
             if (is_call && token.is(swap.from)) replace(swap.kind, at, at + 1, swap.to);
@@ -185,7 +205,7 @@ private:
         if (wide > 0 && tokens_[at - 2].is("define")) wide_names_.insert(tokens_[at - 1].text);
         const bool is_alias = wide_names_.contains(tokens_[at].text) && !tokens_[at].is("int");
         const std::size_t length = is_alias ? 1 : wide + (java_ ? double_at(at) : 0);
-        const Token& next = tokens_[at + length];
+        const SourceToken& next = tokens_[at + length];
         const bool is_cast = tokens_[at - 1].is("(") && next.is(")");
         const bool is_variable = next.is_name() && !tokens_[at - 1].is_any({"(", ","});
         const bool is_element = !java_ && next.is_angle && tokens_[at - 2].is("vector");
@@ -199,11 +219,11 @@ private:
         Mutation mutation{Mistake::narrow_type, std::move(change)};
         bool has_type = false;
         for (std::size_t at = 0; at < tokens_.size(); ++at) {
-            const Token& token = tokens_[at];
+            const SourceToken& token = tokens_[at];
             if (const std::size_t length = (this->*type_at)(at); length > 0) {
                 has_type = true;
                 mutation.edits.push_back(edit_of(at, at + length, narrow));
-            } else if (token.kind == Token::Kind::literal && contains(token.text, "%")) {
+            } else if (token.kind == SourceToken::Kind::literal && contains(token.text, "%")) {
                 std::string text(token.text);
                 for (const std::string_view format : formats) text = replace_all(text, format, narrow_format);
                 if (text != token.text) mutation.edits.push_back(edit_of(at, at + 1, text));
@@ -224,7 +244,7 @@ private:
             replace(Mistake::special_case, site.first, site.last, never, "special case removed");
         }
         if (site.kind != Site::Kind::statement) return;
-        const Token& first = tokens_[site.first];
+        const SourceToken& first = tokens_[site.first];
         const bool gives_value = first.is_any({"return", "throw", "yield"}) && site.last > site.first + 1;
         const bool sets_name = tokens_[site.first + (first.is("this") ? 3 : 1)].is_any({"=", ","});
         // In Python the first assignment is the declaration.
@@ -237,7 +257,7 @@ private:
         if (java_ && sets_name) mutation.can_switch = false;  // javac would blame the variable's next use
     }
 
-    const Tokens& tokens_;
+    const SourceTokens& tokens_;
     const std::vector<Site>& sites_;
     bool python_;
     bool java_;
@@ -248,8 +268,25 @@ private:
 
 }  // namespace
 
-std::vector<Mutation> mutations_of(const Tokens& tokens, const std::vector<Site>& sites) {
+std::vector<Mutation> mutations_of(const SourceTokens& tokens, const std::vector<Site>& sites) {
     return Mutator(tokens, sites).mutate();
+}
+
+std::vector<std::int64_t> thresholds_near(const SourceTokens& tokens, const Mutation& mutation) {
+    const std::size_t offset = mutation.edits.front().begin;
+    const std::size_t begin = tokens.source().rfind('\n', offset) + 1;
+    const std::size_t end = tokens.source().find('\n', offset);
+    std::vector<std::int64_t> thresholds;
+    for (std::size_t at = 0; at < tokens.size() && tokens[at].begin < end; ++at) {
+        const std::optional<Literal> literal = tokens[at].begin >= begin ? literal_of(tokens[at]) : std::nullopt;
+        if (literal && literal->value >= 2 && literal->value <= 1e18)
+            thresholds.push_back(static_cast<std::int64_t>(literal->value));
+    }
+    return thresholds;
+}
+
+std::size_t line_at(std::string_view source, std::size_t offset) {
+    return 1 + static_cast<std::size_t>(std::ranges::count(source.substr(0, offset), '\n'));
 }
 
 std::string edited(std::string_view source, const std::vector<Edit>& edits, std::size_t begin, std::size_t end) {

@@ -60,7 +60,8 @@ constexpr std::string_view python_runtime =
 
 }  // namespace
 
-ProbedSource::ProbedSource(const Tokens& tokens, const std::vector<Site>& sites, const std::vector<Mutation>& mutations)
+ProbedSource::ProbedSource(const SourceTokens& tokens, const std::vector<Site>& sites,
+                           const std::vector<Mutation>& mutations)
     : tokens_(tokens), sites_(sites), mutations_(mutations) {
     for (std::size_t at = 0; at < mutations.size(); ++at) {
         const std::optional<std::size_t> site = mutations[at].site;

@@ -21,7 +21,7 @@ struct Trace {
 class ProbedSource {
 public:
     // These must outlive it.
-    ProbedSource(const Tokens& tokens, const std::vector<Site>& sites, const std::vector<Mutation>& mutations);
+    ProbedSource(const SourceTokens& tokens, const std::vector<Site>& sites, const std::vector<Mutation>& mutations);
 
     // `source` with its `file` rewritten, and with whatever else that needs.
     SourceFiles write(SourceFiles source, std::size_t file);
@@ -40,7 +40,7 @@ private:
 
     void write_site(std::size_t index, std::string& text, std::map<std::size_t, Owner>& owners) const;
 
-    const Tokens& tokens_;
+    const SourceTokens& tokens_;
     const std::vector<Site>& sites_;
     const std::vector<Mutation>& mutations_;
     std::map<std::size_t, std::vector<std::size_t>> choices_;  // by watched site: the mutations that it can switch to

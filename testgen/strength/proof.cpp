@@ -99,7 +99,7 @@ bool Prover::note_failure(const std::string& solution, CaseResult failure) {
     const Verdict verdict = failure.result.verdict;
     if (verdict == Verdict::WA || verdict == Verdict::JE) solutions_disagree_ = true;
     const std::lock_guard lock(mutex_);
-    const auto known = std::ranges::find_if(failures_, [&](const Disagreement& each) {
+    const auto known = std::ranges::find_if(failures_, [&](const Counterexample& each) {
         return each.program == solution && each.failure.result.verdict == verdict;
     });
     if (known != failures_.end() && known->failure.test.input.size() <= failure.test.input.size()) return false;

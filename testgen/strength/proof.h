@@ -38,7 +38,7 @@ public:
 
     // These are for when no thread is at work.
     const std::deque<Proof>& proofs() const { return proofs_; }
-    const std::vector<Disagreement>& failures() const { return failures_; }
+    const std::vector<Counterexample>& failures() const { return failures_; }
 
 private:
     CaseResult run_to_be_sure(const Program& program, Limits limits, CaseResult run) const;
@@ -56,7 +56,7 @@ private:
     std::mutex mutex_;
     std::map<std::string, bool> passed_;  // by all solutions, by the input's fingerprint
     std::deque<Proof> proofs_;
-    std::vector<Disagreement> failures_;  // the smallest for each solution and verdict
+    std::vector<Counterexample> failures_;  // the smallest for each solution and verdict
     std::atomic<bool> solutions_disagree_{false};
 };
 

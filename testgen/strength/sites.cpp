@@ -8,7 +8,7 @@ namespace {
 
 class SiteFinder {
 public:
-    explicit SiteFinder(const Tokens& tokens) : tokens_(tokens) {}
+    explicit SiteFinder(const SourceTokens& tokens) : tokens_(tokens) {}
 
     std::vector<Site> find() {
         tokens_.syntax() == Syntax::python ? read_python() : read_block(0, tokens_.size(), false, 0);
@@ -34,8 +34,8 @@ private:
 
     void read_python() {
         for (std::size_t at = 0, end = 0; at < tokens_.size(); at = end + 1) {
-            for (end = at; tokens_[end].kind != Token::Kind::end;) ++end;
-            const Token& word = tokens_[at];
+            for (end = at; tokens_[end].kind != SourceToken::Kind::end;) ++end;
+            const SourceToken& word = tokens_[at];
             if (word.is("@") || tokens_[end - 1].is(":") ||
                 word.is_any({"if", "elif", "else", "while", "for", "def", "class", "with", "try", "except", "finally",
                              "async", "case"})) {
@@ -47,7 +47,7 @@ private:
             }
             for (std::size_t stop = 0; at < end; at = stop + 1) {
                 stop = tokens_.find(";", at, end);
-                const bool acts = tokens_[at].kind != Token::Kind::literal &&
+                const bool acts = tokens_[at].kind != SourceToken::Kind::literal &&
                                   !tokens_[at].is_any({"import", "from", "global", "nonlocal", "pass"});
                 if (acts) add(Site::Kind::statement, at, stop);
             }
@@ -62,7 +62,7 @@ private:
             return false;
         }
         for (++at;;) {
-            const Token& token = tokens_[at];
+            const SourceToken& token = tokens_[at];
             if (token.is_any({"::", "."})) {
                 at += 2;
             } else if (token.is_angle || token.is_any({"*", "&"}) || (token.is("[") && tokens_[at + 1].is("]"))) {
@@ -111,7 +111,7 @@ private:
 
     bool is_header(std::size_t at) const {
         if (!tokens_[at].is_name() || !tokens_[at + 1].is("(") || tokens_[at].is_any({"return", "throw"})) return false;
-        const Token& next = tokens_[tokens_.skip(at + 1)];
+        const SourceToken& next = tokens_[tokens_.skip(at + 1)];
         return tokens_[at].is_any({"if", "constexpr", "while", "for"}) || next.is("{") ||
                (next.is_name() && !next.is_any({"and", "or"}));
     }
@@ -145,7 +145,7 @@ private:
 
     void read_block(std::size_t at, std::size_t limit, bool in_function, int depth) {
         while (at < limit && depth < deepest_block) {
-            const Token& token = tokens_[at];
+            const SourceToken& token = tokens_[at];
             if (token.in_directive || token.is_any({";", "else", "do"}) ||
                 (token.is("if") && tokens_[at + 1].is("constexpr"))) {
                 ++at;
@@ -160,13 +160,13 @@ private:
         }
     }
 
-    const Tokens& tokens_;
+    const SourceTokens& tokens_;
     std::vector<Site> sites_;
 };
 
 }  // namespace
 
-std::vector<Site> sites_of(const Tokens& tokens) {
+std::vector<Site> sites_of(const SourceTokens& tokens) {
     return SiteFinder(tokens).find();
 }
 

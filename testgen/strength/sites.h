@@ -1,7 +1,8 @@
 #pragma once
 
-#include "testgen/strength/source_tokens.h"
+#include "checker/language/lexer.h"
 
+// Paired brackets are all the grammar that mutants need: one that makes no sense fails to compile.
 namespace gavel::strength {
 
 // A piece of a function that can be watched, or swapped for another, while the program runs.
@@ -21,6 +22,6 @@ struct Site {
 };
 
 // In the order of the source. None is within another.
-std::vector<Site> sites_of(const Tokens& tokens);
+std::vector<Site> sites_of(const SourceTokens& tokens);
 
 }  // namespace gavel::strength

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "testgen/strength/thresholds.h"
-
 namespace gavel::strength {
 namespace {
 
@@ -35,11 +33,6 @@ Solution::Solution(Engine& engine, const JudgingRules& rules, std::string shown,
     sites_ = sites_of(*tokens_);
     mutations_ = mutations_of(*tokens_, sites_);
     coverage_.resize(sites_.size());
-}
-
-std::vector<std::int64_t> Solution::thresholds_near(const Mutation& mutation) const {
-    const std::size_t offset = mutation.edits.front().begin;
-    return thresholds_in(*tokens_, text().rfind('\n', offset) + 1, text().find('\n', offset));
 }
 
 std::optional<Program> Solution::build(std::size_t mutation) const {

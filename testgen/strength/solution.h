@@ -32,12 +32,11 @@ public:
     // Of its main file. There are none in other languages, or if that file is too large.
     const std::vector<Mutation>& mutations() const { return mutations_; }
     const std::vector<Site>& sites() const { return sites_; }
+    const SourceTokens& tokens() const { return *tokens_; }
     const std::string& text() const { return source_.files[file_].content; }
     // Of that file, as the user knows it.
     const std::string& path() const { return path_; }
 
-    // The numbers in the line that a mutation changes.
-    std::vector<std::int64_t> thresholds_near(const Mutation& mutation) const;
     // A mutant as a contestant would hand it in.
     std::optional<Program> build(std::size_t mutation) const;
     // The solution with probes, built by the first call. Null if it does not compile so.
@@ -55,7 +54,7 @@ private:
     SourceFiles source_;
     std::size_t file_;
     std::string path_;
-    std::optional<Tokens> tokens_;
+    std::optional<SourceTokens> tokens_;
     std::vector<Site> sites_;
     std::vector<Mutation> mutations_;
 

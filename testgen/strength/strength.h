@@ -23,21 +23,14 @@ struct SourceChange {
     std::string after;
 };
 
-// A program that passes every test, and an input on which it fails.
-struct Gap {
+// A suspect or a solution, and an input on which it fails.
+struct Counterexample {
     std::string program;
+    CaseResult failure;
+    Path saved;
     std::optional<SourceChange> mutation;
-    CaseResult failure;
-    bool fails_a_test = false;  // but that costs it nothing, or too little
-    Path saved;
+    bool fails_a_test = false;  // of a gap: but that costs it nothing, or too little
     Path added;
-};
-
-// A trusted solution, and an input on which it fails.
-struct Disagreement {
-    std::string program;
-    CaseResult failure;
-    Path saved;
 };
 
 struct BoundReport {
@@ -72,10 +65,11 @@ struct MutatedSource {
 struct Strength {
     SuspectCounts mutants;
     SuspectCounts submissions;
-    std::vector<Disagreement> disagreements;
+    std::vector<Counterexample> disagreements;
     bool answers_in_doubt = false;  // a solution gave a wrong answer, or failed a stored test
-    std::vector<Gap> gaps;
-    std::vector<Gap> guesses;  // as gaps, but no validator says that their inputs are valid; they count as undecided
+    std::vector<Counterexample> gaps;
+    std::vector<Counterexample>
+        guesses;  // as gaps, but no validator says that their inputs are valid; they count as undecided
     Words undecided_submissions;
     std::vector<BoundReport> bounds;
     std::vector<AddedTest> added;

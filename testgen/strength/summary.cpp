@@ -7,7 +7,7 @@
 namespace gavel {
 
 bool Strength::has_holes() const {
-    return std::ranges::any_of(gaps, [](const Gap& gap) { return gap.added.empty(); }) ||
+    return std::ranges::any_of(gaps, [](const Counterexample& gap) { return gap.added.empty(); }) ||
            std::ranges::any_of(bounds, [](const BoundReport& bound) { return !bound.reached && bound.added.empty(); });
 }
 
@@ -97,9 +97,12 @@ Words unchecked_suspects(const std::deque<Suspect>& suspects, const Strength& st
     return unchecked;
 }
 
-Gap gap_of(const Proof& proof) {
+Counterexample gap_of(const Proof& proof) {
     const Suspect& suspect = *proof.suspect;
-    return {suspect.name, suspect.solution != nullptr ? std::optional(change_of(suspect)) : std::nullopt, proof.failure,
+    return {suspect.name,
+            proof.failure,
+            {},
+            suspect.solution != nullptr ? std::optional(change_of(suspect)) : std::nullopt,
             !suspect.failed_tests.empty()};
 }
 
@@ -111,7 +114,7 @@ BoundReport report_of(const Bound& bound) {
 std::string reason_for(const Addition& addition, const Strength& strength) {
     Words parts;
     if (!addition.proofs.empty()) {
-        const Gap& gap = strength.gaps[addition.proofs.front()];
+        const Counterexample& gap = strength.gaps[addition.proofs.front()];
         std::string caught = "catches " + Path(gap.program).filename().string();
         if (gap.mutation)
             caught += fmt::format(" with a mistake in line {} ({})", gap.mutation->line, gap.mutation->change);

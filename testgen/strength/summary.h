@@ -11,7 +11,7 @@ void count_suspects(const std::deque<Solution>& solutions, const std::deque<Susp
                     bool is_guess, Strength& strength);
 // What the search has left open about them, once they are counted.
 Words unchecked_suspects(const std::deque<Suspect>& suspects, const Strength& strength);
-Gap gap_of(const Proof& proof);
+Counterexample gap_of(const Proof& proof);
 BoundReport report_of(const Bound& bound);
 // One line on why the test exists.
 std::string reason_for(const Addition& addition, const Strength& strength);

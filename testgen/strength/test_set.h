@@ -31,7 +31,7 @@ public:
 
     // These are for when no thread is at work.
     // The solutions with a wrong answer or a crash on a test.
-    const std::vector<Disagreement>& failures() const { return failures_; }
+    const std::vector<Counterexample>& failures() const { return failures_; }
     // By site; empty unless the solution has run on every test.
     std::vector<bool> sites_missed(const Solution& solution) const;
     // Those that could go, as far as the suspects can tell. The `needed` are not among them.
@@ -66,7 +66,7 @@ private:
     std::vector<Record> records_;
     std::map<Failed, Outcome> outcomes_;
     std::map<std::pair<const Solution*, std::size_t>, Baseline> baselines_;
-    std::vector<Disagreement> failures_;
+    std::vector<Counterexample> failures_;
 };
 
 }  // namespace gavel::strength

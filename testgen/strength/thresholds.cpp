@@ -33,25 +33,9 @@ std::optional<Slot> any_slot(const Blob& input, Random& random) {
 
 }  // namespace
 
-std::vector<std::int64_t> thresholds_in(const Tokens& tokens, std::size_t begin, std::size_t end) {
-    std::vector<std::int64_t> thresholds;
-    for (std::size_t at = 0; at < tokens.size() && tokens[at].begin < end; ++at) {
-        const std::optional<Literal> literal = tokens[at].begin >= begin ? literal_of(tokens[at]) : std::nullopt;
-        if (literal && literal->value >= 2 && literal->value <= 1e18)
-            thresholds.push_back(static_cast<std::int64_t>(literal->value));
-    }
-    return thresholds;
-}
-
 std::optional<Blob> with_number(const Blob& input, std::int64_t value, Random& random) {
     const std::optional<Slot> slot = any_slot(input, random);
     return slot ? std::optional(slot->with(value)) : std::nullopt;
-}
-
-std::optional<Blob> with_threshold(const Blob& input, const std::vector<std::int64_t>& thresholds, Random& random) {
-    if (thresholds.empty()) return std::nullopt;
-    const std::int64_t threshold = thresholds[random.below(thresholds.size())];
-    return with_number(input, threshold + (random.one_in(2) ? 0 : random.between(-1, 1)), random);
 }
 
 std::vector<Blob> step_in_answer(const Blob& input, const AnswerOf& answer_of, Random& random) {

@@ -2,18 +2,12 @@
 
 #include "checker/support/blob.h"
 #include "checker/support/random.h"
-#include "testgen/strength/source_tokens.h"
 
 // Many mistakes show only where a value crosses some line, such as in `a >= 1000`, and random values are seldom there.
 namespace gavel::strength {
 
-// The whole numbers from 2 up that stand in the source between the two offsets.
-std::vector<std::int64_t> thresholds_in(const Tokens& tokens, std::size_t begin, std::size_t end);
-
 // The input with one of its whole numbers replaced by the value. It may be invalid.
 std::optional<Blob> with_number(const Blob& input, std::int64_t value, Random& random);
-// The same with a threshold, or the number next to one.
-std::optional<Blob> with_threshold(const Blob& input, const std::vector<std::int64_t>& thresholds, Random& random);
 
 // The answer to an input, or nothing if it is invalid or has none.
 using AnswerOf = std::function<std::optional<std::string>(const Blob&)>;

@@ -6,8 +6,8 @@ int main(int count, char** words) {
     using namespace gavel;
     if (count != 3) return 2;
     const std::string source = Blob::open(words[1]).text();
-    const strength::Tokens tokens(Syntax::cpp, source);
+    const SourceTokens tokens(Syntax::cpp, source);
     std::size_t number = 0;
-    for (const strength::Mutation& mutation : mutations_of(tokens, sites_of(tokens)))
+    for (const strength::Mutation& mutation : mutations_of(tokens, strength::sites_of(tokens)))
         write_file(Path(words[2]) / (std::to_string(++number) + ".cpp"), strength::edited(source, mutation.edits));
 }

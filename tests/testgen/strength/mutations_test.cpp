@@ -11,9 +11,9 @@ using ::testing::Contains;
 using ::testing::Each;
 
 Words mutants_of(Syntax syntax, const std::string& source) {
-    const strength::Tokens tokens(syntax, source);
+    const SourceTokens tokens(syntax, source);
     Words mutants;
-    for (const strength::Mutation& mutation : mutations_of(tokens, sites_of(tokens)))
+    for (const strength::Mutation& mutation : mutations_of(tokens, strength::sites_of(tokens)))
         mutants.push_back(strength::edited(source, mutation.edits));
     return mutants;
 }
@@ -119,8 +119,8 @@ TEST(Mutations, StayWithinAnySource) {
         std::string source = round % 8 < 4 ? "f() { " : "";
         for (std::size_t left = random.below(40); left > 0; --left) source += pieces[random.below(pieces.size())];
         source += round % 3 == 0 ? "" : "; }";
-        const strength::Tokens tokens(static_cast<Syntax>(round % 4), source);
-        const auto sites = sites_of(tokens);
+        const SourceTokens tokens(static_cast<Syntax>(round % 4), source);
+        const auto sites = strength::sites_of(tokens);
         for (std::size_t at = 1; at < sites.size(); ++at) ASSERT_LE(sites[at - 1].end, sites[at].begin) << source;
         const auto mutations = mutations_of(tokens, sites);
         for (const strength::Mutation& mutation : mutations) {

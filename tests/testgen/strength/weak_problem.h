@@ -25,7 +25,8 @@ int main(void) {
 }
 )";
 
-// A package for that problem whose tests reach every bound, but never have a 10. Each test has a cache of its own.
+// A package for that problem whose tests reach every bound, but never have a 10. Each test has stored results of its
+// own.
 class WeakProblem : public ::testing::Test {
 protected:
     WeakProblem() {
@@ -55,7 +56,7 @@ protected:
     }
 
     Launch launch() const {
-        return {.folder = scratch_.path(), .environment = {"XDG_CACHE_HOME=" + scratch_ / "cache"}};
+        return {.folder = scratch_.path(), .environment = {cache_with_shared_builds(scratch_ / "cache")}};
     }
     Finished gavel(const Words& arguments) const { return run_gavel(arguments, launch()); }
 
