@@ -8,40 +8,78 @@
 #include "checker/cache/cache.h"
 #include "checker/explain/explain.h"
 #include "checker/explain/hints.h"
-#include "checker/grade/batch/batch.h"
-#include "checker/grade/batch/scheduler.h"
+#include "checker/grade/batch/grade_locally.h"
+#include "checker/grade/batch/queued_batch.h"
 #include "checker/grade/grader.h"
 #include "checker/support/parallel.h"
 
 namespace gavel {
 namespace {
 
-BatchResult run_batch(Workspace& workspace, const GradeOptions& options, const std::vector<Submission>& submissions,
-                      Queue* queue) {
-    const Problem& problem = workspace.problem();
-    Engine& engine = workspace.engine();
-    const std::size_t count = submissions.size();
-    std::optional<Store> store;
-    if (count > 1) store.emplace(engine.warn);  // a submission on its own is always run afresh
-    BatchProgress shown;
-    std::size_t on_workers = 0;  // tests that have run, and whose results are still to come
-    const auto show = [&](const BatchProgress& state) {
-        shown = state;
-        workspace.events().progress(
-            {Stage::grading, std::min(state.tests_done + on_workers, state.tests), state.tests,
-             count > 1 ? fmt::format("{} of {} submissions", state.submissions_done, count) : ""});
-    };
-    Batch batch(problem, engine.languages, submissions,
-                {options.all_tests, store ? &*store : nullptr, options.reuse, build_grader(engine, problem), show});
-    if (queue == nullptr) {
-        run_jobs(engine, problem, Judge(engine, problem.rules), batch, workspace.jobs());
-    } else {
-        queue->grade(problem, engine.languages, batch, options.all_tests, [&](std::size_t tests) {
+bool is_an_example(const Problem& problem, const Submission& submission) {
+    return std::ranges::any_of(problem.examples, [&](const Example& example) {
+        std::error_code ignored;
+        return fs::equivalent(example.source.path, submission.source.path, ignored);
+    });
+}
+
+// How one command's submissions are run, here or on workers.
+struct Grading {
+    Workspace& workspace;
+    const GradeOptions& options;
+    Queue* queue;
+    bool is_class;
+
+    BatchResult run(const Problem& problem, const std::vector<Submission>& submissions, bool all_tests) const {
+        Engine& engine = workspace.engine();
+        const std::size_t count = submissions.size();
+        // A submission on its own is run afresh, unless `verify` has judged it. Equal programs of a class are each run.
+        Store* const store = is_class || is_an_example(problem, submissions.front()) ? &workspace.store() : nullptr;
+        const Trust trust = [&](const TestResult& known, const Test&) { return options.reuse && known.stored; };
+        BatchProgress shown;
+        std::size_t on_workers = 0;  // tests that have run, and whose results are still to come
+        const auto show = [&](const BatchProgress& state) {
+            shown = state;
+            workspace.events().progress(
+                {Stage::grading, std::min(state.tests_done + on_workers, state.tests), state.tests,
+                 count > 1 ? fmt::format("{} of {} submissions", state.submissions_done, count) : ""});
+        };
+        const BatchOptions batch_options{all_tests, build_grader(engine, problem), show};
+        if (queue == nullptr) {
+            Batch batch(problem, engine.languages, submissions, batch_options);
+            grade_locally(Runner(engine, problem, store, workspace.jobs()), batch, trust, is_class);
+            return batch.take_result();
+        }
+        QueuedBatch batch(problem, engine.languages, submissions, batch_options, is_class ? store : nullptr, trust);
+        queue->grade(problem, engine.languages, batch, all_tests, [&](std::size_t tests) {
             on_workers = tests;
             show(shown);
         });
+        return batch.take_result();
     }
-    return batch.take_result();
+};
+
+// A variable that is read before it is set often happens to hold zero. A build that fills them all shows that.
+void mark_luck(const Grading& grading, const Problem& problem, const std::vector<Submission>& submissions,
+               BatchResult& batch) {
+    std::vector<SubmissionResult*> accepted;
+    std::vector<Submission> filled;
+    for (std::size_t at = 0; at < submissions.size(); ++at) {
+        SubmissionResult& result = batch.submissions[at];
+        if (result.outcome.verdict != Verdict::AC || !is_c_or_cpp(result.language)) continue;
+        accepted.push_back(&result);
+        filled.emplace_back(submissions[at]).source.flags.emplace_back("-ftrivial-auto-var-init=pattern");
+    }
+    if (filled.empty()) return;
+    const BatchResult second = grading.run(problem, filled, false);
+    for (std::size_t at = 0; at < accepted.size(); ++at) {
+        const TestRecord* const failure = second.submissions[at].first_failure();
+        // The filling itself may break a limit.
+        if (failure == nullptr || (failure->verdict != Verdict::WA && failure->verdict != Verdict::RTE)) continue;
+        accepted[at]->luck =
+            fmt::format("it reads a variable before setting it: with such variables filled in, it gets {} on {}",
+                        to_string(failure->verdict), second.test_of(*failure).name);
+    }
 }
 
 bool has_fresh_timeout(const BatchResult& batch) {
@@ -61,18 +99,18 @@ Isolation weakest_isolation(const BatchResult& batch, Isolation local) {
 
 void explain_failures(Workspace& workspace, const std::vector<Submission>& submissions, BatchResult& batch,
                       bool crashes_only) {
+    const Problem& problem = *batch.problem;
     std::vector<std::size_t> failed;
     for (std::size_t at = 0; at < batch.submissions.size(); ++at) {
         if (explainable_failure(batch.submissions[at], crashes_only) != nullptr) failed.push_back(at);
     }
-    const Judge judge(workspace.engine(), workspace.problem().rules);
+    const Judge judge(workspace.engine(), problem.rules);
     std::atomic<std::size_t> done{0};
     parallel_for(workspace.jobs(), failed.size(), [&](std::size_t at) {
         workspace.events().progress({Stage::explaining, done, failed.size()});
         SubmissionResult& result = batch.submissions[failed[at]];
-        result.explanation =
-            explain_failure(workspace.engine(), workspace.problem(), judge, submissions[failed[at]].source,
-                            *explainable_failure(result, crashes_only));
+        result.explanation = explain_failure(workspace.engine(), problem, judge, submissions[failed[at]].source,
+                                             *explainable_failure(result, crashes_only));
         ++done;
     });
 }
@@ -95,35 +133,44 @@ Discovery list_submissions(const GradeOptions& options, const Events& events) {
 }
 
 GradeResult grade(const GradeOptions& options, const Events& events) {
-    Workspace workspace(options.on, {.reads = Reads::judging}, events);
+    ProblemOptions on = options.on;
+    on.hidden.insert(on.hidden.end(), options.submissions.begin(), options.submissions.end());
+    Workspace workspace(on, {.reads = Reads::judging}, events);
     return grade(workspace, options);
 }
 
 GradeResult grade(Workspace& workspace, const GradeOptions& options) {
-    Problem& problem = workspace.problem();
-    problem.secrets.insert(problem.secrets.end(), options.submissions.begin(), options.submissions.end());
     const std::unique_ptr<Queue> queue = options.queue();
     const Languages& languages = workspace.engine().languages;
-    options.on_opened(problem, languages);
+    options.on_opened(workspace.problem(), languages);
     Discovery found = discover(workspace, options, languages);
     options.on_found(found);
     cache_cap();  // a mistyped one should stop us now, and not after the work
 
-    workspace.prepare();
-    if (!options.tests.empty()) workspace.use_tests(tests_matching(problem.tests, options.tests));
-    BatchResult batch = run_batch(workspace, options, found.submissions, queue.get());
-    if (has_fresh_timeout(batch) && workspace.raise_stale_time_limit()) {
-        batch = run_batch(workspace, options, found.submissions, queue.get());
-    }
+    const Grading grading{workspace, options, queue.get(), found.submissions.size() > 1};
+    SharedProblem problem;
+    BatchResult batch;
+    workspace.judge_prepared([&](const SharedProblem& prepared) {
+        auto tests = workspace.used_tests ? workspace.used_tests : options.own_tests;
+        if (!options.tests.empty()) tests = tests_matching(prepared->tests, options.tests);
+        problem = tests ? std::make_shared<const Problem>(with_only_tests(*prepared, std::move(*tests))) : prepared;
+        batch = grading.run(*problem, found.submissions, options.all_tests);
+        return has_fresh_timeout(batch);
+    });
     batch.isolation = weakest_isolation(batch, workspace.engine().sandbox.isolation());
     batch.skipped = std::move(found.skipped);
     batch.absent_students = std::move(found.absent_students);
     batch.understood_as = std::move(found.understood_as);
-    add_hints(workspace.engine(), problem, found.submissions, batch, workspace.jobs());
-    if (options.explain || problem.rules.sanitize)
+    add_hints(workspace.engine(), *problem, found.submissions, batch, workspace.jobs());
+    if (options.explain || problem->rules.sanitize)
         explain_failures(workspace, found.submissions, batch, !options.explain);
-    if (batch.submissions.size() > 1) trim_cache(workspace.events().warn);
-    return {workspace.shared_problem(), std::move(batch)};
+    // The package's own programs are for `verify` to judge.
+    const auto is_own = [&](const Submission& submission) { return is_an_example(*problem, submission); };
+    if (options.explain || (grading.is_class && !std::ranges::all_of(found.submissions, is_own))) {
+        mark_luck(grading, *problem, found.submissions, batch);
+    }
+    if (grading.is_class) trim_cache(workspace.events().warn);
+    return {problem, std::move(batch)};
 }
 
 }  // namespace gavel

@@ -11,10 +11,11 @@ struct GradeOptions {
     SubmissionOptions submission;
     Words submissions;  // files, folders and archives
     DiscoveryOptions discovery;
-    Words tests;             // patterns; if there are any, only the tests that match are run
-    bool all_tests = false;  // go on past a failure
-    bool reuse = true;       // take stored results
-    bool explain = false;    // look for the line behind each failure
+    Words tests;                                 // patterns; if there are any, only the tests that match are run
+    std::optional<std::vector<Test>> own_tests;  // in place of the problem's
+    bool all_tests = false;                      // go on past a failure
+    bool reuse = true;                           // take stored results
+    bool explain = false;                        // look for the line behind each failure
     ConnectQueue queue = [] { return nullptr; };
     // Called before anything is graded; it may throw to refuse the job.
     std::function<void(const Problem&, const Languages&)> on_opened = [](const Problem&, const Languages&) {};
@@ -31,7 +32,7 @@ Discovery list_submissions(const GradeOptions& options, const Events& events);
 
 // Throws InputError, Interrupted, and JudgeError for a fault that is not one submission's.
 GradeResult grade(const GradeOptions& options, const Events& events);
-// The same on a problem that is already open, so `options.on` is not used.
+// The same on a problem that is already open, so `options.on` is not used, and the caller hides the submissions.
 GradeResult grade(Workspace& workspace, const GradeOptions& options);
 
 }  // namespace gavel

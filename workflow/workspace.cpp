@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "checker/cache/cache.h"
 #include "checker/grade/time_limit.h"
-#include "checker/grade/time_scale.h"
 #include "checker/problem/unclean_tests.h"
 #include "testgen/plan/missing_tests.h"
 
@@ -32,48 +32,56 @@ void override_interactor(Problem& problem, const Tool& interactor) {
     rules.interactor->source.header_folders = own_program(problem, interactor.source.path).header_folders;
 }
 
+template <typename Change>
+SharedProblem changed(const SharedProblem& problem, const Change& change) {
+    auto copy = std::make_shared<Problem>(*problem);
+    change(*copy);
+    return copy;
+}
+
+// The package's solutions are timed as they really are.
+SharedProblem for_timing(const SharedProblem& problem) {
+    return problem->rules.sanitize ? changed(problem, [](Problem& copy) { copy.rules.sanitize = false; }) : problem;
+}
+
+std::shared_ptr<Problem> open_problem(const ProblemOptions& options, LoadOptions load, const Warn& warn,
+                                      const std::function<void(Problem&)>& adjust) {
+    auto problem = std::make_shared<Problem>();
+    load.answers_optional |= options.interactor.has_value();
+    load.among_other_work = options.among_other_work;
+    if (options.problem) {
+        *problem = load_problem(*options.problem, warn, load);
+    } else {
+        problem->new_test_options = std::make_shared<const TestOptions>(TestOptions{{"case_sensitive"}});
+    }
+    if (options.interactor) override_interactor(*problem, *options.interactor);
+    problem->rules.sanitize = options.sanitize;
+    apply_overrides(*problem, options.overrides);
+    problem->secrets.insert(problem->secrets.end(), options.hidden.begin(), options.hidden.end());
+    if (adjust) adjust(*problem);
+    return problem;
+}
+
 }  // namespace
 
-std::shared_ptr<Engine> KeptEngine::get(const SandboxOptions& options, const Warn& warn) {
-    const auto is_gone = [](const Path& path) {
-        std::error_code ignored;
-        return !fs::exists(path, ignored);
-    };
-    std::erase_if(hidden_, is_gone);
-    for (const Path& path : options.hidden) {
-        if (!is_gone(path) && hidden_.insert(path).second) engine_.reset();
-    }
-    if (!engine_) {
-        engine_ = std::make_shared<Engine>(
-            SandboxOptions{options.isolation, {hidden_.begin(), hidden_.end()}, options.cold_start}, warn);
-    }
-    return engine_;
+const Engine& KeptEngine::get(const SandboxOptions& options, const Warn& warn) {
+    const std::lock_guard lock(mutex_);
+    return engine_ ? *engine_ : engine_.emplace(SandboxOptions{options.isolation, {}, options.cold_start}, warn);
 }
 
-Workspace::Workspace(const ProblemOptions& options, const LoadOptions& load, const Events& events)
-    : options_(options), events_(events), problem_(std::make_shared<Problem>()) {
-    if (!options.problem) {
-        problem_->new_test_options = std::make_shared<const TestOptions>(TestOptions{{"case_sensitive"}});
-    } else {
-        LoadOptions loading = load;
-        loading.answers_optional |= options.interactor.has_value();
-        loading.among_other_work = options.among_other_work;
-        *problem_ = load_problem(*options.problem, events.warn, loading);
-    }
-    if (options.interactor) override_interactor(*problem_, *options.interactor);
-    problem_->rules.sanitize = options.sanitize;
-    apply_overrides(*problem_, options.overrides);
-    problem_->secrets.insert(problem_->secrets.end(), options.hidden.begin(), options.hidden.end());
-}
+Workspace::Workspace(const ProblemOptions& options, const LoadOptions& load, const Events& events,
+                     const std::function<void(Problem&)>& adjust)
+    : options_(options),
+      events_(events),
+      store_(events.warn, options.reuse ? Memo::Use::all : Memo::Use::own),
+      problem_(open_problem(options, load, events.warn, adjust)) {}
 
 Engine& Workspace::engine() {
-    if (!engine_) {
-        trim_cache_if_due(events_.warn);  // whatever has an engine adds builds to the cache
-        const SandboxOptions sandbox{options_.isolation, problem_->secrets, options_.cold_start};
-        engine_ = options_.kept_engine ? options_.kept_engine->get(sandbox, events_.warn)
-                                       : std::make_shared<Engine>(sandbox, events_.warn);
-    }
-    return *engine_;
+    if (engine_) return *engine_;
+    trim_cache_if_due(events_.warn);  // whatever has an engine adds builds to the cache
+    const SandboxOptions sandbox{options_.isolation, problem_->secrets, options_.cold_start};
+    if (!options_.kept_engine) return engine_.emplace(sandbox, events_.warn);
+    return engine_.emplace(options_.kept_engine->get(sandbox, events_.warn), problem_->secrets, events_.warn);
 }
 
 Source Workspace::submission(const SubmissionOptions& options, const Path& path) const {
@@ -84,39 +92,60 @@ Source Workspace::submission(const SubmissionOptions& options, const Path& path)
     return source;
 }
 
-void Workspace::make_missing_tests() {
+OnPart Workspace::progress_of(const char* step) const {
+    return [this, step](std::size_t done, std::size_t total) {
+        events_.progress({Stage::checking, done, total, step});
+    };
+}
+
+SharedProblem Workspace::with_all_tests() {
+    if (with_all_tests_) return with_all_tests_;
     warn_of_unclean_tests(*problem_, events_.warn);
-    if (problem_->missing_inputs.empty() && !problem_->answers_missing) return;
-    gavel::make_missing_tests(engine(), *problem_, jobs());
+    if (problem_->missing_inputs.empty() && !problem_->answers_missing) return with_all_tests_ = problem_;
+    return with_all_tests_ = changed(problem_, [&](Problem& copy) {
+               gavel::make_missing_tests(engine(), copy, jobs(), &store_, progress_of("making the tests"));
+           });
 }
 
-void Workspace::infer_time_limit() {
-    if (problem_->time_rule.infer && !problem_->time_limit_stated) gavel::infer_time_limit(engine(), *problem_, jobs());
+SharedProblem Workspace::with_time_limit() {
+    const SharedProblem problem = with_all_tests();
+    const std::optional<Duration> limit =
+        inferred_time_limit(engine(), *for_timing(problem), store_, jobs(), progress_of("timing the solutions"));
+    if (!limit) return problem;
+    return changed(problem, [&](Problem& copy) {
+        copy.rules.limits.cpu = *limit;
+        copy.time_limit_inferred = true;
+    });
 }
 
-void Workspace::prepare() {
-    if (std::exchange(prepared_, true)) return;
-    problem_->rules.sanitize = false;  // the package's solutions are timed as they really are
-    make_missing_tests();
-    infer_time_limit();
-    scale_time_limit(engine(), *problem_, jobs());
-    problem_->rules.sanitize = options_.sanitize;
+SharedProblem Workspace::fitted(const SharedProblem& problem, bool afresh) {
+    const std::optional<double> raise = needed_time_scale(engine(), *for_timing(problem), store_, jobs(), afresh);
+    if (!raise) return problem;
+    return changed(problem, [&](Problem& copy) {
+        copy.rules.time_scale = std::min(copy.rules.time_scale * *raise, 1000.0);
+        copy.time_limit_scaled = true;
+    });
 }
 
-void Workspace::use_tests(std::vector<Test> tests) {
+SharedProblem Workspace::prepared() {
+    if (!prepared_) prepared_ = fitted(with_time_limit(), false);
+    return prepared_;
+}
+
+void Workspace::judge_prepared(const std::function<bool(const SharedProblem&)>& judge) {
+    // Sanitizers slow a program by more than any machine does.
+    while (judge(prepared()) && !options_.sanitize) {
+        const SharedProblem before = std::exchange(prepared_, fitted(prepared_, true));
+        if (prepared_ == before) return;
+    }
+}
+
+Problem with_only_tests(Problem problem, std::vector<Test> tests) {
     for (Test& test : tests) test.group = 0;
-    problem_->tests.swap(tests);
-    if (!own_tests_) own_tests_ = std::move(tests);
-    problem_->groups = {Group{.scores = false}};
-    problem_->grader.reset();
-}
-
-bool Workspace::raise_stale_time_limit() {
-    if (options_.sanitize) return false;
-    if (own_tests_) own_tests_->swap(problem_->tests);
-    const bool raised = rescale_time_limit(engine(), *problem_, jobs());
-    if (own_tests_) own_tests_->swap(problem_->tests);
-    return raised;
+    problem.tests = std::move(tests);
+    problem.groups = {Group{.scores = false}};
+    problem.grader.reset();
+    return problem;
 }
 
 std::vector<Test> tests_matching(const std::vector<Test>& tests, const Words& patterns) {

@@ -1,26 +1,28 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
+#include "checker/cache/memo.h"
 #include "checker/language/engine.h"
 #include "checker/problem/load.h"
 #include "checker/support/events.h"
 
 namespace gavel {
 
-// Lets one job after another use the same engine, with its helpers and all that it knows of the toolchains.
+// Lets jobs share helper processes, and what is known of the toolchains. Threads share one.
 class KeptEngine {
 public:
-    // Starts a new one only if the last does not hide all of these paths. Throws JudgeError.
-    std::shared_ptr<Engine> get(const SandboxOptions& options, const Warn& warn);
+    // The first call starts it, and so chooses the isolation. Throws JudgeError.
+    const Engine& get(const SandboxOptions& options, const Warn& warn);
 
 private:
-    std::set<Path> hidden_;
-    std::shared_ptr<Engine> engine_;
+    std::mutex mutex_;
+    std::optional<Engine> engine_;
 };
 
 // What every job is told of its problem and of this machine.
@@ -33,6 +35,7 @@ struct ProblemOptions {
     std::vector<Path> hidden;        // from submissions, beside the problem itself
     std::optional<Tool> interactor;  // in place of the problem's own, if it has one
     bool sanitize = false;
+    bool reuse = true;                        // what earlier commands found out
     bool cold_start = false;                  // as in SandboxOptions
     bool among_other_work = false;            // as in LoadOptions
     std::shared_ptr<KeptEngine> kept_engine;  // if none, the job has an engine to itself
@@ -43,40 +46,62 @@ struct SubmissionOptions {
     Words compile_flags;
 };
 
-// One job's problem, opened and overridden, with an engine that hides it from submissions.
+using SharedProblem = std::shared_ptr<const Problem>;
+
+// One job's problem, with an engine that hides it from submissions. No problem that it hands out ever changes: each
+// step of preparing gives a new one. Its functions must not race with each other.
 class Workspace {
 public:
-    // Runs no program. Throws InputError.
-    Workspace(const ProblemOptions& options, const LoadOptions& load, const Events& events);
+    // `adjust` has the last word on the problem, after the overrides. Runs no program. Throws InputError.
+    Workspace(const ProblemOptions& options, const LoadOptions& load, const Events& events,
+              const std::function<void(Problem&)>& adjust = {});
 
-    Problem& problem() const { return *problem_; }
-    // For a result that outlives the job.
-    std::shared_ptr<const Problem> shared_problem() const { return problem_; }
+    // As it was opened, so tests may be missing and the time limit may not be the final one.
+    Problem& problem() const { return *problem_; }  // TRANSITIONAL: becomes const
+    SharedProblem shared_problem() const { return problem_; }
     unsigned jobs() const { return options_.jobs; }
     const Events& events() const { return events_; }
-    // Started by the first call, which must not race with another. Throws JudgeError.
+    Memo& store() { return store_; }  // TRANSITIONAL: becomes a Store
+    // Started by the first call. Throws JudgeError.
     Engine& engine();
 
     // The submission at `path`, with the problem's included files and constants.
     Source submission(const SubmissionOptions& options, const Path& path) const;
 
-    // The steps of opening a problem that run programs, in their order. They throw JudgeError.
-    void make_missing_tests();
-    void infer_time_limit();
-    void prepare();  // both, and then the limit is fitted to this machine; a second call does nothing
-    // After prepare(): judges these tests in place of the problem's, with no groups and no total score.
-    void use_tests(std::vector<Test> tests);
-    // After a time-out: whether the machine has slowed so much that the limit is now higher.
-    bool raise_stale_time_limit();
+    // These run programs the first time, and throw JudgeError.
+    SharedProblem with_all_tests();   // also those that the package only describes
+    SharedProblem with_time_limit();  // and with the limit that its solutions give, if it states none
+    SharedProblem prepared();         // and with a stated limit fitted to this machine
+    // Calls `judge` with the prepared problem. It returns whether a run timed out that the machine may be to blame for.
+    // If the machine has then slowed so much that the limit is higher, it is called again under that limit.
+    void judge_prepared(const std::function<bool(const SharedProblem&)>& judge);
+
+    // TRANSITIONAL: all of these go.
+    void make_missing_tests() { *problem_ = *with_all_tests(); }
+    void infer_time_limit() { *problem_ = *with_time_limit(); }
+    void prepare() { *problem_ = *prepared(); }
+    void use_tests(std::vector<Test> tests) { used_tests = std::move(tests); }
+    bool raise_stale_time_limit() {
+        const SharedProblem before = prepared();
+        return !options_.sanitize && (prepared_ = fitted(before, true)) != before && (prepare(), true);
+    }
+    std::optional<std::vector<Test>> used_tests;
 
 private:
+    SharedProblem fitted(const SharedProblem& problem, bool afresh);
+    OnPart progress_of(const char* step) const;
+
     ProblemOptions options_;
     Events events_;
+    Memo store_;
     std::shared_ptr<Problem> problem_;
-    std::shared_ptr<Engine> engine_;
-    bool prepared_ = false;
-    std::optional<std::vector<Test>> own_tests_;  // the problem's, while it has others
+    SharedProblem with_all_tests_;
+    SharedProblem prepared_;
+    std::optional<Engine> engine_;
 };
+
+// The problem with these tests in place of its own, and with no groups and no total score.
+Problem with_only_tests(Problem problem, std::vector<Test> tests);
 
 // Those whose names match any of the patterns; all, if there are none. Throws InputError if a pattern matches nothing.
 std::vector<Test> tests_matching(const std::vector<Test>& tests, const Words& patterns);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -17,49 +18,54 @@ namespace {
 
 constexpr std::chrono::minutes trim_interval{5};
 
-struct CachedBuild {
-    Path folder;
+struct CacheEntry {
+    Path path;
     fs::file_time_type used;
     Bytes size;
 };
 
-// Another Gavel may be removing the folder meanwhile, so errors only end the count.
-Bytes size_of_build(const Path& folder) {
-    Bytes total;
+// Another Gavel may be removing it meanwhile, so errors only end the count.
+Bytes size_of_entry(const Path& path) {
     std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (fs::is_regular_file(path, error)) {
+        const Bytes size{fs::file_size(path, error)};
+        return error ? Bytes{} : std::max(size, kibibytes(4));  // a tiny file takes a block too
+    }
+    Bytes total;
+    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
         struct stat status {};
         if (::lstat(entry->path().c_str(), &status) == 0) total.count += static_cast<std::uint64_t>(status.st_size);
     }
     return total;
 }
 
-std::vector<CachedBuild> builds_oldest_first() {
-    std::vector<CachedBuild> builds;
-    for (const Path& folder : list_folder(cache_folder("builds"))) {
-        throw_if_interrupted();
+// The store and the scratch folders look after themselves, and a hidden file is somebody's draft.
+std::vector<CacheEntry> entries_oldest_first() {
+    std::vector<CacheEntry> entries;
+    for (const Path& part : list_folder(cache_folder())) {
         std::error_code gone;
-        const auto used = fs::last_write_time(folder, gone);
-        if (!gone && fs::is_directory(folder, gone)) builds.push_back({folder, used, size_of_build(folder)});
+        const bool is_folder = fs::is_directory(fs::symlink_status(part, gone));
+        if (!is_folder || part.filename() == "results" || part.filename() == "tmp") continue;
+        for (const Path& path : list_folder(part)) {
+            throw_if_interrupted();
+            const auto used = fs::last_write_time(path, gone);
+            if (!gone && !path.filename().native().starts_with('.'))
+                entries.push_back({path, used, size_of_entry(path)});
+        }
     }
-    std::ranges::sort(builds, {}, &CachedBuild::used);
-    return builds;
+    std::ranges::sort(entries, {}, &CacheEntry::used);
+    return entries;
 }
 
-Bytes total_size(const std::vector<CachedBuild>& builds) {
-    Bytes total;
-    for (const CachedBuild& build : builds) total = total + build.size;
-    return total;
-}
-
-// The folder is moved away first, so that a kill cannot leave half a build under its name.
-bool evict(const Path& folder) {
-    const Fd fd(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    if (!fd || ::flock(fd.get(), LOCK_EX | LOCK_NB) != 0) return false;
-    const Path bin = cache_folder("builds") / ("removed-" + folder.filename().string().substr(0, 200));
+// A folder is moved away first, so that a kill cannot leave half a build under its name.
+bool evict(const Path& path) {
     std::error_code error;
-    fs::rename(folder, bin, error);
-    fs::remove_all(error ? folder : bin, error);
+    const Fd fd(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    if (!fd) return ::unlink(path.c_str()) == 0;
+    if (::flock(fd.get(), LOCK_EX | LOCK_NB) != 0) return false;
+    const Path bin = path.parent_path() / ("removed-" + path.filename().string().substr(0, 200));
+    fs::rename(path, bin, error);
+    fs::remove_all(error ? path : bin, error);
     return !error;
 }
 
@@ -76,23 +82,19 @@ Bytes cache_cap() {
 }
 
 CacheUsage cache_usage(const Warn& warn) {
-    const std::vector<CachedBuild> builds = builds_oldest_first();
-    const std::uint64_t results = Store::size_on_disk().count > 0 ? Store(warn).count() : 0;
-    return {builds.size(), total_size(builds), results, Store::size_on_disk()};
+    CacheUsage usage{.results = Database::size_on_disk().count > 0 ? Database(warn).count() : 0,
+                     .results_size = Database::size_on_disk()};
+    for (const CacheEntry& entry : entries_oldest_first()) {
+        const bool is_build = entry.path.parent_path().filename() == "builds";
+        ++(is_build ? usage.builds : usage.files);
+        (is_build ? usage.builds_size : usage.files_size).count += entry.size.count;
+    }
+    return usage;
 }
 
 void clear_cache() {
-    Store::erase();
-    for (const Path& folder : list_folder(cache_folder("builds"))) evict(folder);
-    std::error_code ignored;  // a worker holds its own links to the files that it is using
-    for (const Path& file : list_folder(cache_folder("received"))) fs::remove(file, ignored);
-    // The folders stay, as another Gavel may be about to write in them. So do its drafts, which are hidden.
-    for (const char* const part : {"stress", "strength", "timings", "verdicts"}) {
-        for (const Path& file : list_folder(cache_folder(part))) {
-            std::error_code gone;
-            if (!file.filename().native().starts_with('.')) fs::remove(file, gone);
-        }
-    }
+    Database::erase();
+    for (const CacheEntry& entry : entries_oldest_first()) evict(entry.path);
 }
 
 void trim_cache(const Warn& warn) {
@@ -100,16 +102,37 @@ void trim_cache(const Warn& warn) {
     const Fd stamp(::open(trim_stamp().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     if (stamp) ::futimens(stamp.get(), nullptr);
 
-    const std::vector<CachedBuild> builds = builds_oldest_first();
-    std::uint64_t in_builds = total_size(builds).count;
-    // Each kind may keep half of the cap, and whatever the other does not use.
-    const Bytes room_for_results{cap - std::min(in_builds, cap / 2)};
-    if (Store::size_on_disk() > room_for_results) Store(warn).shrink_to(room_for_results);
-    const std::uint64_t in_results = Store::size_on_disk().count;
-    for (const CachedBuild& build : builds) {
-        if (in_builds + in_results <= cap) break;
-        if (evict(build.folder)) in_builds -= build.size.count;
+    const std::vector<CacheEntry> entries = entries_oldest_first();
+    std::uint64_t in_files = 0;
+    for (const CacheEntry& entry : entries) in_files += entry.size.count;
+    // The store and the files may each keep half of the cap, and whatever the other does not use.
+    const Bytes room_for_store{cap - std::min(in_files, cap / 2)};
+    if (Database::size_on_disk() > room_for_store) Database(warn).shrink_to(room_for_store);
+    const std::uint64_t in_store = Database::size_on_disk().count;
+    for (const CacheEntry& entry : entries) {
+        if (in_files + in_store <= cap) break;
+        if (evict(entry.path)) in_files -= entry.size.count;
     }
+}
+
+void keep_in_cache(const std::string& hash, const Path& path) {
+    std::error_code ignored;
+    fs::create_hard_link(path, cache_folder("files") / hash, ignored);
+}
+
+bool take_from_cache(const std::string& hash, const Path& path) {
+    const Path kept = cache_folder("files") / hash;
+    std::error_code error;
+    fs::create_hard_link(kept, path, error);
+    if (error) return false;
+    // A power cut or a careless hand may have changed it.
+    if (content_hash(Blob::open(path)) == hash) {
+        fs::last_write_time(kept, fs::file_time_type::clock::now(), error);
+        return true;
+    }
+    fs::remove(kept, error);
+    fs::remove(path, error);
+    return false;
 }
 
 void trim_cache_if_due(const Warn& warn) {

@@ -1,36 +1,34 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-
 #include "checker/cache/store.h"
-#include "checker/support/blob.h"
 #include "checker/support/text.h"
 
 namespace gavel {
 
-std::string content_hash(const Blob& content);
-
-// What work has found out, kept in the store under a list of all that it rests on. Threads share one.
-class Memo {
+// TRANSITIONAL: use Store.
+class Memo : public Store {
 public:
-    enum class Use : std::uint8_t {
-        all,
-        own,  // only what this one has saved, as --no-cache asks
+    enum class Use : std::uint8_t { all, own };
+    struct Text {
+        std::string text;
     };
 
-    explicit Memo(Warn warn, Use use = Use::all);
+    explicit Memo(Warn warn, Use use = Use::all) : Store(std::move(warn), use == Use::all) {}
 
-    Use use() const { return use_; }
-    std::optional<Store::Text> find(const Words& key);
-    void save(const Words& key, const std::string& text = "");
-    // Skips `check` if it has found no fault before. A fault is never kept, as its cause may lie outside the key.
-    std::optional<std::string> fault(const Words& key, const std::function<std::optional<std::string>()>& check);
-
-private:
-    Store store_;
-    Use use_;
+    std::optional<Text> find(const Words& key) {
+        const auto found = Store::find(store_key<std::string>("memo", key));
+        return found ? std::optional(Text{*found}) : std::nullopt;
+    }
+    void save(const Words& key, const std::string& text = "") {
+        Store::save(store_key<std::string>("memo", key), text);
+    }
+    std::optional<std::string> fault(const Words& key, const std::function<std::optional<std::string>()>& check) {
+        if (find(key)) return std::nullopt;
+        std::optional<std::string> found = check();
+        if (!found) save(key);
+        return found;
+    }
+    using Store::fault;
 };
 
 }  // namespace gavel

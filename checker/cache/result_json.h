@@ -12,11 +12,9 @@ namespace gavel {
 // A string if the bytes are valid UTF-8, and {"hex": ...} if not.
 nlohmann::json bytes_to_json(std::string_view bytes);
 nlohmann::json result_to_json(const TestResult& result);
-std::string encode_result(const TestResult& result);
 
 // These take nothing on trust, and throw JudgeError.
 std::string bytes_from_json(const nlohmann::json& value);
 TestResult result_from_json(const nlohmann::json& value);
-TestResult decode_result(std::string_view text);
 
 }  // namespace gavel

@@ -1,235 +1,48 @@
 #include "checker/cache/store.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sqlite3.h>
-#include <sys/file.h>
+#include <sys/stat.h>
 
-#include <cstring>
-#include <ctime>
-#include <map>
-#include <random>
-
-#include "checker/cache/result_json.h"
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
-#include "checker/support/interrupt.h"
 
 namespace gavel {
-namespace {
 
-// The number is the format's version, so that Gavels of different ages can share one cache.
-Path store_file() {
-    return cache_folder("results") / "results-1.sqlite";
+std::string content_hash(const Blob& content) {
+    return Hasher().add(content).hex();
 }
 
-// Waiting for the disk would take longer than most tests. A power cut may damage the file, which is then rebuilt.
-constexpr const char* store_setup = R"(
-    PRAGMA auto_vacuum = INCREMENTAL;
-    PRAGMA synchronous = OFF;
-    CREATE TABLE IF NOT EXISTS results (
-        key TEXT PRIMARY KEY, used INTEGER NOT NULL, writer INTEGER NOT NULL, checksum TEXT NOT NULL,
-        result TEXT NOT NULL);
-)";
-
-class DamagedStore : public JudgeError {
-public:
-    using JudgeError::JudgeError;
-};
-
-// SQLite's own locks cover neither making a file nor removing it.
-Fd lock_store_folder() {
-    Fd fd(::open(cache_folder("results").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    while (fd && ::flock(fd.get(), LOCK_EX) != 0 && errno == EINTR) throw_if_interrupted();
-    return fd;
+std::string hash_for_this_build(std::string_view bytes) {
+    static const std::string build = [] {
+        struct stat status {};
+        if (::stat("/proc/self/exe", &status) != 0) throw JudgeError(with_errno("/proc/self/exe"));
+        return encode(version(), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    }();
+    return Hasher().add(build).add(bytes).hex();
 }
 
-// SQLite notices damage to its structure, but not to a value, and that could turn one verdict into another.
-std::string checksum_of(std::string_view key, std::string_view result) {
-    return Hasher().add(key).add(result).hex().substr(0, 16);
+std::optional<Database::Row> Store::find_row(const std::string& key) {
+    std::optional<Database::Row> row = database_.find(key);
+    if (!row || !row->earlier || reuse_) return row;
+    // If the work now fails, nothing is saved, and the next command must not fall back on the old success.
+    database_.forget(key);
+    return std::nullopt;
 }
 
-int wait_for_other_writer(void* /*context*/, int attempts) {
-    constexpr int patience = 30'000;
-    ::sqlite3_sleep(2);
-    return attempts < patience && !interrupted() ? 1 : 0;
+std::optional<std::string> Store::fault(const StoreKey<bool>& key,
+                                        const std::function<std::optional<std::string>()>& check) {
+    if (find(key)) return std::nullopt;
+    std::optional<std::string> found = check();
+    if (!found) save(key, true);
+    return found;
 }
 
-}  // namespace
-
-class Store::Database {
-public:
-    Database() {
-        const Fd lock = lock_store_folder();
-        sqlite3* handle = nullptr;
-        const int status = ::sqlite3_open(store_file().c_str(), &handle);
-        handle_.reset(handle);
-        check(status);
-        ::sqlite3_busy_handler(handle, wait_for_other_writer, nullptr);
-        check(::sqlite3_exec(handle, store_setup, nullptr, nullptr, nullptr));
-        // A write-ahead log needs shared memory, which machines that share a home folder do not have. An older Gavel
-        // that has the file open keeps its log, and we then use that too.
-        const int change = ::sqlite3_exec(handle, "PRAGMA journal_mode = TRUNCATE", nullptr, nullptr, nullptr);
-        if (change != SQLITE_BUSY) check(change);
-    }
-
-    // Runs one statement to its end, and returns its last row, if any.
-    template <typename... Values>
-    Words query(std::string_view sql, const Values&... values) {
-        const std::unique_ptr<sqlite3_stmt, decltype(&::sqlite3_reset)> statement(prepared(sql), ::sqlite3_reset);
-        [[maybe_unused]] int position = 0;
-        (check(bind(statement.get(), ++position, values)), ...);
-        Words row;
-        int status = SQLITE_OK;
-        while ((status = ::sqlite3_step(statement.get())) == SQLITE_ROW) row = read_row(statement.get());
-        if (status != SQLITE_DONE) check(status);
-        return row;
-    }
-
-    std::int64_t number(std::string_view sql) { return std::stoll(query(sql).at(0)); }
-
-private:
-    struct Closer {
-        void operator()(sqlite3* handle) const { ::sqlite3_close(handle); }
-        void operator()(sqlite3_stmt* statement) const { ::sqlite3_finalize(statement); }
-    };
-
-    static int bind(sqlite3_stmt* statement, int position, std::int64_t value) {
-        return ::sqlite3_bind_int64(statement, position, value);
-    }
-
-    static int bind(sqlite3_stmt* statement, int position, const std::string& value) {
-        return ::sqlite3_bind_text64(statement, position, value.data(), value.size(), SQLITE_STATIC, SQLITE_UTF8);
-    }
-
-    static Words read_row(sqlite3_stmt* statement) {
-        Words row;
-        for (int column = 0; column < ::sqlite3_column_count(statement); ++column) {
-            const auto* const text = reinterpret_cast<const char*>(::sqlite3_column_text(statement, column));
-            row.emplace_back(text != nullptr ? text : "");
-        }
-        return row;
-    }
-
-    sqlite3_stmt* prepared(std::string_view sql) {
-        auto& kept = statements_[sql];
-        if (!kept) {
-            sqlite3_stmt* statement = nullptr;
-            check(::sqlite3_prepare_v2(handle_.get(), sql.data(), static_cast<int>(sql.size()), &statement, nullptr));
-            kept.reset(statement);
-        }
-        return kept.get();
-    }
-
-    void check(int status) const {
-        if (status == SQLITE_OK) return;
-        throw_if_interrupted();
-        const int cause = ::sqlite3_system_errno(handle_.get());
-        const std::string fault = fmt::format("{}: {}", store_file().string(), ::sqlite3_errmsg(handle_.get()));
-        // Our statements are fixed, so SQLITE_ERROR means that the tables are not ours.
-        if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR) throw DamagedStore(fault);
-        const bool from_system = (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0;
-        throw JudgeError(fmt::format(
-            "cannot store results in {}{}; make room on the disk, run `gavel cache clear`, or set XDG_CACHE_HOME to "
-            "another place",
-            fault, from_system ? fmt::format(" ({})", std::strerror(cause)) : ""));
-    }
-
-    std::unique_ptr<sqlite3, Closer> handle_;
-    std::map<std::string_view, std::unique_ptr<sqlite3_stmt, Closer>> statements_;  // by their literal text
-};
-
-template <typename Action>
-auto Store::with_database(Action action) {
-    const std::lock_guard lock(mutex_);
-    try {
-        if (!database_) database_ = std::make_unique<Database>();
-        return action(*database_);
-    } catch (const DamagedStore& error) {
-        warn_(fmt::format("the store of results is damaged, and is being rebuilt ({})", error.what()));
-    }
-    database_.reset();
-    erase();
-    database_ = std::make_unique<Database>();
-    return action(*database_);
-}
-
-Store::Store(Warn warn) : warn_(std::move(warn)) {
-    std::random_device random;
-    writer_ = std::uniform_int_distribution<std::int64_t>()(random);
-}
-
-Store::~Store() = default;
-
-std::optional<TestResult> Store::find(const std::string& key) {
-    const std::optional<Text> found = find_text(key);
-    return found && !found->own ? std::optional(decode_result(found->text)) : std::nullopt;
-}
-
-void Store::save(const std::string& key, const TestResult& result) {
-    save_text(key, encode_result(result));
-}
-
-std::optional<Store::Text> Store::find_text(const std::string& key) {
-    const Words row = with_database([&](Database& database) {
-        Words found = database.query("SELECT result, checksum, writer = ? FROM results WHERE key = ?", writer_, key);
-        if (found.empty()) return found;
-        if (found[1] != checksum_of(key, found[0])) throw DamagedStore("a result does not match its checksum");
-        // To the hour is near enough, and spares a regrade most of its writes.
-        database.query("UPDATE results SET used = ?1 WHERE key = ?2 AND used < ?1 - 3600", std::time(nullptr), key);
-        return found;
-    });
-    return row.empty() ? std::nullopt : std::optional(Text{row[0], row[2] == "1"});
-}
-
-void Store::save_text(const std::string& key, const std::string& text) {
-    const std::string checksum = checksum_of(key, text);
-    with_database([&](Database& database) {
-        database.query("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", key, std::time(nullptr), writer_, checksum, text);
-    });
-}
-
-void Store::forget_earlier(const std::string& key) {
-    with_database(
-        [&](Database& database) { database.query("DELETE FROM results WHERE key = ? AND writer != ?", key, writer_); });
-}
-
-std::uint64_t Store::count() {
-    return static_cast<std::uint64_t>(
-        with_database([](Database& database) { return database.number("SELECT count(*) FROM results"); }));
-}
-
-void Store::shrink_to(Bytes size) {
-    with_database([&](Database& database) {
-        for (;;) {
-            const std::int64_t taken = database.number("PRAGMA page_count") * database.number("PRAGMA page_size");
-            const std::int64_t rows = database.number("SELECT count(*) FROM results");
-            const std::int64_t excess = taken - static_cast<std::int64_t>(size.count);
-            if (excess <= 0 || rows == 0) break;
-            database.query(
-                "DELETE FROM results WHERE rowid IN (SELECT rowid FROM results ORDER BY used, rowid LIMIT ?)",
-                std::max(rows * excess / taken, rows / 20) + 1);
-            database.query("PRAGMA incremental_vacuum");
-        }
-    });
-}
-
-Bytes Store::size_on_disk() {
-    Bytes total;
-    for (const Path& file : list_folder(cache_folder("results"))) {
-        std::error_code gone;
-        const std::uintmax_t size = fs::file_size(file, gone);
-        if (!gone) total.count += size;
-    }
-    return total;
-}
-
-void Store::erase() {
-    const Fd lock = lock_store_folder();
-    for (const Path& file : list_folder(cache_folder("results"))) {
-        std::error_code gone;
-        fs::remove_all(file, gone);
-    }
+std::string Store::once(const std::string& name, const std::function<std::string()>& make) {
+    std::unique_lock lock(mutex_);
+    if (const auto known = made_once_.find(name); known != made_once_.end()) return known->second;
+    lock.unlock();
+    std::string made = make();
+    lock.lock();
+    return made_once_[name] = std::move(made);
 }
 
 }  // namespace gavel

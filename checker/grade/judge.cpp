@@ -140,7 +140,9 @@ struct Judge::Pass {
 };
 
 Case open_case(const JudgingRules& rules, const Test& test) {
-    Case opened{Blob::open(test.input), test.answer.empty() ? Blob() : Blob::open(test.answer), test.options};
+    Case opened = test.in_memory ? *test.in_memory
+                                 : Case{Blob::open(test.input), test.answer.empty() ? Blob() : Blob::open(test.answer)};
+    if (!opened.options) opened.options = test.options;
     if (rules.clean_test_files) {
         if (!rules.raw_input) opened.input = clean_text(opened.input);
         opened.answer = clean_text(opened.answer);

@@ -1,54 +1,27 @@
 #include "checker/grade/key.h"
 
-#include <bit>
-
+#include "checker/cache/store.h"
+#include "checker/sandbox/bundle.h"
 #include "checker/support/hash.h"
-#include "checker/support/interrupt.h"
 
 namespace gavel {
 namespace {
 
-struct FieldHasher {
+// A folder counts by what it holds, and a program by its build.
+struct ByContent {
     Engine* engine = nullptr;
-    Hasher hasher{};
 
-    void add(const std::string& text) { hasher.add(text); }
-    void add(double number) { add(std::bit_cast<std::uint64_t>(number)); }
-    void add(Duration duration) { add(duration.count()); }
-    void add(Bytes size) { add(size.count); }
-    void add(const Path& folder) { hasher.add(folder.empty() ? Blob() : pack_folder(folder)); }
-    void add(const Source& tool) { add(engine->build_tool(tool, "checker").key); }
-
-    template <typename First, typename Second>
-    void add(const std::pair<First, Second>& entry) {
-        add(entry.first);
-        add(entry.second);
+    std::string of(const std::same_as<Path> auto& folder) const {
+        return folder.empty() ? "" : content_hash(pack_folder(folder));
     }
-
-    template <typename Value>
-    void add(const std::optional<Value>& value) {
-        add(value.has_value());
-        if (value) add(*value);
-    }
-
-    template <typename Value>
-    void add(const Value& value) {
-        if constexpr (HasFields<Value>) {
-            for_each_field(value, [this](const char* /*name*/, const auto& field) { this->add(field); });
-        } else if constexpr (std::is_scalar_v<Value>) {
-            hasher.add(static_cast<std::uint64_t>(value));
-        } else {
-            add(value.size());
-            for (const auto& item : value) add(item);
-        }
-    }
+    std::string of(const std::same_as<Source> auto& tool) const { return engine->build_tool(tool, "checker").key; }
 };
 
 template <typename Value>
 std::string hash_fields(const Value& value, Engine* engine = nullptr) {
-    FieldHasher fields{engine};
-    fields.add(value);
-    return fields.hasher.hex();
+    Encoder<ByContent> encoder{{engine}};
+    encoder.add(value);
+    return Hasher().add(encoder.bytes).hex();
 }
 
 }  // namespace
@@ -65,8 +38,19 @@ std::string key_of(const TestOptions& options) {
     return hash_fields(options);
 }
 
+std::string hash_of_options(const TestOptions& options) {
+    TestOptions seen = options;
+    seen.validator_arguments.clear();
+    seen.notes.clear();
+    return key_of(seen);
+}
+
+CaseHashes hashes_of(const Case& test) {
+    return {content_hash(test.input), test.answered ? content_hash(test.answer) : "",
+            test.options ? hash_of_options(*test.options) : ""};
+}
+
 std::string key_of(const Test& test) {
-    throw_if_interrupted();
     const Blob answer = test.answer.empty() ? Blob() : Blob::open(test.answer);
     return Hasher().add(Blob::open(test.input)).add(answer).add(key_of(*test.options)).hex();
 }

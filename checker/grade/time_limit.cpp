@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "checker/grade/build_submission.h"
-#include "checker/grade/cached_judge.h"
-#include "checker/grade/timing.h"
+#include "checker/grade/runner.h"
+#include "checker/support/hash.h"
 #include "checker/support/parallel.h"
 
 namespace gavel {
@@ -44,18 +45,6 @@ std::vector<TimedExample> build_timed_examples(Engine& engine, const Problem& pr
     return timed;
 }
 
-Stopwatch stopwatch_for(const Judge& judge, const Problem& problem, const std::vector<TimedExample>& examples) {
-    std::vector<Program> programs;
-    std::vector<TimedRun> runs;
-    for (const TimedExample& timed : examples) {
-        for (std::size_t test = 0; test < problem.tests.size(); ++test) {
-            if (timed.bounds(problem.tests[test])) runs.push_back({programs.size(), test});
-        }
-        programs.push_back(timed.program);
-    }
-    return {judge, problem, std::move(programs), std::move(runs)};
-}
-
 // Nothing for a run that the package did not expect to fail: it says nothing of how long the work takes.
 std::optional<Duration> time_that_counts(const TestResult& result, const TimedExample& timed, const Test& test) {
     if (result.verdict == Verdict::TLE) {
@@ -70,37 +59,36 @@ std::optional<Duration> time_that_counts(const TestResult& result, const TimedEx
     return counts ? std::optional(result.cpu) : std::nullopt;
 }
 
-// Its runs to repeat are each example's first crash. Once that is cured, as by installing a library, it is stale.
-Timing time_examples(const Judge& judge, const Problem& problem, const std::vector<TimedExample>& examples,
-                     unsigned jobs, Memo& memo, const OnPart& on_run) {
-    const Stopwatch stopwatch = stopwatch_for(judge, problem, examples);
-    const CachedJudge cached(judge, memo);
-    const std::optional<Timing> kept = memo.use() == Memo::Use::all ? stopwatch.recall() : std::nullopt;
-    if (kept && kept->to_repeat.empty()) return *kept;
-    const std::vector<CaseHashes> hashes = hash_tests(problem, jobs);
-    const auto time = [&](const TimedRun& run) {
-        const TimedExample& timed = examples[run.program];
-        const Test& test = problem.tests[run.test];
-        const Limits limits = timing_limits(problem, timed.program);
-        return time_that_counts(cached.run(*timed.example, timed.program, limits, test, hashes[run.test]), timed, test);
-    };
-    if (kept && std::ranges::none_of(kept->to_repeat, [&](const TimedRun& run) { return time(run).has_value(); })) {
-        return *kept;
-    }
-    const std::vector<TimedRun>& runs = stopwatch.runs();
-    std::vector<std::optional<Duration>> times(runs.size());
-    parallel_for(jobs, runs.size(), [&](std::size_t index) {
-        if (on_run) on_run(index, runs.size());
-        times[index] = time(runs[index]);
+struct ExampleTiming {
+    Duration slowest{};
+    std::optional<std::size_t> first_crash;  // a test
+};
+
+// A crash may have been cured, as by installing a library. One that comes again vouches for the example's others.
+std::vector<ExampleTiming> time_examples(const Runner& runner, const std::vector<TimedExample>& examples,
+                                         std::vector<Job> jobs, const OnPart& on_run) {
+    std::vector<ExampleTiming> timings(examples.size());
+    std::mutex mutex;
+    std::size_t runs = 0;
+    std::size_t done = 0;
+    for (const Job& job : jobs) runs += job.tests.size();
+    runner.run(jobs.size(), [&](std::size_t at) {
+        const Trust expected = trust_expected_of(*examples[at].example);
+        jobs[at].trust = [&, at, expected](const TestResult& known, const Test& test) {
+            const std::lock_guard lock(mutex);
+            return expected(known, test) || (timings[at].first_crash && known.verdict != Verdict::TLE);
+        };
+        jobs[at].on_result = [&, at](std::size_t test, const TestResult& result) {
+            const std::optional<Duration> time = time_that_counts(result, examples[at], runner.problem().tests[test]);
+            const std::lock_guard lock(mutex);
+            on_run(++done, runs);
+            ExampleTiming& timing = timings[at];
+            timing.slowest = std::max(timing.slowest, time.value_or(Duration{}));
+            if (!time) timing.first_crash = std::min(timing.first_crash.value_or(test), test);
+        };
+        return jobs[at];
     });
-    Timing timing;
-    for (std::size_t index = 0; index < runs.size(); ++index) {
-        timing.slowest = std::max(timing.slowest, times[index].value_or(Duration{}));
-        const bool noted = !timing.to_repeat.empty() && timing.to_repeat.back().program == runs[index].program;
-        if (!times[index] && !noted) timing.to_repeat.push_back(runs[index]);
-    }
-    stopwatch.keep(timing);
-    return timing;
+    return timings;
 }
 
 }  // namespace
@@ -110,20 +98,36 @@ Duration least_time_limit(const TimeRule& rule, Duration slowest) {
     return rule.step * std::max<Duration::rep>(steps, 1);
 }
 
-void infer_time_limit(Engine& engine, Problem& problem, unsigned jobs, Memo* memo, const OnPart& on_run) {
-    if (problem.time_limit_stated || !problem.time_rule.infer || problem.tests.empty()) return;
-    const std::vector<TimedExample> examples = build_timed_examples(engine, problem, jobs);
-    if (examples.empty()) return;
-    const Judge judge(engine, problem.rules);
-    Memo own(engine.warn);
-    const Timing timing = time_examples(judge, problem, examples, jobs, memo != nullptr ? *memo : own, on_run);
-    for (const TimedRun& crash : timing.to_repeat) {
-        engine.warn(fmt::format("{} crashes on {}; the time limit is inferred without the runs that crash",
-                                examples[crash.program].example->name, problem.tests[crash.test].name));
+std::optional<Duration> inferred_time_limit(Engine& engine, const Problem& problem, Store& store, unsigned threads,
+                                            const OnPart& on_run) {
+    if (problem.time_limit_stated || !problem.time_rule.infer || problem.tests.empty()) return std::nullopt;
+    const std::vector<TimedExample> examples = build_timed_examples(engine, problem, threads);
+    if (examples.empty()) return std::nullopt;
+    const Runner runner(engine, problem, &store, threads);
+    std::vector<Job> jobs;
+    Hasher runs;
+    for (const TimedExample& timed : examples) {
+        Job& job = jobs.emplace_back(runner.job_for(timed.program));
+        job.limits.cpu = longest_timed_run;
+        std::erase_if(job.tests, [&](std::size_t test) { return !timed.bounds(problem.tests[test]); });
+        runs.add(runner.judge().key(job.program, job.limits));
+        for (const std::size_t test : job.tests) runs.add(encode(runner.hashes(test)));
     }
-    if (timing.slowest == Duration{}) return;
-    problem.rules.limits.cpu = least_time_limit(problem.time_rule, timing.slowest);
-    problem.time_limit_inferred = true;
+    const auto key = store_key<Duration>("slowest example", host_name(), runs.hex());
+    std::optional<Duration> slowest = store.find(key);
+    if (!slowest) {
+        const std::vector<ExampleTiming> timings = time_examples(runner, examples, std::move(jobs), on_run);
+        slowest = std::ranges::max(timings, {}, &ExampleTiming::slowest).slowest;
+        bool is_settled = true;
+        for (std::size_t at = 0; at < timings.size(); ++at) {
+            if (!timings[at].first_crash) continue;
+            is_settled = false;
+            engine.warn(fmt::format("{} crashes on {}; the time limit is inferred without the runs that crash",
+                                    examples[at].example->name, problem.tests[*timings[at].first_crash].name));
+        }
+        if (is_settled) store.save(key, *slowest);
+    }
+    return *slowest == Duration{} ? std::nullopt : std::optional(least_time_limit(problem.time_rule, *slowest));
 }
 
 }  // namespace gavel

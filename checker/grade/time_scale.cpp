@@ -1,13 +1,11 @@
-#include "checker/grade/time_scale.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "checker/grade/build_submission.h"
+#include "checker/grade/runner.h"
 #include "checker/grade/time_limit.h"
-#include "checker/grade/timing.h"
+#include "checker/support/hash.h"
 #include "checker/support/parallel.h"
 
 namespace gavel {
@@ -32,86 +30,75 @@ Program build_known_solution(Engine& engine, const Problem& problem) {
     return *build.program;
 }
 
-std::vector<TimedRun> candidate_runs(const Problem& problem) {
+Job job_of_known_solution(const Runner& runner) {
+    const Problem& problem = runner.problem();
     const KnownToPass& known = *problem.settings.known_to_pass;
-    std::vector<TimedRun> runs;
-    for (std::size_t test = 0; test < problem.tests.size(); ++test) {
-        const auto names_it = [&](const std::string& pattern) {
+    Job job = runner.job_for(build_known_solution(runner.engine(), problem));
+    job.limits.cpu = longest_timed_run;
+    std::erase_if(job.tests, [&](std::size_t test) {
+        return !known.tests.empty() && std::ranges::none_of(known.tests, [&](const std::string& pattern) {
             return in_context(known.place, [&] { return matches_glob(pattern, problem.tests[test].name); });
-        };
-        if (known.tests.empty() || std::ranges::any_of(known.tests, names_it)) runs.push_back({0, test});
-    }
-    if (runs.empty()) throw Untimed("no test matches " + join(known.tests, " or "));
-    return runs;
-}
-
-Duration time_of(const Stopwatch& stopwatch, const Problem& problem, const TimedRun& run) {
-    const TestResult result = stopwatch.time(run);
-    if (result.verdict == Verdict::AC) return result.cpu;
-    throw Untimed(
-        fmt::format("it gets {} on {}: {}", to_string(result.verdict), problem.tests[run.test].name, result.message));
-}
-
-// The slowest few tests are timed one at a time, and the slowest of them is the run to repeat.
-Timing time_known_solution(const Stopwatch& stopwatch, const Problem& problem, unsigned jobs) {
-    std::vector<std::pair<Duration, std::size_t>> times(stopwatch.runs().size());
-    const auto time_all = [&](unsigned threads) {
-        parallel_for(threads, times.size(), [&](std::size_t at) {
-            times[at].first = time_of(stopwatch, problem, stopwatch.runs()[times[at].second]);
         });
-        std::ranges::sort(times, std::greater());
-    };
-    for (std::size_t at = 0; at < times.size(); ++at) times[at].second = at;
-    if (times.size() > slowest_tests) {
-        time_all(jobs);
-        times.resize(slowest_tests);
-    }
-    time_all(1);
-    return {times.front().first, {stopwatch.runs()[times.front().second]}};
+    });
+    if (job.tests.empty()) throw Untimed("no test matches " + join(known.tests, " or "));
+    return job;
 }
 
-Duration known_time(const Stopwatch& stopwatch, const Problem& problem, unsigned jobs, bool afresh) {
-    std::optional<Timing> timing = stopwatch.recall();
-    if (!timing || timing->to_repeat.empty()) {
-        timing = time_known_solution(stopwatch, problem, jobs);
-        stopwatch.keep(*timing);
-    } else if (afresh) {
-        const Duration now = time_of(stopwatch, problem, timing->to_repeat.front());
-        if (now <= scaled(timing->slowest, harmless_drift)) return timing->slowest;
-        timing->slowest = now;
-        stopwatch.keep(*timing);
-    }
-    return timing->slowest;
+using TestTime = std::pair<Duration, std::size_t>;
+
+// The slowest first.
+std::vector<TestTime> time_tests(const Runner& runner, const Job& job, std::vector<TestTime> times, unsigned threads) {
+    parallel_for(threads, times.size(), [&](std::size_t at) {
+        const TestResult result = runner.run_test(job, times[at].second);
+        if (result.verdict != Verdict::AC) {
+            throw Untimed(fmt::format("it gets {} on {}: {}", to_string(result.verdict),
+                                      runner.problem().tests[times[at].second].name, result.message));
+        }
+        times[at].first = result.cpu;
+    });
+    std::ranges::sort(times, std::greater());
+    return times;
 }
 
-bool fit_time_limit(Engine& engine, Problem& problem, unsigned jobs, bool afresh) {
-    const auto& known = problem.settings.known_to_pass;
-    if (!known || problem.time_limit_final || problem.time_limit_inferred || problem.tests.empty()) return false;
-    try {
-        const Program solution = build_known_solution(engine, problem);
-        const Judge judge(engine, problem.rules);
-        const Duration time = known_time({judge, problem, {solution}, candidate_runs(problem)}, problem, jobs, afresh);
-        const Duration limit = limits_for(problem.rules, solution.language).cpu;
-        if (scaled(time, margin.headroom) <= limit) return false;
-        const double raise = in_seconds(least_time_limit(margin, time)) / in_seconds(limit);
-        problem.rules.time_scale = std::min(problem.rules.time_scale * raise, 1000.0);
-        problem.time_limit_scaled = true;
-        return true;
-    } catch (const Untimed& reason) {
-        engine.warn(fmt::format("{}: the time limit is not fitted to this machine, as {} cannot be timed: {}",
-                                known->place, known->solution.string(), reason.what()));
-        return false;
+// The slowest few tests are timed one at a time, and the slowest of them is the one to time afresh.
+Duration known_time(const Runner& runner, const Job& job, Store& store, bool afresh) {
+    Hasher runs;
+    std::vector<TestTime> times;
+    for (const std::size_t test : job.tests) {
+        runs.add(encode(test, hashes_of(runner.problem().rules, runner.problem().tests[test], &store)));
+        times.emplace_back(Duration{}, test);
     }
+    const auto key =
+        store_key<TestTime>("known time", host_name(), runner.judge().key(job.program, job.limits), runs.hex());
+    const std::optional<TestTime> kept = store.find(key);
+    if (kept && !afresh) return kept->first;
+    if (kept) times = {*kept};
+    if (times.size() > slowest_tests) times = time_tests(runner, job, times, runner.threads());
+    times.resize(std::min(times.size(), slowest_tests));
+    const TestTime slowest = time_tests(runner, job, times, 1).front();
+    if (kept && slowest.first <= scaled(kept->first, harmless_drift)) return kept->first;
+    store.save(key, slowest);
+    return slowest.first;
 }
 
 }  // namespace
 
-void scale_time_limit(Engine& engine, Problem& problem, unsigned jobs) {
-    fit_time_limit(engine, problem, jobs, false);
-}
-
-bool rescale_time_limit(Engine& engine, Problem& problem, unsigned jobs) {
-    return fit_time_limit(engine, problem, jobs, true);
+std::optional<double> needed_time_scale(Engine& engine, const Problem& problem, Store& store, unsigned threads,
+                                        bool afresh) {
+    const auto& known = problem.settings.known_to_pass;
+    if (!known || problem.time_limit_final || problem.time_limit_inferred || problem.tests.empty()) return std::nullopt;
+    try {
+        const Runner runner(engine, problem, nullptr, threads);
+        const Job job = job_of_known_solution(runner);
+        const Duration time = known_time(runner, job, store, afresh);
+        const Duration limit = limits_for(problem.rules, job.program.language).cpu;
+        if (scaled(time, margin.headroom) <= limit) return std::nullopt;
+        return in_seconds(least_time_limit(margin, time)) / in_seconds(limit);
+    } catch (const Untimed& reason) {
+        engine.warn(fmt::format("{}: the time limit is not fitted to this machine, as {} cannot be timed: {}",
+                                known->place, known->solution.string(), reason.what()));
+        return std::nullopt;
+    }
 }
 
 }  // namespace gavel

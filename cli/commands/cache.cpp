@@ -27,6 +27,8 @@ Exit run_cache(const Arguments& arguments) {
                     {"builds_kib", usage.builds_size.kib()},
                     {"results", usage.results},
                     {"results_kib", usage.results_size.kib()},
+                    {"files", usage.files},
+                    {"files_kib", usage.files_size.kib()},
                     {"cap_kib", cap.kib()}});
     } else if (clears) {
         print(fmt::format("Cleared {}{}\n", printable_line(cache_folder().string()),
@@ -35,6 +37,7 @@ Exit run_cache(const Arguments& arguments) {
         print(printable_line(cache_folder().string()) + '\n' +
               format_table({{"builds", format_count(usage.builds), format_size(usage.builds_size)},
                             {"results", format_count(usage.results), format_size(usage.results_size)},
+                            {"files", format_count(usage.files), format_size(usage.files_size)},
                             {"in all", "", format_size(usage.size()), "of at most " + format_size(cap)}},
                            "lrrl", "  "));
     }

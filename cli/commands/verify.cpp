@@ -31,13 +31,13 @@ Exit run_verify_contest(const std::vector<Path>& problems, const VerifyOptions& 
 }
 
 Exit run_verify(const Arguments& arguments) {
-    const VerifyOptions options{.on = problem_options_from(arguments, arguments.operands[0]),
-                                .strict = arguments.has("strict"),
-                                .all_tests = arguments.has("all"),
-                                .submissions = {arguments.operands.begin() + 1, arguments.operands.end()},
-                                .tests = arguments.all("tests"),
-                                .reuse = !arguments.has("no-cache"),
-                                .window = arguments.has("window")};
+    VerifyOptions options{.on = problem_options_from(arguments, arguments.operands[0]),
+                          .strict = arguments.has("strict"),
+                          .all_tests = arguments.has("all"),
+                          .submissions = {arguments.operands.begin() + 1, arguments.operands.end()},
+                          .tests = arguments.all("tests"),
+                          .window = arguments.has("window")};
+    options.on.reuse = !arguments.has("no-cache");
     if (options.window && (!options.tests.empty() || !options.submissions.empty()))
         throw InputError("--window needs all the tests and submissions, so it cannot go with --tests or a SUBMISSION");
     if (const auto problems = problems_of_contest(arguments.operands[0]); !problems.empty())

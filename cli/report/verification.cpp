@@ -187,7 +187,7 @@ std::string verification_summary(const Verification& verification) {
 }
 
 // The fields that `grade` gives a test.
-Json cell_json(const Test& test, const ExampleRun::Cell& cell) {
+Json cell_json(const Test& test, const TestResult& cell) {
     Json json{{"name", test.name},
               {"verdict", to_string(cell.verdict)},
               {"cpu_ms", in_milliseconds(cell.cpu)},
@@ -257,6 +257,7 @@ Json verification_json(const Verification& verification) {
             {"problem", problem.name},
             {"isolation", to_string(verification.isolation)},
             {"result", overall_result(verification)},
+            {"partial", verification.is_partial},
             {"format", problem.metadata.format},
             {"time_limit_ms", in_milliseconds(limits.cpu)},
             {"time_scaled", problem.time_limit_scaled},

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "checker/support/interrupt.h"
 #include "cluster/client/campaign.h"
 #include "cluster/jobs/grading.h"
@@ -83,10 +85,12 @@ public:
     }
 
 private:
-    // Other machines have other timings, so their stored results are kept apart from this one's.
     std::vector<std::size_t> start(std::uint64_t job, const std::string& key) {
         keys_[job] = key;
-        return ledger_.start(job, "queue " + key);
+        std::vector<std::size_t> tests(problem_.tests.size());
+        std::iota(tests.begin(), tests.end(), 0);
+        ledger_.narrow(job, key, tests);
+        return tests;
     }
 
     const Problem& problem_;

@@ -1,5 +1,5 @@
 #include "checker/cache/result_json.h"
-#include "checker/grade/batch/scheduler.h"
+#include "checker/grade/batch/grade_locally.h"
 #include "checker/grade/scoreboard.h"
 #include "cluster/jobs/grading.h"
 #include "cluster/jobs/wire.h"
@@ -61,15 +61,11 @@ public:
         attempt_.add_record({{"log", bytes_to_json(compilation.log)}});
     }
 
-    std::vector<std::size_t> start(std::size_t, const std::string& key) override {
+    void narrow(std::size_t, const std::string& key, std::vector<std::size_t>& tests) override {
         attempt_.add_record({{"key", key}});
         const std::string wanted = text_at(attempt_.ask({{"key", key}}), "tests");
         if (wanted.size() != remote_.problem.tests.size()) throw BadMessage("tests has the wrong length");
-        std::vector<std::size_t> tests;
-        for (std::size_t test = 0; test < wanted.size(); ++test) {
-            if (wanted[test] == '1') tests.push_back(test);
-        }
-        return tests;
+        std::erase_if(tests, [&](std::size_t test) { return wanted[test] != '1'; });
     }
 
     bool wanted(std::size_t, std::size_t test) const override {
@@ -101,17 +97,16 @@ private:
 class GradingTask final : public Task {
 public:
     GradingTask(Engine& engine, ReceivedFiles& files, const json& plan)
-        : engine_(engine), remote_(plan, files), judge_(engine, remote_.problem.rules) {}
+        : remote_(plan, files), runner_(engine, remote_.problem, nullptr, 1) {}
 
     void perform(const json& order, Attempt& attempt) const override {
         RelayLedger ledger(remote_, order, attempt);
-        run_jobs(engine_, remote_.problem, judge_, ledger, 1);
+        grade_locally(runner_, ledger);
     }
 
 private:
-    Engine& engine_;
     RemoteProblem remote_;
-    Judge judge_;
+    Runner runner_;
 };
 
 }  // namespace

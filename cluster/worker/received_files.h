@@ -13,7 +13,7 @@ namespace gavel::cluster {
 // use. Threads share one.
 class ReceivedFiles {
 public:
-    // The run's files may take up to `cap`, and so may the cache.
+    // The run's files may take up to `cap`.
     ReceivedFiles(const RunLink& link, Bytes cap) : link_(link), cap_(cap) {}
 
     Path place_of(const FileId& file) const { return folder_.path() / file.hash; }
@@ -25,7 +25,6 @@ public:
 
 private:
     bool has(const FileId& file);
-    bool take_from_cache(const FileId& file) const;
     void download(const FileId& file) const;
 
     const RunLink& link_;
@@ -37,8 +36,5 @@ private:
     std::mutex mutex_;
     std::set<std::string> present_;
 };
-
-// Removes the cached files that were used longest ago, until the rest are under the cap.
-void trim_received_files(Bytes cap);
 
 }  // namespace gavel::cluster

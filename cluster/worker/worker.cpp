@@ -159,8 +159,7 @@ private:
                 sweeper.sweep_if_due(live);
                 if (left.empty()) continue;
                 left.clear();
-                trim_received_files(options_.cache_cap);
-                trim_cache_if_due(engine_.warn);
+                trim_cache(engine_.warn);
             } catch (const std::runtime_error& error) {
                 engine_.warn(error.what());
             }

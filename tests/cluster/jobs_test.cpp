@@ -22,7 +22,7 @@ protected:
     }
 
     std::vector<Path> received_by(const std::string& worker) const {
-        return list_folder(scratch / (worker + "-cache/gavel/received"));
+        return list_folder(scratch / (worker + "-cache/gavel/files"));
     }
 };
 
@@ -234,7 +234,7 @@ TEST_F(Jobs, ASubmissionReachesNeitherTheCacheNorTheCredentials) {
     if (strongest_isolation() == "none") GTEST_SKIP() << "this host has no isolation";
     start_server("authorization { token: sesame }");
     start_worker("ann", {"--queue-token-file", scratch.write("token", "sesame\n")}, {"GAVEL_QUEUE_TOKEN=sesame"});
-    scratch.write("tests/1.in", scratch / "ann-cache/gavel/received" + '\n' + scratch / "token" + '\n');
+    scratch.write("tests/1.in", scratch / "ann-cache/gavel/files" + '\n' + scratch / "token" + '\n');
     scratch.write("tests/1.ans", "False False False False\n");
     scratch.write("look.py", R"(import os, stat
 def is_socket(fd):

@@ -178,11 +178,21 @@ TEST_F(Redo, OnlyTheChosenTestsAndSubmissionsAreRun) {
     EXPECT_THAT(last.err, HasSubstr("did you mean eleven.sh?"));
 }
 
-TEST_F(Redo, VerdictsAreComparedWithThoseOfTheFirstFormat) {
+TEST_F(Redo, GradeAfterVerifyRunsNothing) {
     settle();
-    const Path file = list_folder(package.scratch / "cache/gavel/verdicts").at(0);
-    write_file(file, R"({"version":1,"submissions":{"accepted/main.sh":{"verdict":"AC","tests":{}},
-        "wrong_answer/eleven.sh":{"verdict":"AC","tests":{"secret/669a235d28122224":"AC"}}}})");
+    const Path main = package.path() / "submissions/accepted/main.sh";
+    EXPECT_EQ(runs_of("grade", {main}), Runs{});
+    EXPECT_EQ(runs_of("grade", {package.path() / "submissions", "--all", "--json"}, 1), Runs{});
+    EXPECT_EQ(last.json()["submissions"][1]["failure"]["received"], "11\n");
+    EXPECT_EQ(runs_of("grade", {main, "--no-cache"}).at("main"), 5);
+}
+
+TEST_F(Redo, VerdictsAreComparedWithThoseOfTheLastRun) {
+    script("submissions/wrong_answer/eleven.sh", "eleven", "read -r n; echo \"$n\"");
+    runs_of("gen", {"--tests", "secret/*-a"});
+    runs_of("verify", {}, 1);
+    runs_of("gen");
+    script("submissions/wrong_answer/eleven.sh", "eleven", "echo 11");
     runs_of("verify", {"--json"});
     const nlohmann::json changes = last.json()["changes"];
     ASSERT_EQ(changes.size(), 1);
@@ -190,8 +200,8 @@ TEST_F(Redo, VerdictsAreComparedWithThoseOfTheFirstFormat) {
     EXPECT_EQ(changes[0]["now"]["verdict"], "WA");
     Words moves;
     for (const auto& test : changes[0]["tests"]) moves.push_back(test["before"].dump() + test["now"].dump());
-    EXPECT_THAT(moves, ::testing::UnorderedElementsAre(R"("AC""WA")", R"(null"WA")", R"(null"WA")", R"(null"WA")"));
-    write_file(file, "damaged");
+    EXPECT_THAT(moves, ::testing::UnorderedElementsAre(R"("AC""WA")", R"("AC""WA")", R"(null"WA")", R"(null"WA")"));
+    package.scratch.write("cache/gavel/results/results-1.sqlite", "damaged");
     runs_of("verify", {"--json"});
     EXPECT_TRUE(last.json()["changes"].empty());
 }
@@ -205,6 +215,19 @@ TEST_F(Redo, APolygonPackagesTestsAreMadeOnce) {
         expect_sound(verify(polygon.path(), {"--isolation", "none"}));
         EXPECT_EQ(package.scratch.read("runs").empty(), !first);
     }
+}
+
+TEST_F(Redo, ASubmissionThatIsOnlyJustTooSlowIsTimedOnAFewTests) {
+    package.replace("problem.yaml", "time_resolution: 30",
+                    "time_limit: 0.1, time_multipliers: {time_limit_to_tle: 20}");
+    package.write(
+        {{"submissions/time_limit_exceeded/slow.c",
+          "#include <stdio.h>\n#include <time.h>\nint main(void) { FILE *f = fopen(\"" + package.scratch / "runs" +
+              "\", \"a\"); int n; while (clock() < CLOCKS_PER_SEC / 5) {} fputs(\"ended\\n\", f); scanf(\"%d\", &n); "
+              "printf(\"%d\\n\", n); }"}});
+    runs_of("gen");
+    EXPECT_EQ(runs_of("verify", {"--json"})["ended"], 3);
+    EXPECT_THAT(check_of(last, "time margins"), HasSubstr("on its largest tests; --all times the other 2"));
 }
 
 }  // namespace

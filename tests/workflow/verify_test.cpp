@@ -413,5 +413,36 @@ TEST(Scale, MemoryDoesNotGrowWithATestOf200MB) {
     EXPECT_LT(finished.peak_memory.mib(), small.mib() + 40);
 }
 
+TEST(Verify, AnAcceptedSolutionThatLosesPointsDrawsAWarning) {
+    const Package package("graded",
+                          {{"data/testdata.yaml", "on_reject: continue\nrange: 0 120\ngrader_flags: ignore_sample\n"}});
+    EXPECT_THAT(check_of(verify(package.path()), "verdicts as expected"),
+                HasSubstr("double.py: passes every test, but scores only 100 of 120"));
+}
+
+TEST(Verify, AScoreOfZeroNamesTheSampleThatStoppedTheJudging) {
+    const Package package("graded", {{"data/testdata.yaml", "range: 0 100\n"}});
+    for (const std::string part : {".in", ".ans"})
+        package.write({{"data/sample/1" + part, package.scratch.read("package/data/secret/large/2" + part)}});
+    EXPECT_THAT(check_of(verify(package.path(), {"small.py"}), "verdicts as expected"),
+                HasSubstr("secret does not count, as it fails sample/1 and judging stops there (on_reject: break)"));
+}
+
+TEST(Verify, InteractiveTestsWithDifferentSecretsAreNoDuplicates) {
+    const Package package("guess", {});
+    package.write(
+        {{"data/secret/2.in", package.scratch.read("package/data/secret/1.in")}, {"data/secret/2.ans", "other\n"}});
+    EXPECT_EQ(check_of(verify(package.path(), {"bisect_range.py"}), "tests distinct"), "passed [][][]");
+    package.write({{"data/secret/2.ans", package.scratch.read("package/data/secret/1.ans")}});
+    EXPECT_THAT(check_of(verify(package.path(), {"bisect_range.py"}), "tests distinct"), HasSubstr("is a duplicate"));
+}
+
+TEST(Verify, WhatCouldNotBeCheckedIsNotCalledVerified) {
+    const Package package("floats", {});
+    for (const char* const part : {"submissions", "input_validators"}) package.remove(part);
+    EXPECT_THAT(run_gavel({"verify", package.path()}).out, HasSubstr("Verified in part"));
+    EXPECT_EQ(verify(package.path()).json()["partial"], true);
+}
+
 }  // namespace
 }  // namespace gavel::test

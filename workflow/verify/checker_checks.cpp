@@ -33,8 +33,8 @@ std::size_t try_validator_tests(const Subject& subject, CheckResult& result, Val
         const Case test = open_case(subject.problem.rules, validator_test->test);
         const Blob output = Blob::open(validator_test->output);
         const Verdict expected = kind == ValidatorTest::Kind::valid_output ? Verdict::AC : Verdict::WA;
-        const TestResult judged = subject.cached_judge->check(hashes_of(test), content_hash(output), expected,
-                                                              [&] { return subject.judge->check(test, output); });
+        const TestResult judged = subject.check(hashes_of(test), content_hash(output), expected,
+                                                [&] { return subject.judge->check(test, output); });
         record_outcome(result, validator_test->test.name + ": its output", judged,
                        kind == ValidatorTest::Kind::valid_output);
         const bool unrewarded = judged.verdict == Verdict::AC && !rewards(judged);
@@ -93,7 +93,7 @@ void answers_accepted(const Subject& subject, CheckResult& result) {
             return subject.judge->check(test, test.answer);
         };
         const CaseHashes& hashes = subject.hashes[subject.tests[at]];
-        judged[at] = subject.cached_judge->check(hashes, hashes.answer, Verdict::AC, check);
+        judged[at] = subject.check(hashes, hashes.answer, Verdict::AC, check);
     });
     // The Kattis format lets an answer file be a mere hint to the checker.
     bool hints = has_kattis_checker(problem) && std::ranges::any_of(problem.examples, &Example::is_solution) &&
@@ -127,8 +127,8 @@ void junk_rejected(const Subject& subject, CheckResult& result) {
         const bool blank_answer = !problem.rules.converses() && trim(opened.answer.head(kibibytes(4))).empty();
         for (const Junk& junk : kinds) {
             if (junk.output.empty() && blank_answer) continue;
-            const TestResult judged = subject.cached_judge->check(subject.hashes[index], junk.name, Verdict::WA,
-                                                                  [&] { return judge_junk(subject, opened, junk); });
+            const TestResult judged = subject.check(subject.hashes[index], junk.name, Verdict::WA,
+                                                    [&] { return judge_junk(subject, opened, junk); });
             record_outcome(result, test.name + ": " + junk.name, judged, false);
         }
     }

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "checker/grade/cached_judge.h"
 #include "checker/grade/grader.h"
+#include "checker/grade/runner.h"
 #include "testgen/tools/validators.h"
 #include "workflow/verify/verify.h"
 
@@ -16,17 +16,21 @@ struct Subject {
     const Problem& problem;
     const VerifyOptions& options;
     const Events& events;
-    Memo& memo;
+    Memo& store;
     std::vector<std::size_t> tests;  // those that were chosen
     std::vector<CaseHashes> hashes;  // of all tests
     std::unique_ptr<InputValidators> validators;
     std::unique_ptr<Judge> judge;
-    std::unique_ptr<CachedJudge> cached_judge;
+    std::unique_ptr<Runner> runner;  // on the prepared problem, which differs only in its time limit
     Grader grader;
     std::vector<ExampleRun> example_runs;
 
     bool has_all_tests() const { return tests.size() == problem.tests.size(); }
-    CachedResult run(const ExampleRun& attempt, const Limits& limits, std::size_t test) const;
+    // The checker's word on the output that has this key.
+    TestResult check(const CaseHashes& test, const std::string& output, Verdict expected,
+                     const std::function<TestResult()>& ask) const {
+        return remembered_check(store, *judge, test, output, expected, ask);
+    }
     // Calls `work` for 0 to count - 1 in parallel, and shows the progress.
     void for_each(std::string_view step, std::size_t count, const std::function<void(std::size_t)>& work) const;
     // The same, gathering the texts that are not empty in order.
@@ -48,7 +52,7 @@ void answers_match_reference(const Subject& subject, CheckResult& result);
 void answers_accepted(const Subject& subject, CheckResult& result);
 void junk_rejected(const Subject& subject, CheckResult& result);
 
-std::vector<ExampleRun> run_examples(const Subject& subject);
+std::vector<ExampleRun> run_examples(const Subject& subject, const std::vector<Example>& examples);
 void verdicts_expected(const Subject& subject, CheckResult& result);
 void time_margins(const Subject& subject, CheckResult& result);
 TimeWindow measure_window(const Subject& subject);

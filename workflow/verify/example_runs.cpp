@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <mutex>
 
@@ -61,19 +62,31 @@ struct Watch {
     }
 };
 
-class ExampleRunner {
+// Chooses the tests for one example's job, and holds the results to what is expected.
+class ExampleJob {
 public:
-    ExampleRunner(const checks::Subject& subject, ExampleRun& attempt)
-        : subject_(subject), problem_(subject.problem), attempt_(attempt), scoreboard_(problem_) {
+    ExampleJob(const checks::Subject& subject, ExampleRun& attempt)
+        : subject_(subject), problem_(subject.runner->problem()), attempt_(attempt), scoreboard_(problem_) {
         for (const Expectation& expectation : attempt.example->expectations) watches_.push_back({expectation});
+        attempt.cells.resize(problem_.tests.size());
     }
 
-    void run() {
-        attempt_.cells.resize(problem_.tests.size());
-        subject_.for_each(attempt_.example->name, subject_.tests.size(), [&](std::size_t at) {
-            const std::size_t test = subject_.tests[at];
-            if (wanted(test)) record(test, subject_.run(attempt_, attempt_.limits, test));
-        });
+    Job job(const std::function<void()>& on_test) {
+        return {.program = *attempt_.program,
+                .limits = attempt_.limits,
+                .tests = subject_.tests,
+                .trust = trust_expected_of(*attempt_.example),
+                .wanted =
+                    [this, on_test](std::size_t test) {
+                        on_test();
+                        return wanted(test);
+                    },
+                .on_result = [this](std::size_t test, const TestResult& result) { record(test, result); },
+                .on_end = [this] { conclude(); }};
+    }
+
+private:
+    void conclude() {
         // Drops what only ran because it was started early, so that the grid does not depend on the jobs.
         for (std::size_t test = 0; test < attempt_.cells.size(); ++test) {
             if (attempt_.cells[test] && attempt_.cells[test]->verdict != Verdict::JE && !wanted(test))
@@ -85,9 +98,9 @@ public:
             if (attempt_.outcome.score) hold_to_score(watch.expectation);
         }
         note_flood();
+        note_lost_points();
     }
 
-private:
     // Some of the tests give no score.
     Outcome first_failure() const {
         for (const auto& cell : attempt_.cells) {
@@ -114,11 +127,10 @@ private:
         });
     }
 
-    void record(std::size_t test, const CachedResult& result) {
+    void record(std::size_t test, const TestResult& result) {
         const std::lock_guard lock(mutex_);
         scoreboard_.record(test, result);
-        attempt_.cells[test] = {result.verdict, result.cpu,          result.wall,  result.memory,     result.borderline,
-                                result.message, result.team_message, result.score, result.multiplier, result.stored};
+        attempt_.cells[test].emplace(result).evidence.reset();
         for (Watch& watch : watches_) {
             if (watch.expectation.covers(problem_.tests[test].name)) watch.see(test, result);
         }
@@ -136,6 +148,32 @@ private:
                         problem_.tests[first].name));
     }
 
+    void note_lost_points() {
+        const Outcome& outcome = attempt_.outcome;
+        const auto states_a_score = [](const Expectation& one) { return one.score || one.partial; };
+        if (!attempt_.example->is_solution() || !attempt_.surprises.empty() || !outcome.score || !outcome.max_score ||
+            *outcome.score >= *outcome.max_score ||
+            std::ranges::any_of(attempt_.example->expectations, states_a_score)) {
+            return;
+        }
+        attempt_.doubts.push_back(
+            fmt::format("passes every test, but scores only {:g} of {:g}", *outcome.score, *outcome.max_score));
+    }
+
+    // A group may pass and yet add nothing, which the grid alone does not explain.
+    std::string why_nothing_counts() const {
+        const std::vector<Group>& groups = problem_.groups;
+        if (attempt_.outcome.score != 0 || !groups.front().stop_at_failure) return "";
+        for (std::size_t test = 0; test < attempt_.cells.size(); ++test) {
+            const auto& cell = attempt_.cells[test];
+            if (!cell || cell->verdict == Verdict::AC) continue;
+            if (!problem_.tests[test].sample || !groups[problem_.tests[test].group].counts) break;
+            return fmt::format("; secret does not count, as it fails {} and judging stops there (on_reject: break)",
+                               problem_.tests[test].name);
+        }
+        return "";
+    }
+
     // To testlib, a part of the points is an outcome of its own, and not an accepted answer.
     bool is_marked_down() const {
         const auto is_testlib = [](const Tool& tool) { return tool.protocol == Protocol::testlib; };
@@ -149,7 +187,7 @@ private:
         const Expectation& expectation = watch.expectation;
         const std::string scope = expectation.tests.empty() ? "some test" : "some test of " + expectation.tests;
         if (watch.broken_at != never && attempt_.cells[watch.broken_at]) {
-            const ExampleRun::Cell& cell = *attempt_.cells[watch.broken_at];
+            const TestResult& cell = *attempt_.cells[watch.broken_at];
             attempt_.surprises.push_back(fmt::format(
                 "got {} on {}, where it must get {}{}{}", to_string(cell.verdict), problem_.tests[watch.broken_at].name,
                 verdict_choices(expectation.permitted), cell.message.empty() ? "" : ": ", cell.message));
@@ -179,15 +217,16 @@ private:
         if (score >= range.least - slack && score <= range.most + slack) return;
         const std::string expected = range.least == range.most ? fmt::format("{}", range.least)
                                                                : fmt::format("{} to {}", range.least, range.most);
-        attempt_.surprises.push_back(fmt::format("scored {}{}, where it must score {}", score, where, expected));
+        attempt_.surprises.push_back(
+            fmt::format("scored {:g}{}, where it must score {}{}", score, where, expected, why_nothing_counts()));
     }
 
     void hold_to_score(const Expectation& expectation) {
         const Outcome& outcome = attempt_.outcome;
         const bool full = outcome.max_score && *outcome.score >= *outcome.max_score;
         if (expectation.partial && (full || !(outcome.passed || *outcome.score > 0))) {
-            attempt_.surprises.push_back(
-                fmt::format("scored {}, where it must get a part of the score", *outcome.score));
+            attempt_.surprises.push_back(fmt::format("scored {:g}, where it must get a part of the score{}",
+                                                     *outcome.score, why_nothing_counts()));
         }
         if (!expectation.score) return;
         if (expectation.tests.empty()) return hold_to_range(*expectation.score, *outcome.score, "");
@@ -224,7 +263,7 @@ void build_example_run(const checks::Subject& subject, ExampleRun& attempt) {
                                                  : ExampleBuild{{.log = source.path.string() + " is missing"}};
     attempt.skipped = build.skipped;
     attempt.program = std::move(build.program);
-    if (attempt.program) attempt.limits = limits_for(subject.problem.rules, attempt.program->language);
+    if (attempt.program) attempt.limits = limits_for(subject.runner->problem().rules, attempt.program->language);
     if (attempt.program || !attempt.skipped.empty()) return;
     attempt.outcome.verdict = Verdict::CE;
     const auto allows_it = [](const Expectation& expectation) {
@@ -265,15 +304,19 @@ std::optional<std::size_t> ExampleRun::only_failure() const {
     return static_cast<std::size_t>(std::ranges::find_if(cells, not_passed) - cells.begin());
 }
 
-std::vector<ExampleRun> checks::run_examples(const Subject& subject) {
-    std::vector<ExampleRun> example_runs;
-    for (const Example& example : subject.problem.examples) example_runs.push_back({.example = &example});
-    subject.for_each("building", example_runs.size(),
-                     [&](std::size_t index) { build_example_run(subject, example_runs[index]); });
-    for (ExampleRun& attempt : example_runs) {
-        if (attempt.program) ExampleRunner(subject, attempt).run();
-    }
-    return example_runs;
+std::vector<ExampleRun> checks::run_examples(const Subject& subject, const std::vector<Example>& examples) {
+    std::vector<ExampleRun> runs(examples.size());
+    std::vector<std::optional<ExampleJob>> jobs(examples.size());
+    std::atomic<std::size_t> done = 0;
+    subject.runner->run(runs.size(), [&](std::size_t at) -> std::optional<Job> {
+        runs[at].example = std::make_shared<const Example>(examples[at]);
+        build_example_run(subject, runs[at]);
+        if (!runs[at].program) return std::nullopt;
+        return jobs[at].emplace(subject, runs[at]).job([&, at] {
+            subject.events.progress({Stage::verifying, done++, runs.size() * subject.tests.size(), examples[at].name});
+        });
+    });
+    return runs;
 }
 
 void checks::verdicts_expected(const Subject& subject, CheckResult& result) {

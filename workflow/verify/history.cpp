@@ -1,79 +1,39 @@
 #include "workflow/verify/history.h"
 
 #include <map>
-#include <nlohmann/json.hpp>
 
-#include "checker/support/hash.h"
-#include "checker/support/installation.h"
 #include "workflow/verify/verify.h"
 
 namespace gavel {
 namespace {
-
-constexpr int history_version = 1;
 
 struct PastRun {
     std::optional<VerdictChange::Standing> standing;  // none until it has run on all tests
     std::map<std::string, Verdict> tests;             // by folder and input
 };
 
+GAVEL_FIELDS(PastRun, standing, tests)
+
 using History = std::map<std::string, PastRun>;  // by submission
-
-Verdict verdict_from(const nlohmann::json& name) {
-    const auto verdict = parse_verdict(name.get<std::string>());
-    if (!verdict) throw InputError("no verdict");
-    return *verdict;
-}
-
-// A file that is missing, damaged or newer only means that there is nothing to compare with.
-History read_history(const Path& file) {
-    History history;
-    try {
-        const nlohmann::json stored = nlohmann::json::parse(read_file(file, mebibytes(256)));
-        if (stored.at("version") != history_version) return {};
-        for (const auto& entry : stored.at("submissions").items()) {
-            const nlohmann::json& value = entry.value();
-            PastRun& past = history[entry.key()];
-            if (value.contains("verdict")) past.standing = {verdict_from(value.at("verdict"))};
-            if (past.standing && value.contains("score")) past.standing->score = value.at("score").get<double>();
-            for (const auto& test : value.at("tests").items()) past.tests[test.key()] = verdict_from(test.value());
-        }
-        return history;
-    } catch (const InputError&) {
-    } catch (const nlohmann::json::exception&) {
-    }
-    return {};
-}
-
-void write_history(const Path& file, const History& history) {
-    nlohmann::json submissions = nlohmann::json::object();
-    for (const auto& [name, past] : history) {
-        nlohmann::json& value = submissions[name] = {{"tests", nlohmann::json::object()}};
-        if (past.standing) value["verdict"] = to_string(past.standing->verdict);
-        if (past.standing && past.standing->score) value["score"] = *past.standing->score;
-        for (const auto& [test, verdict] : past.tests) value["tests"][test] = to_string(verdict);
-    }
-    write_file(file, nlohmann::json{{"version", history_version}, {"submissions", submissions}}.dump());
-}
 
 }  // namespace
 
-std::vector<VerdictChange> update_history(const Problem& problem, const Words& input_hashes,
-                                          const std::vector<ExampleRun>& runs, bool whole) {
-    // The first secret is the folder or the zip that the user named.
-    const Path file = cache_folder("verdicts") / Hasher().add(problem.secrets.front().native()).hex();
-    History history = read_history(file);
+std::vector<VerdictChange> update_history(const Path& place, const Problem& problem, const Words& input_hashes,
+                                          const std::vector<ExampleRun>& runs, bool whole, const Warn& warn) {
+    Store store(warn);  // the job's own may reuse nothing
+    const auto stored = store_key<History>("verdicts", place.native());
+    History history = store.find(stored).value_or(History{});
     const bool first_time = history.empty();
     std::vector<VerdictChange> changes;
     for (const ExampleRun& run : runs) {
         if (!run.skipped.empty()) continue;
-        const auto [entry, is_new] = history.try_emplace(valid_utf8(run.example->name));
+        const auto [entry, is_new] = history.try_emplace(run.example->name);
         PastRun& past = entry->second;
         VerdictChange change{run.example->name, past.standing, {run.outcome.verdict, run.outcome.score}};
         std::map<std::string, Verdict> tests = whole ? std::map<std::string, Verdict>{} : past.tests;
         for (std::size_t index = 0; index < run.cells.size(); ++index) {
             const std::string& name = problem.tests[index].name;
-            const std::string key = valid_utf8(Path(name).replace_filename(input_hashes[index].substr(0, 16)).native());
+            const std::string key = Path(name).replace_filename(input_hashes[index].substr(0, 16));
             const auto found = past.tests.find(key);
             const auto before = found != past.tests.end() ? std::optional(found->second) : std::nullopt;
             const auto now = run.cells[index] ? run.cells[index]->verdict : before;
@@ -90,7 +50,7 @@ std::vector<VerdictChange> update_history(const Problem& problem, const Words& i
         past.tests = std::move(tests);
         if (moved || !change.tests.empty() || (is_new && !first_time)) changes.push_back(std::move(change));
     }
-    write_history(file, history);
+    store.save(stored, history);
     return changes;
 }
 

@@ -32,9 +32,11 @@ struct VerdictChange {
     std::vector<OnTest> tests;
 };
 
-// Compares the runs with the verdicts that the cache has for this problem, and then keeps theirs. A test is known by
-// its folder and its input, so renumbering changes nothing. `whole` says that no test was left out.
-std::vector<VerdictChange> update_history(const Problem& problem, const Words& input_hashes,
-                                          const std::vector<ExampleRun>& runs, bool whole);
+GAVEL_FIELDS(VerdictChange::Standing, verdict, score)
+
+// Compares the runs with the verdicts that the store has for the problem at `place`, and then keeps theirs. A test is
+// known by its folder and its input, so renumbering changes nothing. `whole` says that no test was left out.
+std::vector<VerdictChange> update_history(const Path& place, const Problem& problem, const Words& input_hashes,
+                                          const std::vector<ExampleRun>& runs, bool whole, const Warn& warn);
 
 }  // namespace gavel

@@ -22,44 +22,60 @@ Duration slowest_bounded_run(const Problem& problem, const ExampleRun& attempt) 
     return slowest;
 }
 
-// Its slowest run on the tests of an expectation, with those that ran out of time tried again under a raised limit.
-// Nothing once a run breaks that too or prints without end.
-std::optional<Duration> time_when_allowed(const Subject& subject, const ExampleRun& attempt,
-                                          const Expectation& expectation, double times_the_limit) {
-    Limits raised = attempt.limits;
-    raised.cpu = scaled(raised.cpu, times_the_limit);
+struct RaisedTime {
+    std::optional<Duration> slowest;  // none once a run breaks the raised limit too, or prints without end
+    std::size_t untried = 0;
+};
+
+// Its slowest run on the tests of an expectation. Of those that ran out of time or were not run, `most_runs` are tried
+// under a raised limit, the largest first.
+RaisedTime time_when_allowed(const Subject& subject, const ExampleRun& attempt, const Expectation& expectation,
+                             double times_the_limit, std::size_t most_runs = SIZE_MAX) {
+    const std::vector<Test>& tests = subject.problem.tests;
+    Job job{*attempt.program, attempt.limits, {}, trust_expected_of(*attempt.example)};
+    job.limits.cpu = scaled(job.limits.cpu, times_the_limit);
     Duration slowest{};
-    for (std::size_t index = 0; index < attempt.cells.size(); ++index) {
-        const Test& test = subject.problem.tests[index];
-        const auto& cell = attempt.cells[index];
-        if (!expectation.covers(test.name)) continue;
-        if (cell && cell->verdict == Verdict::OLE) return std::nullopt;
+    for (std::size_t test = 0; test < attempt.cells.size(); ++test) {
+        const auto& cell = attempt.cells[test];
+        if (!expectation.covers(tests[test].name)) continue;
+        if (cell && cell->verdict == Verdict::OLE) return {};
         if (cell && cell->verdict != Verdict::TLE) {
             slowest = std::max(slowest, cell->cpu);
-            continue;
+        } else {
+            job.tests.push_back(test);
         }
-        subject.events.progress(
-            {Stage::verifying, index, attempt.cells.size(), attempt.example->name + ", past the limit"});
-        const TestResult result = subject.run(attempt, raised, index);
+    }
+    std::ranges::stable_sort(job.tests, std::greater(),
+                             [&](std::size_t test) { return fs::file_size(tests[test].input); });
+    const std::size_t runs = std::min(job.tests.size(), most_runs);
+    for (std::size_t at = 0; at < runs; ++at) {
+        subject.events.progress({Stage::verifying, at, runs, attempt.example->name + ", past the limit"});
+        const TestResult result = subject.runner->run_test(job, job.tests[at]);
         if (result.verdict == Verdict::JE)
-            throw JudgeError(fmt::format("{} on {}: {}", attempt.example->name, test.name, result.message));
-        if (result.verdict == Verdict::TLE || result.verdict == Verdict::OLE) return std::nullopt;
+            throw JudgeError(
+                fmt::format("{} on {}: {}", attempt.example->name, tests[job.tests[at]].name, result.message));
+        if (result.verdict == Verdict::TLE || result.verdict == Verdict::OLE) return {};
         slowest = std::max(slowest, result.cpu);
     }
-    return slowest;
+    return {slowest, job.tests.size() - runs};
 }
 
 void check_overrun(const Subject& subject, const ExampleRun& attempt, CheckResult& result) {
+    constexpr std::size_t few_runs = 3;
+    const VerifyOptions& options = subject.options;
     const double overrun = subject.problem.time_rule.overrun;
-    // The window needs the longer runs anyway.
-    const double reach = subject.options.window ? std::max<double>(window_reach, overrun) : overrun;
+    // The window needs the longer runs anyway. Under --strict the warning is an error, so it must be sure.
+    const double reach = options.window ? std::max<double>(window_reach, overrun) : overrun;
+    const std::size_t most_runs = options.window || options.all_tests || options.strict ? SIZE_MAX : few_runs;
     for (const Expectation& expectation : attempt.example->expectations) {
         if (!expectation.upper_bound) continue;
-        const auto time = time_when_allowed(subject, attempt, expectation, reach);
-        if (!time || *time > scaled(attempt.limits.cpu, overrun)) continue;
+        const RaisedTime time = time_when_allowed(subject, attempt, expectation, reach, most_runs);
+        if (!time.slowest || *time.slowest > scaled(attempt.limits.cpu, overrun)) continue;
+        const std::string rest = fmt::format(" on its largest tests; --all times the other {}", time.untried);
         result.warnings.push_back(
-            fmt::format("{} is only just too slow: it should take {} times the limit of {}, but takes {}",
-                        attempt.example->name, overrun, format_duration(attempt.limits.cpu), format_duration(*time)));
+            fmt::format("{} is only just too slow: it should take {} times the limit of {}, but takes {}{}",
+                        attempt.example->name, overrun, format_duration(attempt.limits.cpu),
+                        format_duration(*time.slowest), time.untried > 0 ? rest : ""));
     }
 }
 
@@ -91,7 +107,7 @@ void time_margins(const Subject& subject, CheckResult& result) {
 }
 
 TimeWindow measure_window(const Subject& subject) {
-    const Problem& problem = subject.problem;
+    const Problem& problem = subject.runner->problem();
     const double reach = std::max<double>(window_reach, problem.time_rule.overrun);
     const Duration limit = limits_for(problem.rules, "").cpu;
     TimeWindow window{.limit = limit, .reach = scaled(limit, reach)};
@@ -100,7 +116,7 @@ TimeWindow measure_window(const Subject& subject) {
         if (!attempt.program || attempt.outcome.verdict == Verdict::JE || attempt.limits.cpu != limit) continue;
         for (const Expectation& expectation : attempt.example->expectations) {
             if (!expectation.lower_bound && !expectation.upper_bound) continue;
-            const auto time = time_when_allowed(subject, attempt, expectation, reach);
+            const auto time = time_when_allowed(subject, attempt, expectation, reach).slowest;
             const TimeWindow::Bar bar{attempt.example->name, expectation.tests, time.value_or(window.reach), !time};
             std::vector<TimeWindow::Bar>& side = expectation.upper_bound ? window.slow : window.right;
             const bool listed =

@@ -29,7 +29,7 @@ std::optional<std::string> rejection(const Subject& subject, const Test& test, c
 
 // Empty if it is valid. `hash` is of the input.
 std::string fault_of_input(const Subject& subject, const Test& test, const std::string& hash) {
-    const auto reason = subject.memo.fault(validity_key(*subject.validators, test, hash), [&] {
+    const auto reason = subject.store.fault(validity_key(*subject.validators, test, hash), [&] {
         return rejection(subject, test, open_case(subject.problem.rules, test).input);
     });
     return reason ? test.name + ": " + *reason : "";
@@ -46,7 +46,7 @@ Words rejections(const Subject& subject, std::string_view step, const std::vecto
 bool is_accepted(const Subject& subject, const Test& test, const std::string& name,
                  const std::function<Blob()>& input) {
     const auto find_fault = [&] { return rejection(subject, test, input()) ? std::nullopt : std::optional(name); };
-    return subject.memo.fault({"invalid", subject.validators->key(test), name}, find_fault).has_value();
+    return subject.store.fault(store_key<bool>("invalid", subject.validators->key(test), name), find_fault).has_value();
 }
 
 // The Kattis format wants these valid. The tests of a testlib checker often have a mere stub for an input.
@@ -105,8 +105,8 @@ void generators_repeat(const Subject& subject, CheckResult& result) {
         const Test& test = problem.tests[index];
         const Generator& generator = problem.missing_inputs.at(index);
         const std::string made = content_hash(Blob::open(test.input));
-        const Words key{"made twice", generator_key(subject.engine, generator), made};
-        const auto fault = subject.memo.fault(key, [&]() -> std::optional<std::string> {
+        const auto key = store_key<bool>("made twice", generator_key(subject.engine, generator), made);
+        const auto fault = subject.store.fault(key, [&]() -> std::optional<std::string> {
             if (content_hash(make_missing_input(subject.engine, problem, index)) == made) return std::nullopt;
             return fmt::format("{}: {} gave another input the second time; seed it from its arguments", test.name,
                                generator.source.path.filename().string());
@@ -133,21 +133,15 @@ void inputs_valid(const Subject& subject, CheckResult& result) {
 
 Words unreached_bounds(const Subject& subject) {
     const Problem& problem = subject.problem;
-    Words key{"bounds"};
+    std::vector<Words> tests;
     for (std::size_t index = 0; index < problem.tests.size(); ++index) {
         const Test& test = problem.tests[index];
-        key.insert(key.end(), {test.name, problem.groups[test.group].name, subject.validators->key(test),
-                               subject.hashes[index].input});
+        tests.push_back(
+            {test.name, problem.groups[test.group].name, subject.validators->key(test), subject.hashes[index].input});
     }
-    Words lines;
-    if (const auto known = subject.memo.find(key)) {
-        for (const std::string_view line : split(known->text, '\n')) lines.emplace_back(line);
-        std::erase(lines, "");
-        return lines;
-    }
-    lines = strength::describe_unreached_bounds(problem, *subject.validators, subject.options.on.jobs);
-    subject.memo.save(key, join(lines, "\n"));
-    return lines;
+    return subject.store.remember(store_key<Words>("unreached bounds", tests), [&] {
+        return strength::describe_unreached_bounds(problem, *subject.validators, subject.options.on.jobs);
+    });
 }
 
 void invalid_inputs_rejected(const Subject& subject, CheckResult& result) {
@@ -184,6 +178,7 @@ void tests_distinct(const Subject& subject, CheckResult& result) {
         const Test& test = problem.tests[index];
         Hasher hasher;
         hasher.add(subject.hashes[index].input).add(test.options->submission_arguments);
+        if (problem.rules.converses()) hasher.add(subject.hashes[index].answer);  // which may hold the secret
         if (!test.options->files.empty()) hasher.add(pack_folder(test.options->files));
         hashes[index] = hasher.hex();
     });
@@ -229,11 +224,10 @@ void answers_vary(const Subject& subject, CheckResult& result) {
 void answers_match_reference(const Subject& subject, CheckResult& result) {
     const Problem& problem = subject.problem;
     result.summary = plural(problem.tests.size(), "answer") + ", by the proven table of " + problem.settings.reference;
-    Words key{"reference", problem.settings.reference};
-    for (const CaseHashes& test : subject.hashes) key.push_back(test.input + test.answer);
-    if (subject.memo.find(key)) return;
-    result.errors = check_answers_against_reference(problem).value_or(Words{});
-    if (result.errors.empty()) subject.memo.save(key);
+    subject.store.fault(store_key<bool>("reference agrees", problem.settings.reference, subject.hashes), [&] {
+        result.errors = check_answers_against_reference(problem).value_or(Words{});
+        return result.errors.empty() ? std::nullopt : std::optional(result.errors.front());
+    });
 }
 
 }  // namespace gavel::checks

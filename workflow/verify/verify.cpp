@@ -5,12 +5,9 @@
 #include <algorithm>
 #include <atomic>
 
-#include "checker/grade/time_limit.h"
-#include "checker/grade/time_scale.h"
 #include "checker/support/hash.h"
 #include "checker/support/parallel.h"
 #include "testgen/plan/layout.h"
-#include "testgen/plan/missing_tests.h"
 #include "testgen/plan/verify_checks.h"
 #include "testgen/spec/spec.h"
 #include "workflow/verify/checks.h"
@@ -21,38 +18,41 @@ namespace {
 
 class Verifier {
 public:
-    Verifier(Workspace& workspace, const VerifyOptions& options, const Events& events, Words load_warnings)
+    Verifier(Workspace& workspace, const VerifyOptions& options, Words load_warnings)
         : workspace_(workspace),
+          options_(options),
           problem_(workspace.problem()),
           examples_(choose_examples(workspace, options.submissions)),
-          memo_(events.warn, options.reuse ? Memo::Use::all : Memo::Use::own),
-          subject_{workspace.engine(), problem_, options, events, memo_, choose_tests(problem_, options.tests)},
+          tests_(choose_tests(problem_, options.tests)),
+          engine_(workspace.engine()),
+          judged_(workspace.shared_problem()),
           load_warnings_(std::move(load_warnings)) {}
 
     Verification run() {
         check("package well formed", [&](CheckResult& result) { check_package(result); });
         if (prepare("tests generated", [&] { open_tests(); })) {
             check_inputs();
-            if (prepare("checker builds", [&] { build_judge(); })) {
+            if (prepare("checker builds",
+                        [&] { subject_->judge = std::make_unique<Judge>(engine_, problem_.rules); })) {
                 check("answers accepted", checks::answers_accepted);
                 check("junk output rejected", checks::junk_rejected);
                 check_submissions();
             }
         }
-        if (subject_.options.strict) {
-            for (CheckResult& result : results_) {
-                for (std::string& warning : std::exchange(result.warnings, {}))
-                    result.errors.push_back(std::move(warning));
-            }
+        bool is_partial = tests_.size() < problem_.tests.size() || !options_.submissions.empty();
+        for (CheckResult& result : results_) {
+            is_partial |= !result.skipped.empty();
+            if (!options_.strict) continue;
+            for (std::string& warning : std::exchange(result.warnings, {})) result.errors.push_back(std::move(warning));
         }
-        return {workspace_.shared_problem(),
-                subject_.engine.sandbox.isolation(),
+        return {judged_,
+                engine_.sandbox.isolation(),
                 std::move(results_),
-                std::move(subject_.example_runs),
-                subject_.tests,
+                subject_ ? std::move(subject_->example_runs) : std::vector<ExampleRun>(),
+                tests_,
                 std::move(changes_),
                 std::move(window_),
-                !subject_.has_all_tests() || !subject_.options.submissions.empty()};
+                is_partial};
     }
 
 private:
@@ -71,13 +71,16 @@ private:
     }
 
     void check(const std::string& name, void (*run)(const checks::Subject&, CheckResult&)) {
-        check(name, [&](CheckResult& result) { run(subject_, result); });
+        check(name, [&](CheckResult& result) { run(*subject_, result); });
     }
 
     // A step that later checks need. It is listed only if it goes wrong.
     bool prepare(const std::string& name, const std::function<void()>& step) {
         check(name, [&](CheckResult& /*result*/) { step(); });
         if (results_.back().status() != CheckResult::Status::passed) {
+            // With no toolchain for this step, too little is checked to call anything verified.
+            for (std::string& reason : std::exchange(results_.back().skipped, {}))
+                results_.back().add_fault(std::move(reason));
             results_.back().summary = "the checks that need this were not run";
             return false;
         }
@@ -85,25 +88,14 @@ private:
         return true;
     }
 
-    OnPart progress_of(const char* step) const {
-        return [this, step](std::size_t done, std::size_t total) {
-            subject_.events.progress({Stage::verifying, done, total, step});
-        };
-    }
-
     void open_tests() {
-        if (problem_.missing_inputs.empty() && !problem_.answers_missing) {
-            workspace_.make_missing_tests();  // which still warns of line ends
-        } else {
-            make_missing_tests(subject_.engine, workspace_.problem(), workspace_.jobs(), &memo_,
-                               progress_of("tests generated"));
-        }
-        subject_.hashes = hash_tests(problem_, workspace_.jobs());
-    }
-
-    void build_judge() {
-        subject_.judge = std::make_unique<Judge>(subject_.engine, problem_.rules);
-        subject_.cached_judge = std::make_unique<CachedJudge>(*subject_.judge, memo_);
+        const Problem& problem = *workspace_.with_all_tests();  // which the workspace keeps
+        Memo& store = workspace_.store();
+        std::vector<CaseHashes> hashes(problem.tests.size());
+        parallel_for(workspace_.jobs(), hashes.size(),
+                     [&](std::size_t test) { hashes[test] = hashes_of(problem.rules, problem.tests[test], &store); });
+        subject_.emplace(
+            checks::Subject{engine_, problem, options_, workspace_.events(), store, tests_, std::move(hashes)});
     }
 
     void check_package(CheckResult& result) const {
@@ -131,13 +123,13 @@ private:
     void check_inputs() {
         if (!problem_.missing_inputs.empty()) check("generators repeatable", checks::generators_repeat);
         if (prepare("validators build", [&] {
-                subject_.validators = std::make_unique<InputValidators>(subject_.engine, problem_, &memo_);
+                subject_->validators = std::make_unique<InputValidators>(engine_, subject_->problem, &subject_->store);
             })) {
             check("inputs valid", [&](CheckResult& result) {
-                checks::inputs_valid(subject_, result);
+                checks::inputs_valid(*subject_, result);
                 if (problem_.spec) check_spec_groups(result);
-                if (result.errors.empty() && subject_.has_all_tests())
-                    result.notes = checks::unreached_bounds(subject_);
+                if (result.errors.empty() && subject_->has_all_tests())
+                    result.notes = checks::unreached_bounds(*subject_);
             });
             check("invalid inputs rejected", checks::invalid_inputs_rejected);
         }
@@ -146,60 +138,61 @@ private:
         if (!problem_.settings.reference.empty()) check("answers match reference", checks::answers_match_reference);
         if (has_a_plan(problem_)) {
             check("generators repeatable", [&](CheckResult& result) {
-                result.errors = check_plan_against_tests(subject_.engine, problem_, workspace_.jobs(), memo_,
-                                                         subject_.options.tests, progress_of("generators repeatable"))
+                const auto progress = [&](std::size_t done, std::size_t total) {
+                    workspace_.events().progress({Stage::verifying, done, total, result.name});
+                };
+                result.errors = check_plan_against_tests(engine_, subject_->problem, workspace_.jobs(), subject_->store,
+                                                         options_.tests, progress)
                                     .value_or(Words{});
                 result.summary = "the plan in gavel.yaml against the stored tests";
             });
         }
     }
 
-    // The limit rests on all of the package's solutions, whichever were chosen.
-    void settle_time_limit() {
-        Problem& problem = workspace_.problem();
-        infer_time_limit(subject_.engine, problem, workspace_.jobs(), &memo_, progress_of("time limit inferred"));
-        if (subject_.options.reuse) {
-            scale_time_limit(subject_.engine, problem, workspace_.jobs());
-        } else {
-            workspace_.raise_stale_time_limit();
-        }
-        problem.examples = std::move(examples_);
-    }
-
     bool timed_out_by_surprise(const ExampleRun& attempt) const {
-        return std::ranges::any_of(subject_.tests, [&](std::size_t test) {
+        return std::ranges::any_of(tests_, [&](std::size_t test) {
             return test < attempt.cells.size() && attempt.cells[test] && attempt.cells[test]->verdict == Verdict::TLE &&
                    !may_get(*attempt.example, Verdict::TLE, problem_.tests[test]);
         });
     }
 
     void run_submissions() {
-        std::vector<ExampleRun>& runs = subject_.example_runs = checks::run_examples(subject_);
-        const bool late = std::ranges::any_of(runs, [&](const ExampleRun& run) { return timed_out_by_surprise(run); });
-        if (late && workspace_.raise_stale_time_limit()) runs = checks::run_examples(subject_);
+        std::vector<ExampleRun>& runs = subject_->example_runs;
+        workspace_.judge_prepared([&](const SharedProblem& prepared) {
+            judged_ = prepared;
+            subject_->runner = std::make_unique<Runner>(engine_, *prepared, &subject_->store, workspace_.jobs());
+            runs = checks::run_examples(*subject_, examples_);
+            return std::ranges::any_of(runs, [&](const ExampleRun& run) { return timed_out_by_surprise(run); });
+        });
         Words inputs;
-        for (const CaseHashes& hashes : subject_.hashes)
+        for (const CaseHashes& hashes : subject_->hashes)
             inputs.push_back(Hasher().add(hashes.input).add(hashes.options).hex());
-        changes_ = update_history(problem_, inputs, runs, subject_.has_all_tests());
+        // An archive is unpacked into a new folder each time.
+        const Path named = options_.on.problem.value_or("");
+        const Path place = fs::is_regular_file(named) ? fs::canonical(named) : problem_.root;
+        changes_ = update_history(place, problem_, inputs, runs, subject_->has_all_tests(), engine_.warn);
     }
 
     void check_submissions() {
-        if (!prepare("grader builds", [&] { subject_.grader = build_grader(subject_.engine, problem_); }) ||
-            !prepare("time limit inferred", [&] { settle_time_limit(); }) ||
+        if (!prepare("grader builds", [&] { subject_->grader = build_grader(engine_, problem_); }) ||
+            !prepare("time limit inferred", [&] { workspace_.prepared(); }) ||
             !prepare("submissions run", [&] { run_submissions(); })) {
             return;
         }
         check("verdicts as expected", checks::verdicts_expected);
         check("time margins", checks::time_margins);
         check("memory margins", checks::memory_margins);
-        if (subject_.options.window) prepare("window measured", [&] { window_ = checks::measure_window(subject_); });
+        if (options_.window) prepare("window measured", [&] { window_ = checks::measure_window(*subject_); });
     }
 
     Workspace& workspace_;
-    const Problem& problem_;
-    std::vector<Example> examples_;  // those that were chosen
-    Memo memo_;
-    checks::Subject subject_;
+    const VerifyOptions& options_;
+    const Problem& problem_;          // as it was opened
+    std::vector<Example> examples_;   // those that were chosen
+    std::vector<std::size_t> tests_;  // the same
+    Engine& engine_;
+    SharedProblem judged_;
+    std::optional<checks::Subject> subject_;  // once the tests are there
     Words load_warnings_;
     std::vector<CheckResult> results_;
     std::vector<VerdictChange> changes_;
@@ -230,10 +223,6 @@ std::size_t Verification::count(CheckResult::Status status) const {
 
 bool Verification::judge_fault() const {
     return std::ranges::any_of(checks, &CheckResult::judge_fault);
-}
-
-CachedResult checks::Subject::run(const ExampleRun& attempt, const Limits& limits, std::size_t test) const {
-    return cached_judge->run(*attempt.example, *attempt.program, limits, problem.tests[test], hashes[test]);
 }
 
 void checks::Subject::for_each(std::string_view step, std::size_t count,
@@ -276,7 +265,7 @@ Verification verify(const VerifyOptions& options, const Events& events) {
     };
     Workspace workspace(options.on, {.reads = Reads::programs}, {warn, events.progress});
     loading = false;
-    return Verifier(workspace, options, events, load_warnings).run();
+    return Verifier(workspace, options, load_warnings).run();
 }
 
 }  // namespace gavel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,24 +33,11 @@ std::string_view to_string(CheckResult::Status status);
 
 // One example submission on the tests: a row of the grid.
 struct ExampleRun {
-    struct Cell {
-        Verdict verdict = Verdict::AC;
-        Duration cpu{};
-        Duration wall{};
-        Bytes memory;
-        bool borderline = false;
-        std::string message;
-        std::string team_message;
-        std::optional<double> score;
-        std::optional<double> multiplier;
-        bool stored = false;  // by an earlier command, and not run again
-    };
-
-    const Example* example = nullptr;
+    std::shared_ptr<const Example> example;
     std::string skipped;             // why it cannot run here
     std::optional<Program> program;  // none for a compile error
     Limits limits;
-    std::vector<std::optional<Cell>> cells;  // by test; none where it was not run
+    std::vector<std::optional<TestResult>> cells;  // by test, without evidence; none where it was not run
     Outcome outcome;
     Words surprises;  // the expectations that it broke
     Words doubts;     // those that it met only by a lenient reading
@@ -66,7 +54,6 @@ struct VerifyOptions {
     bool all_tests = false;  // go on running a submission that has been too slow twice
     Words submissions;       // only these, unless there are none
     Words tests;             // patterns, in the same way
-    bool reuse = true;       // what earlier commands found out
     bool window = false;     // measure the window of time limits
 };
 
@@ -74,11 +61,11 @@ struct Verification {
     std::shared_ptr<const Problem> problem;
     Isolation isolation = Isolation::none;
     std::vector<CheckResult> checks;
-    std::vector<ExampleRun> example_runs;  // these point into the problem
-    std::vector<std::size_t> tests;        // those that were chosen
-    std::vector<VerdictChange> changes;    // since the last run
+    std::vector<ExampleRun> example_runs;
+    std::vector<std::size_t> tests;      // those that were chosen
+    std::vector<VerdictChange> changes;  // since the last run
     std::optional<TimeWindow> window;
-    bool is_partial = false;  // the user chose some tests or submissions
+    bool is_partial = false;  // the user chose some tests or submissions, or a check could not be made in full
 
     std::size_t count(CheckResult::Status status) const;
     bool judge_fault() const;

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "checker/grade/build_submission.h"
-#include "checker/grade/key.h"
-#include "checker/support/hash.h"
 
 namespace gavel {
 
@@ -13,7 +11,6 @@ struct Batch::OpenJob {
 
     Scoreboard scoreboard;
     std::vector<bool> recorded;
-    std::string key;
 };
 
 Batch::Batch(const Problem& problem, const Languages& languages, const std::vector<Submission>& submissions,
@@ -32,8 +29,6 @@ Batch::Batch(const Problem& problem, const Languages& languages, const std::vect
                                        .language = submission.source.language,
                                        .limits = limits_for(problem.rules, "")});
     }
-    if (options_.store == nullptr) return;
-    for (const Test& test : problem.tests) test_keys_.push_back(key_of(test));
 }
 
 Batch::~Batch() = default;
@@ -70,34 +65,21 @@ void Batch::built(std::size_t job, const Compilation& compilation) {
     result_.submissions[job].isolation = compilation.isolation;
 }
 
-std::vector<std::size_t> Batch::start(std::size_t job, const std::string& key) {
-    const std::string job_key = options_.store != nullptr ? Hasher().add(key).hex() : "";
-    {
-        const std::lock_guard lock(mutex_);
-        if (open_[job]) open_[job]->key = job_key;
-    }
-    const bool reuse = options_.store != nullptr && options_.reuse;
-    std::vector<std::size_t> to_run;
-    for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
-        if (reuse && !wanted(job, test)) continue;
-        if (const auto stored = reuse ? options_.store->find(store_key(job_key, test)) : std::nullopt) {
-            keep(job, test, *stored, true);
-        } else {
-            to_run.push_back(test);
-        }
-    }
-    return to_run;
-}
-
 bool Batch::wanted(std::size_t job, std::size_t test) const {
     const std::lock_guard lock(mutex_);
     return open_[job] && (options_.all_tests || open_[job]->scoreboard.needed(test));
 }
 
 void Batch::record(std::size_t job, std::size_t test, const TestResult& result) {
-    const std::optional<std::string> job_key = keep(job, test, result, false);
-    const bool repeatable = result.verdict != Verdict::JE && !result.borderline;
-    if (job_key && !job_key->empty() && repeatable) options_.store->save(store_key(*job_key, test), result);
+    const TestRecord record = make_record(test, result, *result_.spool);
+    const std::lock_guard lock(mutex_);
+    OpenJob* const state = open_[job].get();
+    if (state == nullptr || state->recorded.at(test)) return;
+    state->recorded[test] = true;
+    state->scoreboard.record(test, result);
+    result_.submissions[job].tests.push_back(record);
+    result.stored ? --progress_.tests : ++progress_.tests_done;
+    options_.progress(progress_);
 }
 
 void Batch::finish(std::size_t job) {
@@ -111,31 +93,6 @@ void Batch::reject(std::size_t job, Verdict verdict, const std::string& reason) 
     if (!open_[job]) return;
     result_.submissions[job].tests.clear();
     close(job, {.verdict = verdict, .message = reason});
-}
-
-std::string Batch::store_key(const std::string& job_key, std::size_t test) const {
-    // Keys of one job sort together, so its results touch few pages of the store's index.
-    constexpr std::size_t half = 32;
-    return job_key.substr(0, half) + test_keys_[test].substr(0, half);
-}
-
-// Returns the job's key, or nothing if the result came twice or too late.
-std::optional<std::string> Batch::keep(std::size_t job, std::size_t test, const TestResult& result, bool stored) {
-    TestRecord record = make_record(test, result, *result_.spool);
-    record.stored = stored;
-    const std::lock_guard lock(mutex_);
-    OpenJob* const state = open_[job].get();
-    if (state == nullptr || state->recorded.at(test)) return std::nullopt;
-    state->recorded[test] = true;
-    state->scoreboard.record(test, result);
-    result_.submissions[job].tests.push_back(record);
-    if (stored) {
-        --progress_.tests;
-    } else {
-        ++progress_.tests_done;
-    }
-    options_.progress(progress_);
-    return state->key;
 }
 
 // Leaves exactly the tests that one worker would have run, so that nothing depends on how many there were.

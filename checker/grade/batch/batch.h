@@ -5,7 +5,6 @@
 #include <mutex>
 #include <vector>
 
-#include "checker/cache/store.h"
 #include "checker/grade/batch/ledger.h"
 #include "checker/grade/batch/results.h"
 #include "checker/submissions/discover.h"
@@ -20,17 +19,14 @@ struct BatchProgress {
 
 struct BatchOptions {
     bool all_tests = false;  // go on past a failure
-    Store* store = nullptr;  // gets each result as it arrives
-    bool reuse = true;       // and is asked for it first
     Grader grader;
     std::function<void(const BatchProgress&)> progress;
 };
 
-// The ledger of one `grade` command: applies the problem's rules, uses the store, and gathers the results.
+// The ledger of one `grade` command: applies the problem's rules, and gathers the results.
 // All that it is given must outlive it.
-class Batch final : public Ledger {
+class Batch : public Ledger {
 public:
-    // With a store it reads every test, to hash it. Throws InputError.
     Batch(const Problem& problem, const Languages& languages, const std::vector<Submission>& submissions,
           BatchOptions options);
     ~Batch() override;
@@ -38,7 +34,6 @@ public:
     std::size_t size() const override { return submissions_.size(); }
     std::optional<SourceFiles> open(std::size_t job) override;
     void built(std::size_t job, const Compilation& compilation) override;
-    std::vector<std::size_t> start(std::size_t job, const std::string& key) override;
     bool wanted(std::size_t job, std::size_t test) const override;
     void record(std::size_t job, std::size_t test, const TestResult& result) override;
     void finish(std::size_t job) override;
@@ -50,8 +45,6 @@ public:
 private:
     struct OpenJob;
 
-    std::string store_key(const std::string& job_key, std::size_t test) const;
-    std::optional<std::string> keep(std::size_t job, std::size_t test, const TestResult& result, bool stored);
     Outcome conclude(const OpenJob& state, std::vector<TestRecord>& tests) const;
     void close(std::size_t job, Outcome outcome);
 
@@ -59,7 +52,6 @@ private:
     const Languages& languages_;
     const std::vector<Submission>& submissions_;
     BatchOptions options_;
-    Words test_keys_;
 
     mutable std::mutex mutex_;
     std::vector<std::unique_ptr<OpenJob>> open_;  // null before a job is opened and after it has ended

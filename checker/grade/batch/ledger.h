@@ -12,7 +12,7 @@
 namespace gavel {
 
 // The seam between knowing what to grade and running it. A job is one submission, and jobs are numbered from 0.
-// Whoever runs a job calls, from any threads: open, built, start, wanted and record for each test, and finish.
+// Whoever runs a job calls, from any threads: open, built, narrow, wanted and record for each test, and finish.
 // An exception from any of these ends the whole batch.
 class Ledger {
 public:
@@ -27,8 +27,8 @@ public:
     virtual std::size_t size() const = 0;
     // Nothing if the job is over already, as when its language is not allowed.
     virtual std::optional<SourceFiles> open(std::size_t job) = 0;
-    // The tests that are still to run, in order. `key` is the Judge's for the program.
-    virtual std::vector<std::size_t> start(std::size_t job, const std::string& key) = 0;
+    // Takes out the tests whose results are known elsewhere. `key` is the Judge's for the program.
+    virtual void narrow(std::size_t /*job*/, const std::string& /*key*/, std::vector<std::size_t>& /*tests*/) {}
     // False once the test cannot change the outcome.
     virtual bool wanted(std::size_t job, std::size_t test) const = 0;
     // Only the first result of a test counts.

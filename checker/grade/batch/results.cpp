@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "checker/cache/result_json.h"
+#include "checker/cache/result_codec.h"
 
 namespace gavel {
 
@@ -41,7 +41,8 @@ TestResult BatchResult::details(const TestRecord& record) const {
             .borderline = record.borderline,
             .score = record.score,
             .multiplier = record.multiplier,
-            .idle = record.idle};
+            .idle = record.idle,
+            .stored = record.stored};
 }
 
 TestRecord make_record(std::size_t test, const TestResult& result, Spool& spool) {
@@ -49,6 +50,7 @@ TestRecord make_record(std::size_t test, const TestResult& result, Spool& spool)
     return {.test = static_cast<std::uint32_t>(test),
             .verdict = result.verdict,
             .borderline = result.borderline,
+            .stored = result.stored,
             .idle = result.idle,
             .cpu = result.cpu,
             .wall = result.wall,

@@ -39,8 +39,6 @@ protected:
         return grade(flags).json()["limits"]["cpu_ms"].get<double>();
     }
 
-    Path kept_timing() const { return list_folder(package.scratch / "cache/gavel/timings").at(0); }
-
     Package package;
     Launch launch{.environment = {"XDG_CACHE_HOME=" + package.scratch / "cache"}};
 };
@@ -74,13 +72,18 @@ TEST_F(TimeLimits, AreNeverLoweredAndOnlyTheNamedTestsAreTimed) {
 TEST_F(TimeLimits, AKeptFigureIsUsedUntilATimeOutShowsItToBeStale) {
     add_test("1", "410");
     know_to_pass("0.2");
-    grade();
-    write_file(kept_timing(), R"({"version":2,"slowest_us":1000,"to_repeat":[[0,0]]})");
-    EXPECT_EQ(limit_ms(), 200);
-    EXPECT_EQ(grade({}, burner).status, 0);
-    EXPECT_GE(limit_ms(), 700);
-    write_file(kept_timing(), "damaged");
-    EXPECT_GE(limit_ms(), 700);
+    // The machine is fast until this file is there, which only a program with no isolation can see.
+    const Path slowed = package.scratch / "slowed";
+    const std::string moody = "    if (!fopen(\"" + slowed.string() + "\", \"r\")) ms = 1;\n    while (";
+    package.write({{"submissions/accepted/burn.c", replace_all(burner, "    while (", moody)}});
+    const Words open{"--isolation", "none"};
+    EXPECT_EQ(limit_ms(open), 200);
+    write_file(slowed, "");
+    EXPECT_EQ(limit_ms(open), 200);
+    EXPECT_EQ(grade(open, burner).status, 0);
+    EXPECT_GE(limit_ms(open), 700);
+    package.scratch.write("cache/gavel/results/results-1.sqlite", "damaged");
+    EXPECT_GE(limit_ms(open), 700);
 }
 
 TEST_F(TimeLimits, AKnownSolutionThatFailsScalesNothing) {

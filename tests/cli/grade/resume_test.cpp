@@ -58,8 +58,6 @@ TEST_F(Resume, EverythingThatDecidesAResultIsInItsKey) {
     regrade();
     scratch.write("checker.c", "int main() {}");
     for (const Words& change : std::vector<Words>{{"--no-cache"},
-                                                  {"--time-limit", "3"},
-                                                  {"--time-scale", "2"},
                                                   {"--memory-limit", "100"},
                                                   {"--output-limit", "1"},
                                                   {"--processes", "2"},
@@ -102,8 +100,8 @@ TEST_F(Resume, AKilledBatchGoesOnWhereItStopped) {
 TEST_F(Resume, SeveralGavelsShareOneStore) {
     add_tests(3, 40);
     std::vector<std::unique_ptr<Process>> gavels;
-    for (const char* limit : {"5", "6", "7", "7"}) {
-        const Words argv = gavel_argv({"grade", "sum", "class", "--all", "--json", "--time-limit", limit});
+    for (const char* limit : {"50", "60", "70", "70"}) {
+        const Words argv = gavel_argv({"grade", "sum", "class", "--all", "--json", "--memory-limit", limit});
         gavels.push_back(std::make_unique<Process>(argv, launch()));
     }
     for (const auto& gavel : gavels) {
@@ -117,7 +115,7 @@ TEST_F(Resume, SeveralGavelsShareOneStore) {
 TEST_F(Resume, ADamagedStoreIsRebuiltWithAWarning) {
     regrade();
     const std::string whole = scratch.read(store);
-    const std::string forged = replace_all(whole, R"("verdict":"WA")", R"("verdict":"AC")");
+    const std::string forged = replace_all(whole, "expected", "accepted");
     ASSERT_NE(forged, whole);
     const std::string scrambled = whole.substr(0, 4096) + std::string(whole.size() - 4096, '\xA5');
     for (const std::string& damaged : {std::string(9000, 'x'), whole.substr(0, 5000), scrambled, forged}) {
@@ -206,6 +204,44 @@ TEST_F(Resume, TheCapHoldsForBatchesAndNowAndThenForSingleFiles) {
     fs::last_write_time(scratch / "cache/gavel/trimmed", fs::file_time_type::clock::now() - std::chrono::hours(1));
     EXPECT_EQ(grade_capped("class/h"), 0);
     EXPECT_LE(size_kib(), 1024);
+}
+
+TEST_F(Resume, AResultCountsUnderEveryTimeLimitThatItsRunFits) {
+    scratch.write("class/cy.c", "#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 5) {} }");
+    regrade();
+    EXPECT_EQ(origins(regrade({"--time-limit", "3"})), "ssssss");
+    EXPECT_EQ(origins(regrade({"--time-scale", "2"})), "ssssss");
+    const Finished hurried = regrade({"--time-limit", "100ms"});
+    EXPECT_EQ(origins(hurried), "ssssrr");
+    EXPECT_THAT(each(hurried, "verdict"), ElementsAre("AC", "WA", "TLE"));
+    EXPECT_EQ(origins(regrade({"--time-scale", "0.04"})), "ssssrr");
+}
+
+TEST_F(Resume, ClearingTheCacheAgainAndAgainDoesNotStopAClass) {
+    add_tests(3, 150);
+    Process gavel(gavel_argv({"grade", "sum", "class", "--all", "--json", "-j1"}), launch());
+    ASSERT_TRUE(eventually([&] { return fs::exists(scratch / store); }));
+    for (int round = 0; round < 10; ++round) EXPECT_EQ(run_gavel({"cache", "clear"}, launch()).status, 0);
+    const Finished graded = gavel.wait();
+    EXPECT_EQ(graded.status, 1) << graded.err;
+    EXPECT_THAT(each(graded, "passed"), ElementsAre("150", "1"));
+}
+
+TEST(Luck, AClassMarksAProgramThatPassesByReadingAnUnsetVariable) {
+    const Scratch scratch;
+    scratch.write("t/1.in", "2\n3 5\n");
+    scratch.write("t/1.ans", "5\n");
+    const auto program = [](const std::string& start) {
+        return "#include <stdio.h>\nint main(void) { unsigned n, x, most" + start +
+               R"(; scanf("%u", &n); while (n--) { scanf("%u", &x); if (x > most) most = x; } printf("%u\n", most); })";
+    };
+    scratch.write("class/lucky.c", program(""));
+    scratch.write("class/sound.c", program(" = 0"));
+    const nlohmann::json graded =
+        run_gavel({"grade", scratch / "t", scratch / "class", "--json"}).json()["submissions"];
+    ASSERT_EQ(graded[0]["verdict"], "AC");
+    EXPECT_THAT(graded[0]["luck"].dump(), HasSubstr("reads a variable before setting it"));
+    EXPECT_TRUE(graded[1]["luck"].is_null());
 }
 
 }  // namespace

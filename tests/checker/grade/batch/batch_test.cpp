@@ -1,11 +1,11 @@
-#include "checker/grade/batch/batch.h"
+#include "checker/grade/batch/queued_batch.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <cstdlib>
 
-#include "checker/cache/result_json.h"
+#include "checker/cache/result_codec.h"
 #include "checker/explain/sanitizer_report.h"
 #include "tests/harness/harness.h"
 
@@ -31,10 +31,15 @@ protected:
 
     using Arrivals = std::vector<std::pair<std::size_t, TestResult>>;
 
-    SubmissionResult grade(const Arrivals& arrivals, BatchOptions options = {}) {
-        Batch batch(problem, languages, submissions, std::move(options));
+    SubmissionResult grade(const Arrivals& arrivals) {
+        Batch batch(problem, languages, submissions, {});
+        return finish(batch, arrivals);
+    }
+
+    SubmissionResult finish(Batch& batch, const Arrivals& arrivals) {
         EXPECT_TRUE(batch.open(0));
-        to_run = batch.start(0, "key");
+        to_run = {0, 1, 2, 3};
+        batch.narrow(0, "key", to_run);
         for (const auto& [test, result] : arrivals) batch.record(0, test, result);
         batch.finish(0);
         return batch.take_result().submissions.at(0);
@@ -72,29 +77,17 @@ TEST_F(Ledgers, AMissingResultIsNeverAPass) {
     EXPECT_EQ(result.outcome.message, "no result came for test 3");
 }
 
-TEST_F(Ledgers, JudgeErrorsAndBorderlineResultsAreNotReused) {
-    const Warn no_warning = [](const std::string& message) { ADD_FAILURE() << message; };
-    Store first(no_warning);
-    grade({{0, ac}, {1, {.verdict = Verdict::AC, .borderline = true}}, {2, je}, {3, wa}}, {true, &first});
-    Store second(no_warning);
-    EXPECT_EQ(grade({{1, ac}, {2, ac}}, {true, &second}).stored(), 2);
+TEST_F(Ledgers, JudgeErrorsAndBorderlineResultsOfWorkersAreNotReused) {
+    const auto grade_on_workers = [&](const Arrivals& arrivals) {
+        Store store([](const std::string& message) { ADD_FAILURE() << message; });
+        QueuedBatch batch(problem, languages, submissions, {true}, &store, trust_all);
+        return finish(batch, arrivals);
+    };
+    grade_on_workers({{0, ac}, {1, {.verdict = Verdict::AC, .borderline = true}}, {2, je}, {3, wa}});
+    EXPECT_EQ(grade_on_workers({{1, ac}, {2, ac}}).stored(), 2);
     EXPECT_THAT(to_run, ElementsAre(1, 2));
-    Store third(no_warning);
-    EXPECT_EQ(grade({}, {true, &third}).outcome.verdict, Verdict::WA);
+    EXPECT_EQ(grade_on_workers({}).outcome.verdict, Verdict::WA);
     EXPECT_THAT(to_run, IsEmpty());
-}
-
-TEST_F(Ledgers, TheStoreForgetsItsOldestResultsFirst) {
-    const Warn no_warning = [](const std::string& message) { ADD_FAILURE() << message; };
-    {
-        Store store(no_warning);
-        for (int key = 0; key < 500; ++key) store.save(std::to_string(key), {.message = std::string(2000, 'x')});
-        store.shrink_to(kibibytes(300));
-    }
-    EXPECT_LE(Store::size_on_disk(), kibibytes(300));
-    Store later(no_warning);
-    EXPECT_FALSE(later.find("0"));
-    EXPECT_TRUE(later.find("499"));
 }
 
 TEST(Spool, GivesBackWhatWentToTheDisk) {
@@ -107,7 +100,7 @@ TEST(Spool, GivesBackWhatWentToTheDisk) {
     EXPECT_EQ(spool.get({}), "");
 }
 
-RC_GTEST_PROP(ResultJson, AnyBytesSurvive, (const std::string& message, const std::string& text, std::uint32_t mark)) {
+RC_GTEST_PROP(ResultCodec, AnyBytesSurvive, (const std::string& message, const std::string& text, std::uint32_t mark)) {
     const Excerpt excerpt{text, 7, {99}, mark};
     const TestResult result{.verdict = Verdict::WA,
                             .cpu = Duration(mark),
@@ -120,11 +113,14 @@ RC_GTEST_PROP(ResultJson, AnyBytesSurvive, (const std::string& message, const st
     RC_ASSERT(back.evidence->errors == text && back.evidence->transcript == message && !back.evidence->input.mark);
 }
 
-TEST(ResultJson, MalformedResultsAreRefused) {
-    const std::string figures = R"("cpu_us":1,"wall_us":1,"memory":1)";
-    for (const std::string& text : Words{"", "[]", "{", R"({"verdict":"AC"})", R"({"verdict":"OK",)" + figures + "}",
-                                         R"({"verdict":"AC","cpu_us":-1,"wall_us":1,"memory":1})",
-                                         R"({"verdict":"AC","message":{"hex":"xy"},)" + figures + "}"}) {
+TEST(ResultCodec, MalformedResultsAreRefused) {
+    const std::string whole = encode_result({.verdict = Verdict::AC, .message = "text"});
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+        EXPECT_THROW(decode_result(whole.substr(0, size)), JudgeError) << size;
+    }
+    for (const std::string& text :
+         Words{whole + "0 ", '9' + whole, "0 -1" + whole.substr(3), replace_all(whole, "4 text", "99 text"),
+               encode_result({.score = std::numeric_limits<double>::quiet_NaN()})}) {
         EXPECT_THROW(decode_result(text), JudgeError) << text;
     }
 }
