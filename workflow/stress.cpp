@@ -4,6 +4,7 @@
 
 #include "checker/explain/explain.h"
 #include "checker/grade/build_submission.h"
+#include "checker/grade/key.h"
 #include "testgen/gate/gate.h"
 #include "testgen/stress/findings.h"
 #include "workflow/saved_findings.h"
@@ -45,8 +46,9 @@ void keep_case(const StressJob& job, const Gate* gate, const CaseResult& shown, 
     }
 }
 
-bool timed_out(const StressResult& result) {
-    return result.finding && result.finding->original.result.verdict == Verdict::TLE && !result.interrupted;
+// Its missing tests may take long to make, and a search needs them only to settle the time limit.
+bool needs_preparing(const StressJob& job, const Problem& problem) {
+    return job.add || !problem.time_limit_stated || problem.settings.known_to_pass;
 }
 
 void note_coverage(const InputDomain& inputs, StressReport& report) {
@@ -57,18 +59,32 @@ void note_coverage(const InputDomain& inputs, StressReport& report) {
     if (!report.grows || result.finding || result.interrupted || result.fault) return;
     const bool has_bounds = !report.inferred || !report.inferred->draft.empty();
     if (has_bounds && result.tally.workers.empty()) report.unreached_bounds = inputs.unreached_bounds();
-    if (result.tally.answered() > 0) report.largest_checked = inputs.size_of(inputs.make(result.tally.checked.largest));
+    if (result.tally.answered() > 0)
+        report.largest_checked = inputs.size_of(inputs.make(result.tally.largest_answered.second));
 }
 
-// Tells a brute force that is only too slow for the full size from one that does not work.
-void require_a_working_reference(Workspace& workspace, CaseSources sources, const Tally& tally) {
-    sources.extreme = false;
-    if (!stress_cases(workspace.engine(), workspace.problem(), sources).make(0).answered) require_a_checked_case(tally);
+// In a key, where programs count by their builds.
+struct WithoutPrograms {
+    static bool of(const std::same_as<Source> auto& /*program*/) { return true; }
+};
+
+std::optional<Checkpoint> checkpoint_for(const StressOptions& options, Workspace& workspace, const Problem& problem,
+                                         CaseSources sources, const StressTest& tester) {
+    if (!options.exhaustive) return std::nullopt;
+    sources.patient = false;  // --cases sets it, and only says where to pause
+    Encoder<WithoutPrograms> inputs;
+    inputs.add(sources);
+    const Test like{.options = problem.new_test_options};
+    if (sources.validator) inputs.add(InputValidators(workspace.engine(), *sources.validator).key(like));
+    if (sources.spec && !sources.validator) inputs.add(InputValidators(workspace.engine(), problem).key(like));
+    return Checkpoint{workspace.store(), store_key<Tally>("stress", inputs.bytes, problem.settings.reference,
+                                                          tester.cases().answers->key(), key_of(*like.options),
+                                                          tester.key(), options.keep_going, options.worst)};
 }
 
 void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSources& sources, const SourceFiles& source,
                      const Program& solution, Queue* queue, StressReport& report) {
-    const Problem& problem = workspace.problem();
+    Engine& engine = workspace.engine();
     StressOptions options = job.search;
     options.jobs = workspace.jobs();
     options.events = workspace.events();
@@ -76,24 +92,31 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     constexpr std::uint64_t extreme_cases = 60;
     if (job.default_effort && (sources.spec || sources.from_tests) && sources.extreme) options.cases = extreme_cases;
     std::optional<Gate> gate;
-    if (job.add)
-        gate.emplace(workspace.engine(), problem, GateOptions{job.sources.spec, sources.validator, options.jobs});
     std::optional<StressTest> tester;
     const StressResult& result = report.result;
-    do {
-        report.limits = limits_for(problem.rules, source.language);
-        tester.emplace(workspace.engine(), problem, sources, solution);
-        const std::unique_ptr<RangeRunner> runner =
-            queue != nullptr ? queue->runner(problem, workspace.engine().languages, sources, source)
-                             : std::make_unique<LocalRunner>(*tester, options.jobs);
-        report.result = stress(*tester, *runner, options);
-    } while (timed_out(result) && workspace.raise_stale_time_limit());
-
-    if (const auto remote = result.tally.weakest_isolation) {
-        report.isolation = to_string(std::min(*remote, parse_isolation(report.isolation)));
+    const auto search_on = [&](const SharedProblem& problem) {
+        if (job.add) gate.emplace(engine, *problem, GateOptions{job.sources.spec, sources.validator, options.jobs});
+        tester.emplace(engine, problem->rules, stress_cases(engine, *problem, sources), solution);
+        report.problem = problem;
+        report.result =
+            stress(*tester, queue != nullptr ? queue->runner(*problem, engine.languages, sources, source) : nullptr,
+                   options, checkpoint_for(options, workspace, *problem, sources, *tester));
+        return result.finding && result.finding->original.result.verdict == Verdict::TLE && !result.interrupted;
+    };
+    if (needs_preparing(job, workspace.problem())) {
+        workspace.judge_prepared(search_on);
+    } else {
+        search_on(workspace.shared_problem());
     }
-    if (result.worst && sources.reference && result.tally.answered() == 0)
-        require_a_working_reference(workspace, sources, result.tally);
+
+    if (const auto remote = result.tally.weakest_isolation)
+        report.isolation = to_string(std::min(*remote, engine.sandbox.isolation()));
+    if (result.worst && sources.reference && result.tally.answered() == 0) {
+        // A brute force that is only too slow for the full size answers the smallest case.
+        CaseSources growing = sources;
+        growing.extreme = false;
+        if (!stress_cases(engine, *report.problem, growing).make(0).answered) require_a_checked_case(result.tally);
+    }
     const InputDomain& inputs = tester->inputs();
     report.inferred = tester->cases().inferred;
     note_coverage(inputs, report);
@@ -126,27 +149,22 @@ Case case_to_replay(const StressJob& job, Workspace& workspace) {
 }
 
 void replay_case(const StressJob& job, Workspace& workspace, const Program& solution, StressReport& report) {
-    const Problem& problem = workspace.problem();
     CaseResult tried{.test = case_to_replay(job, workspace)};
-    tried.result =
-        StressJudge(workspace.engine(), problem.rules).judge(solution, report.limits, tried.test, tried.output);
+    tried.result = StressJudge(workspace.engine(), report.problem->rules)
+                       .judge(solution, report.limits(), tried.test, tried.output);
     if (tried.result.verdict == Verdict::JE) throw JudgeError(tried.result.message);
     report.replayed = true;
     report.notes.origin = *job.replay;
-    report.result.tally = {.cases = 1, .most_cpu = tried.result.cpu, .most_memory = tried.result.memory};
-    if (!tried.test.answered) report.result.tally.checked.unanswered["it has no answer; give --ref PROGRAM"] = 1;
+    report.result.tally = Tally::of(tried, "it has no answer; give --ref PROGRAM");
     if (tried.result.verdict != Verdict::AC) report.result.finding = {tried, {tried}};
 }
 
-void fill_in_report(const StressJob& job, const Events& events, StressReport& report) {
-    Workspace workspace(job.on, {.require_tests = false, .reads = Reads::programs}, events);
-    Problem& problem = workspace.problem();
+void fill_in_report(const StressJob& job, Workspace& workspace, StressReport& report) {
+    const Problem& problem = workspace.problem();
     const CaseSources sources = job.replay ? CaseSources{} : sources_for(job, workspace);
     if (job.add) require_test_folder(problem);
     check_save_folder(job.save);
-    problem.secrets.push_back(job.save);
-    report.problem = workspace.shared_problem();
-    report.seed = sources.seed;
+    report.seed = report.notes.seed = sources.seed;
 
     const std::unique_ptr<Queue> queue = job.queue();
     if (queue && sources.from_tests) {
@@ -157,9 +175,8 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
     Engine& engine = workspace.engine();
     report.isolation = to_string(engine.sandbox.isolation());
     const SourceFiles source = read_source(workspace.submission(job.submission, job.solution), engine.languages);
-    if (job.add || !problem.time_limit_stated || problem.settings.known_to_pass) workspace.prepare();
+    if (needs_preparing(job, problem)) report.problem = workspace.prepared();
     report.language = source.language;
-    report.limits = limits_for(problem.rules, source.language);
 
     const Build build = build_submission(engine, problem.rules, source);
     if (!build.program) {
@@ -171,7 +188,8 @@ void fill_in_report(const StressJob& job, const Events& events, StressReport& re
     }
     const StressResult& result = report.result;
     if (result.finding && !result.interrupted)
-        report.explanation = explain_if_asked(job, workspace, source, result.finding->shrunk.smallest);
+        report.explanation =
+            explain_if_asked(job, workspace, report.problem->rules, source, result.finding->shrunk.smallest);
 }
 
 }  // namespace
@@ -190,26 +208,26 @@ CaseSources sources_in(const Workspace& workspace, CaseSources sources, std::opt
     return sources;
 }
 
-std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const SourceFiles& source,
-                                            const CaseResult& failure) {
+std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const JudgingRules& rules,
+                                            const SourceFiles& source, const CaseResult& failure) {
     const Verdict verdict = failure.result.verdict;
     const bool asked = verdict == Verdict::RTE ? job.explain || job.on.sanitize : verdict == Verdict::WA && job.explain;
     if (!asked || !is_c_or_cpp(source.language)) return std::nullopt;
     workspace.events().progress({Stage::explaining, 0, 1});
-    const JudgingRules& rules = workspace.problem().rules;
     const Judge judge(workspace.engine(), failure.test.answered ? rules : without_checkers(rules));
     return explain_case(workspace.engine(), rules, judge, source, failure.test);
 }
 
 StressReport stress_solution(const StressJob& job, const Events& events) {
-    StressReport report{.solution = job.solution, .worst = job.search.worst};
-    try {
-        fill_in_report(job, events, report);
-    } catch (const Interrupted&) {
-        report.result.interrupted = true;
-    } catch (const JudgeError& error) {
-        report.result.fault = error.what();
-    }
+    ProblemOptions on = job.on;
+    on.hidden.push_back(job.save);
+    Workspace workspace(on, {.require_tests = false, .reads = Reads::programs}, events);
+    return stress_solution(job, workspace);
+}
+
+StressReport stress_solution(const StressJob& job, Workspace& workspace) {
+    StressReport report{.problem = workspace.shared_problem(), .solution = job.solution, .worst = job.search.worst};
+    completes(report.result, [&] { fill_in_report(job, workspace, report); });
     return report;
 }
 

@@ -43,11 +43,10 @@ struct CaseNotes {
 };
 
 struct StressReport {
-    std::shared_ptr<const Problem> problem = std::make_shared<const Problem>();  // has no name if none was given
+    SharedProblem problem;  // has no name if none was given
     std::string solution;
     std::string language;
     std::string isolation;
-    Limits limits;
     std::uint64_t seed = 0;
     bool replayed = false;
     std::optional<Cost> worst;
@@ -61,16 +60,20 @@ struct StressReport {
     std::optional<Inferred> inferred;       // if the inputs were made from the stored tests
     CaseNotes notes;                        // on the finding, or else on the worst case
     std::optional<Explanation> explanation;
+
+    Limits limits() const { return limits_for(problem->rules, language); }
 };
 
 // With --explain a crash or a wrong answer of a C or C++ source is looked into, and with --sanitize a crash.
-std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const SourceFiles& source,
-                                            const CaseResult& failure);
+std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const JudgingRules& rules,
+                                            const SourceFiles& source, const CaseResult& failure);
 
 // The programs that flags name, set up for the workspace's problem, and the time that they get.
 CaseSources sources_in(const Workspace& workspace, CaseSources sources, std::optional<Duration> tool_time = {});
 
 // Throws InputError. A fault on our side and an interruption come back in the report.
 StressReport stress_solution(const StressJob& job, const Events& events);
+// The same on a problem that is already open, and whose engine hides `job.save`.
+StressReport stress_solution(const StressJob& job, Workspace& workspace);
 
 }  // namespace gavel

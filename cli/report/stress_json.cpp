@@ -1,56 +1,34 @@
-#include <nlohmann/json.hpp>
-
-#include "cli/report/reports.h"
+#include "cli/report/json_forms.h"
 #include "cli/report/stress_report.h"
 
 namespace gavel::cli {
 namespace {
 
-constexpr Bytes longest_quoted_file = mebibytes(1);
-
-Json text_or_null(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
-Json stress_case_json(const CaseResult& tried_case, const CaseNotes& notes) {
-    const Bytes largest =
-        std::max({tried_case.test.input.size(), tried_case.test.answer.size(), tried_case.output.size()});
-    return {{"verdict", to_string(tried_case.result.verdict)},
-            {"input", tried_case.test.input.head(longest_quoted_file)},
-            {"expected", tried_case.test.answer.head(longest_quoted_file)},
-            {"answered", tried_case.test.answered},
-            {"truncated", largest > longest_quoted_file},
-            {"seed", notes.seed},
-            {"origin", notes.origin},
-            {"cpu_ms", in_milliseconds(tried_case.result.cpu)},
-            {"memory_kib", tried_case.result.memory.kib()},
-            {"saved", text_or_null(notes.saved.input)},
-            {"added", text_or_null(notes.added)},
-            {"replay", text_or_null(notes.saved.replay)}};
+Json stress_case_json(const CaseResult& tried, const CaseNotes& notes) {
+    Json shown = failure_json(tried.result, tried.test, tried.output);
+    shown.update({{"answered", tried.test.answered},
+                  {"seed", notes.seed},
+                  {"origin", notes.origin},
+                  {"saved", or_null(notes.saved.input.string())},
+                  {"added", or_null(notes.added.string())},
+                  {"replay", or_null(notes.saved.replay)}});
+    return shown;
 }
 
 Json stress_failure_json(const StressReport& report) {
-    if (report.compile_error) {
-        return {{"verdict", "CE"},      {"input", ""},         {"expected", ""},   {"output", ""},
-                {"original_input", ""}, {"seed", report.seed}, {"saved", nullptr}, {"message", *report.compile_error},
-                {"flaky", false},       {"guess", false}};
-    }
-    if (!report.result.finding) return nullptr;
-    const Finding& finding = *report.result.finding;
-    const CaseResult& smallest = finding.shrunk.smallest;
-    Json failure = stress_case_json(smallest, report.notes);
-    failure["output"] = smallest.output.head(longest_quoted_file);
-    failure["message"] = smallest.result.message;
-    failure["stderr"] = smallest.result.evidence ? smallest.result.evidence->errors : "";
-    failure["flaky"] = finding.flaky;
-    failure["guess"] = report.inferred && report.inferred->is_guess;
-    failure["original_input"] = finding.original.test.input.head(longest_quoted_file);
-    if (finding.original.test.input.size() > longest_quoted_file) failure["truncated"] = true;
-    failure["original_saved"] = text_or_null(report.notes.saved.original);
-    failure["shrink_tries"] = finding.shrunk.tries;
-    failure["worker"] = text_or_null(report.result.tally.failure_worker);
-    failure["solution"] = report.notes.solution;
-    failure["explanation"] = explanation_json(report.explanation);
+    const CaseResult unbuilt{.result = {.verdict = Verdict::CE, .message = report.compile_error.value_or("")}};
+    const Finding finding = report.result.finding.value_or(Finding{unbuilt, {unbuilt}});
+    const Blob& original = finding.original.test.input;
+    Json failure = stress_case_json(finding.shrunk.smallest, report.notes);
+    failure.update({{"flaky", finding.flaky},
+                    {"guess", report.inferred && report.inferred->is_guess},
+                    {"original_input", original.head(mebibytes(1))},
+                    {"original_saved", or_null(report.notes.saved.original.string())},
+                    {"shrink_tries", finding.shrunk.tries},
+                    {"worker", or_null(report.result.tally.failure_worker)},
+                    {"solution", report.notes.solution},
+                    {"explanation", explanation_json(report.explanation)}});
+    if (original.size() > mebibytes(1)) failure["truncated"] = true;
     return failure;
 }
 
@@ -66,11 +44,11 @@ Json stress_report_to_json(const StressReport& report) {
     const StressResult& result = report.result;
     const std::string_view outcome = stress_outcome(report);
     Json classes = Json::array();
-    for (const ClassTally& each : result.tally.classes) {
+    for (const ClassTally& each : result.classes) {
         classes.push_back({{"name", each.name}, {"tried", each.tried}, {"failed", each.failed}});
     }
     Json unchecked = Json::array();
-    for (const auto& [reason, cases] : result.tally.checked.unanswered)
+    for (const auto& [reason, cases] : result.tally.unanswered)
         unchecked.push_back({{"cases", cases}, {"reason", reason}});
     Json worst;
     if (result.worst && !result.fault) {
@@ -82,29 +60,29 @@ Json stress_report_to_json(const StressReport& report) {
             {"result", outcome},
             {"cases", result.tally.cases},
             {"failure", outcome == "failed" ? stress_failure_json(report) : Json()},
-            {"error", result.fault ? Json(*result.fault) : Json()},
-            {"problem", text_or_null(report.problem->name)},
+            {"error", or_null(result.fault)},
+            {"problem", or_null(report.problem->name)},
             {"path", report.solution},
-            {"language", text_or_null(report.language)},
-            {"isolation", text_or_null(report.isolation)},
+            {"language", or_null(report.language)},
+            {"isolation", or_null(report.isolation)},
             {"sanitized", report.problem->rules.sanitize},
             {"workers", result.tally.workers},
             {"seed", report.seed},
-            {"time_limit_ms", in_milliseconds(report.limits.cpu)},
+            {"time_limit_ms", in_milliseconds(report.limits().cpu)},
             {"time_scaled", report.problem->time_limit_scaled},
-            {"memory_limit_kib", report.limits.memory.kib()},
+            {"memory_limit_kib", report.limits().memory.kib()},
             {"cpu_ms", in_milliseconds(result.tally.most_cpu)},
             {"memory_kib", result.tally.most_memory.kib()},
             {"elapsed_ms", in_milliseconds(result.elapsed)},
-            {"failures", result.tally.failures()},
+            {"failures", result.tally.failed.size()},
             {"resumed", result.resumed},
             {"exhausted", result.exhausted},
             {"out_of_time", result.out_of_time},
             {"checked", result.tally.answered()},
             {"unchecked", unchecked},
-            {"largest_checked", text_or_null(report.largest_checked)},
-            {"unreached_bounds", report.unreached_bounds ? Json(*report.unreached_bounds) : Json()},
-            {"draft", report.inferred ? text_or_null(report.inferred->draft) : Json()},
+            {"largest_checked", or_null(report.largest_checked)},
+            {"unreached_bounds", or_null(report.unreached_bounds)},
+            {"draft", report.inferred ? or_null(report.inferred->draft) : Json()},
             {"guess", report.inferred && report.inferred->is_guess},
             {"classes", classes},
             {"worst", worst}};

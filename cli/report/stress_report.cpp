@@ -30,11 +30,11 @@ std::string guessed_inputs(const Inferred& inferred) {
 }
 
 // "distance 0 to 31; unsolvable, 9 places of the blank"
-std::string covered_classes(const Tally& tally) {
+std::string covered_classes(const std::vector<ClassTally>& classes) {
     Words distances;
     Words others;
     std::size_t unsolvable = 0;
-    for (const ClassTally& each : tally.classes) {
+    for (const ClassTally& each : classes) {
         if (each.tried == 0) continue;
         if (each.name.starts_with("unsolvable, ")) {
             ++unsolvable;
@@ -47,18 +47,18 @@ std::string covered_classes(const Tally& tally) {
     if (!distances.empty())
         others.push_back(distances.size() == 1 ? distances[0] : fmt::format("distance 0 to {}", distances.size() - 1));
     if (unsolvable > 0) others.push_back(fmt::format("unsolvable with the blank in {}", plural(unsolvable, "place")));
-    if (tally.classes.size() < 2 || covered == 0) return "";
-    return fmt::format("{} of {} classes: {}", covered, tally.classes.size(), join(others, "; "));
+    if (classes.size() < 2 || covered == 0) return "";
+    return fmt::format("{} of {} classes: {}", covered, classes.size(), join(others, "; "));
 }
 
-std::string failures_by_class(const Tally& tally) {
+std::string failures_by_class(const StressResult& result) {
     std::vector<Words> rows{{"class", "tried", "failed"}};
-    for (const ClassTally& each : tally.classes) {
+    for (const ClassTally& each : result.classes) {
         if (each.failed > 0)
             rows.push_back({printable_line(each.name), format_count(each.tried), format_count(each.failed)});
     }
-    return fmt::format("\n{} of {} failed:\n{}", format_count(tally.failures()), plural(tally.cases, "case"),
-                       format_table(rows, "lrr", "  "));
+    return fmt::format("\n{} of {} failed:\n{}", format_count(result.tally.failed.size()),
+                       plural(result.tally.cases, "case"), format_table(rows, "lrr", "  "));
 }
 
 std::string case_files(const CaseNotes& notes) {
@@ -93,8 +93,7 @@ std::string describe_finding(const StressReport& report, const Finding& finding)
     const std::string where =
         report.replayed ? notes.origin
                         : fmt::format("case {} ({})", format_count(finding.original.number + 1), notes.original_origin);
-    std::string text =
-        fmt::format("{}  {} on {}\n", styled(result.verdict), in_words(result.verdict), printable_line(where));
+    std::string text = format_verdict_line(result.verdict, where);
     if (report.inferred && report.inferred->is_guess) {
         text += stress_note("a guess", "no validator has passed this input; check that the statement allows it");
     }
@@ -105,14 +104,15 @@ std::string describe_finding(const StressReport& report, const Finding& finding)
     if (notes.solution.size() > 1) text += "\nA shortest solution:\n" + draw_board_path(notes.solution) + '\n';
     text += stress_note("found on", report.result.tally.failure_worker) + case_files(notes);
     const Tally& tally = report.result.tally;
-    return tally.failures() > 0 && tally.cases > finding.original.number + 1 ? text + failures_by_class(tally) : text;
+    return tally.first_failure && tally.cases > finding.original.number + 1 ? text + failures_by_class(report.result)
+                                                                            : text;
 }
 
 std::string describe_worst(const StressReport& report, const CaseResult& worst) {
     const bool time = report.worst == Cost::time;
     const double share = share_of_limit(report, worst);
     const std::string used = time ? format_duration(worst.result.cpu) : format_size(worst.result.memory);
-    const std::string limit = time ? format_duration(report.limits.cpu) : format_size(report.limits.memory);
+    const std::string limit = time ? format_duration(report.limits().cpu) : format_size(report.limits().memory);
     return fmt::format("\nThe most {}: {}, which is {:.1f}% of the limit of {}, on {}\n{}{}", time ? "time" : "memory",
                        used, 100 * share, limit, printable_line(report.notes.origin),
                        format_head("input", worst.test.input.head(kibibytes(1)), 8), case_files(report.notes));
@@ -124,7 +124,7 @@ std::string what_was_checked(const StressReport& report) {
     if (!report.largest_checked.empty()) checked += ", the largest at " + report.largest_checked;
     std::string text =
         stress_note("checked", tally.answered() > 0 ? checked : "no answer, but only crashes and limits");
-    for (const auto& [reason, cases] : tally.checked.unanswered)
+    for (const auto& [reason, cases] : tally.unanswered)
         text += format_head("unchecked", plural(cases, "answer") + ": " + reason, 16);
     if (const std::optional<Words>& bounds = report.unreached_bounds)
         text += stress_note("bounds", bounds->empty() ? "all reached" : "not reached: " + join(*bounds, ", "));
@@ -151,7 +151,7 @@ std::string describe_search(const StressReport& report) {
                        format_duration(result.elapsed)) +
            (report.grows || (report.possible && report.noun != "board")
                 ? what_was_checked(report)
-                : stress_note("covered", covered_classes(tally))) +
+                : stress_note("covered", covered_classes(result.classes))) +
            stress_note("stopped",
                        result.out_of_time && !result.resumable
                            ? "by the clock; a longer --duration tries more cases, and another --seed other ones"
@@ -172,8 +172,8 @@ Exit stress_exit_status(const StressReport& report) {
 }
 
 double share_of_limit(const StressReport& report, const CaseResult& tried_case) {
-    if (report.worst == Cost::time) return in_seconds(tried_case.result.cpu) / in_seconds(report.limits.cpu);
-    return static_cast<double>(tried_case.result.memory.count) / static_cast<double>(report.limits.memory.count);
+    if (report.worst == Cost::time) return in_seconds(tried_case.result.cpu) / in_seconds(report.limits().cpu);
+    return static_cast<double>(tried_case.result.memory.count) / static_cast<double>(report.limits().memory.count);
 }
 
 std::string format_solution_heading(const std::string& solution, const Problem& problem, const std::string& language,
@@ -190,8 +190,13 @@ std::string format_solution_heading(const std::string& solution, const Problem& 
         problem.memory_limit_stated ? "" : " (default)", more, sanitized ? room : "");
 }
 
+std::string format_verdict_line(Verdict verdict, const std::string& where) {
+    return fmt::format("{}  {}{}{}\n", styled(verdict), in_words(verdict), where.empty() ? "" : " on ",
+                       printable_line(where));
+}
+
 std::string format_compile_error(const std::string& log) {
-    return fmt::format("{}  {}\n", styled(Verdict::CE), in_words(Verdict::CE)) + format_head("compiler", log, 30);
+    return format_verdict_line(Verdict::CE) + format_head("compiler", log, 30);
 }
 
 std::string format_stress_report(const StressReport& report) {

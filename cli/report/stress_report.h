@@ -16,6 +16,8 @@ double share_of_limit(const StressReport& report, const CaseResult& tried_case);
 // "sol.cpp on sum: time limit 1 s, memory limit 256 MiB, " and `more`.
 std::string format_solution_heading(const std::string& solution, const Problem& problem, const std::string& language,
                                     std::string_view more);
+// "WA  wrong answer on sample-1"
+std::string format_verdict_line(Verdict verdict, const std::string& where = "");
 std::string format_compile_error(const std::string& log);
 
 // The fault, if any, is left for standard error.

@@ -3,20 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "cli/report/evidence_text.h"
+#include "cli/report/json_forms.h"
 #include "cli/report/reports.h"
 #include "cli/report/stress_report.h"
 
 namespace gavel::cli {
 namespace {
-
-constexpr Bytes longest_watched_output = mebibytes(1);
-
-std::string failure_headline(Verdict verdict, const std::string& test) {
-    return fmt::format("{}  {} on {}\n", styled(verdict), in_words(verdict), printable_line(test));
-}
 
 std::string finding_reminder(bool is_finding) {
     return is_finding ? format_head("saved", "a stress test found it; delete its files if the input is not allowed", 1)
@@ -52,27 +46,21 @@ std::string graded_tests(const WatchReport& report, const BatchResult& batch) {
     if (verdict == Verdict::AC) return passed_tests(report, result);
     const TestRecord* const failure = result.first_failure();
     if (failure == nullptr) {
-        return fmt::format("{}  {}\n", styled(verdict), in_words(verdict)) +
-               format_head("why", result.outcome.message, 10) + format_head("compiler", batch.compile_log(result), 30);
+        return format_verdict_line(verdict) + format_head("why", result.outcome.message, 10) +
+               format_head("compiler", batch.compile_log(result), 30);
     }
     const Test& test = batch.test_of(*failure);
-    std::string text = failure_headline(failure->verdict, test.name) + format_explanation(result.explanation);
+    std::string text = format_verdict_line(failure->verdict, test.name) + format_explanation(result.explanation);
     for (const std::string& hint : result.hints) text += format_head("hint", hint, 1);
     return text + format_evidence(batch.details(*failure)) + finding_reminder(!test.sample) +
            other_tests(batch, result, *failure);
 }
 
 Json unanswered_json(const UnansweredRun& run) {
-    const TestResult& result = run.tried.result;
-    return {{"name", run.name},
-            {"verdict", result.verdict == Verdict::AC ? Json() : Json(to_string(result.verdict))},
-            {"message", result.message},
-            {"cpu_ms", in_milliseconds(result.cpu)},
-            {"memory_kib", result.memory.kib()},
-            {"output", run.tried.output.head(longest_watched_output)},
-            {"truncated", run.tried.output.size() > longest_watched_output},
-            {"stderr", run.errors},
-            {"explanation", explanation_json(run.explanation)}};
+    Json shown = failure_json(run.tried.result, run.tried.test, run.tried.output);
+    shown.update({{"name", run.name}, {"stderr", run.errors}, {"explanation", explanation_json(run.explanation)}});
+    if (run.tried.result.verdict == Verdict::AC) shown["verdict"] = nullptr;
+    return shown;
 }
 
 }  // namespace
@@ -90,7 +78,7 @@ std::string format_watch_tests(const WatchReport& report) {
             survived += run.is_finding ? 1 : 0;
             continue;
         }
-        text += failure_headline(result.verdict, run.name) + format_explanation(run.explanation) +
+        text += format_verdict_line(result.verdict, run.name) + format_explanation(run.explanation) +
                 format_evidence(result) + finding_reminder(run.is_finding);
     }
     if (survived > 0)
@@ -135,12 +123,12 @@ Json watch_report_to_json(const WatchReport& report, std::uint64_t run) {
     return {{"schema", 1},
             {"run", run},
             {"result", result},
-            {"verdict", verdict && verdict != Verdict::JE ? Json(to_string(*verdict)) : Json()},
-            {"error", report.error ? Json(*report.error) : Json()},
+            {"verdict", verdict == Verdict::JE ? Json() : or_null(verdict)},
+            {"error", or_null(report.error)},
             {"path", report.solution},
             {"problem", report.problem ? Json(report.problem->name) : Json()},
-            {"isolation", report.isolation.empty() ? Json() : Json(report.isolation)},
-            {"compile_log", report.compile_error ? Json(*report.compile_error) : Json()},
+            {"isolation", or_null(report.isolation)},
+            {"compile_log", or_null(report.compile_error)},
             {"grade", report.graded ? batch_to_json(*report.graded) : Json()},
             {"unanswered", unanswered},
             {"stress", report.stress ? stress_report_to_json(*report.stress) : Json()}};

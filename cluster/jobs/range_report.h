@@ -9,17 +9,12 @@ namespace gavel::cluster {
 
 constexpr std::uint64_t largest_range = 5000;
 
-struct RangeReport {
-    RangeResult result;
-    Duration elapsed{};
-};
-
 json pack_range(const CaseRange& range);
-void send_range_report(const RangeReport& report, Attempt& attempt);
+void send_range_report(const RangeResult& result, Attempt& attempt);
 
-// These throw BadMessage, the second also for a result that does not account for the range.
+// These throw JudgeError, the second also for a result that does not account for the range.
 CaseRange unpack_range(const json& value);
-RangeReport read_range_report(Delivery& delivery, const CaseRange& range,
+RangeResult read_range_report(Delivery& delivery, const CaseRange& range,
                               const std::shared_ptr<const TestOptions>& options);
 
 }  // namespace gavel::cluster

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "checker/cache/result_json.h"
+#include "checker/support/interrupt.h"
 #include "cluster/client/campaign.h"
 #include "cluster/jobs/range_report.h"
 #include "cluster/jobs/stressing.h"
@@ -35,15 +35,14 @@ public:
           solution_(solution),
           slots_(client.count_slots()),
           lanes_(static_cast<unsigned>(std::min<std::size_t>(2 * slots_ + spare_lanes, 4096))),
-          thread_([this, &client] { drive(client); }) {}
+          thread_(as_part_of_this_job([this, &client] { drive(client); })) {}
 
-    ~StressCampaign() override { stop(); }
+    ~StressCampaign() override { stopped_ = true; }
 
     unsigned lanes() const override { return lanes_; }
     // A second range waits behind each one that runs.
     unsigned capacity() const override { return static_cast<unsigned>(std::clamp<std::size_t>(2 * slots_, 2, lanes_)); }
     std::uint64_t range_size() override { return range_size_; }
-    void close() override { stop(); }
 
     RangeResult run(const CaseRange& range, const Wanted& wanted) override {
         std::unique_lock lock(mutex_);
@@ -92,11 +91,11 @@ public:
         if (!tickets_.contains(job)) return;
         const CaseRange range = tickets_.at(job).range;
         lock.unlock();
-        RangeReport report = read_range_report(delivery, range, problem_.new_test_options);
+        RangeResult report = read_range_report(delivery, range, problem_.new_test_options);
         const auto took = static_cast<std::uint64_t>(report.elapsed.count()) + 1;
-        const std::uint64_t fitting = report.result.tried * microseconds_for_range(slots_) / took;
+        const std::uint64_t fitting = report.tally.cases * microseconds_for_range(slots_) / took;
         range_size_ = std::clamp<std::uint64_t>(fitting, 1, std::min(largest_range, 8 * range_size_));
-        settle(job, std::move(report.result));
+        settle(job, std::move(report));
     }
 
     void fail(std::uint64_t job, const std::string& worker, const std::string& reason) override {
@@ -147,11 +146,6 @@ private:
         ticket->second.settled.notify_one();
     }
 
-    void stop() {
-        stopped_ = true;
-        if (thread_.joinable()) thread_.join();
-    }
-
     const Problem& problem_;
     const Languages& languages_;
     const CaseSources& sources_;
@@ -165,7 +159,7 @@ private:
     std::map<std::uint64_t, Ticket> tickets_;
     std::deque<std::uint64_t> unsent_;
     std::exception_ptr error_;
-    std::thread thread_;
+    std::jthread thread_;
 };
 
 }  // namespace

@@ -27,16 +27,16 @@ class StressTask final : public Task {
 public:
     StressTask(Engine& engine, ReceivedFiles& files, const json& plan)
         : problem_(unpack_stress_problem(plan, files)),
-          tester_(engine, problem_, Unpacker(files).get<CaseSources>(plan, "cases"),
+          tester_(engine, problem_.rules,
+                  stress_cases(engine, problem_, Unpacker(files).get<CaseSources>(plan, "cases")),
                   build_solution(engine, problem_, unpack_files(field(plan, "solution"), files))) {}
 
     void perform(const json& order, Attempt& attempt) const override {
-        const auto start = Clock::now();
-        RangeResult result = run_range(tester_, unpack_range(order), [&](std::uint64_t) {
+        const RangeResult result = run_range(tester_, unpack_range(order), [&](std::uint64_t) {
             attempt.check();
             return true;
         });
-        send_range_report({std::move(result), since(start)}, attempt);
+        send_range_report(result, attempt);
     }
 
 private:

@@ -12,7 +12,7 @@ namespace gavel::cluster {
 class ReceivedFiles;
 class Task;
 
-// Takes the place of a LocalRunner, for one search. All that it is given must outlive it.
+// For one search. All that it is given must outlive it.
 std::unique_ptr<RangeRunner> make_remote_runner(Client& client, const Problem& problem, const Languages& languages,
                                                 const CaseSources& sources, const SourceFiles& solution);
 

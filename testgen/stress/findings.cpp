@@ -37,10 +37,4 @@ void check_save_folder(const Path& folder) {
         throw InputError("--save: " + folder.string() + " is not a folder");
 }
 
-void check_can_add_test(const Problem& problem) {
-    if (problem.new_test_folder.empty()) {
-        throw InputError("--add needs a problem that is a Kattis package or a plain folder, and not a zip");
-    }
-}
-
 }  // namespace gavel

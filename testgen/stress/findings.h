@@ -17,7 +17,4 @@ Path save_case(const Path& folder, std::string_view label, const Case& test);
 // Throws InputError if something else is in its place.
 void check_save_folder(const Path& folder);
 
-// Throws InputError if the problem cannot take a new test.
-void check_can_add_test(const Problem& problem);
-
 }  // namespace gavel

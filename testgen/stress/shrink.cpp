@@ -5,13 +5,10 @@
 #include <mutex>
 
 #include "checker/support/manifest.h"
-#include "checker/support/parallel.h"
 #include "testgen/stress/search.h"
 
 namespace gavel {
 namespace {
-
-constexpr std::uint64_t seeds_at_once = 16;
 
 class FailureShrinker final : public Shrinker {
 public:
@@ -56,17 +53,23 @@ public:
     }
 
     void try_next_inputs(std::uint64_t count) override {
+        constexpr std::uint64_t enough_to_tell = 16;
         const std::string original = fingerprint(smallest());
-        std::atomic<std::uint64_t> repeats{0};
-        for (std::uint64_t done = 0; done < count && has_time(); done += seeds_at_once) {
-            parallel_for(options_.jobs, seeds_at_once,
-                         [&](std::size_t index) { try_input(number_ + 1 + done + index, original, repeats); });
-            state_.tries += seeds_at_once;
-            if (repeats < done + seeds_at_once) continue;
-            return warn(
-                "the generator makes identical inputs for different seeds; does it use the seed, which is its first "
-                "argument?");
-        }
+        std::atomic<bool> varies{false};
+        search({number_ + 1, number_ + 1 + count, std::nullopt, options_.jobs}, [&](std::uint64_t number) {
+            auto failure = failure_on(number, [&] {
+                const Blob input = tester_.inputs().make(number);
+                if (fingerprint(input) != original) varies = true;
+                const std::lock_guard lock(mutex_);
+                return improves(input, number) ? std::optional(input) : std::nullopt;
+            });
+            const std::lock_guard lock(mutex_);
+            if (failure && improves(failure->test.input, number)) state_.smallest = std::move(*failure);
+            ++state_.tries;
+            return !out_of_time() && (varies || number < number_ + enough_to_tell);
+        });
+        if (has_time() && !varies)
+            warn("the generator makes identical inputs; does it use the seed, which is its first argument?");
     }
 
 private:
@@ -90,17 +93,6 @@ private:
     // Of two inputs of one size the earlier is the better, so the result does not depend on who finishes first.
     bool improves(const Blob& input, std::uint64_t number) const {
         return std::pair(input.size(), number) < std::pair(state_.smallest.test.input.size(), state_.smallest.number);
-    }
-
-    void try_input(std::uint64_t number, const std::string& original, std::atomic<std::uint64_t>& repeats) {
-        auto failure = failure_on(number, [&] {
-            const Blob input = tester_.inputs().make(number);
-            if (fingerprint(input) == original) ++repeats;
-            const std::lock_guard lock(mutex_);
-            return improves(input, number) ? std::optional(input) : std::nullopt;
-        });
-        const std::lock_guard lock(mutex_);
-        if (failure && improves(failure->test.input, number)) state_.smallest = std::move(*failure);
     }
 
     const StressTest& tester_;

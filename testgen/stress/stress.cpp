@@ -1,67 +1,85 @@
 #include "testgen/stress/stress.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "testgen/stress/checkpoint.h"
+#include "checker/support/interrupt.h"
 
 namespace gavel {
 namespace {
 
 constexpr int confirming_runs = 2;
+constexpr std::uint64_t enough_to_tell = 20;  // cases, that a tool does not work; the first are the smallest
 
-void search_from_tally(const StressTest& tester, RangeRunner& runner, const StressOptions& options,
-                       StressResult& result, Checkpoint* checkpoint) {
-    constexpr std::uint64_t hopeless_after = 20;  // the first cases are the smallest
+// Returns whether it warned.
+bool warn_of_repeats(const Tally& tally, const Warn& warn) {
+    const std::uint64_t watched = std::min(tally.cases, most_fingerprints);
+    if (tally.generated.empty() || 2 * tally.generated.size() > watched) return false;
+    warn(fmt::format(
+        "the generator made identical inputs: only {} for {}; does it use the seed, which is its first argument?",
+        plural(tally.generated.size(), "different one"), plural(watched, "seed")));
+    return true;
+}
+
+void resume(const Checkpoint& checkpoint, const Cases& cases, StressResult& result) {
+    Tally earlier = checkpoint.store.find(checkpoint.key).value_or(Tally());
+    for_each_kept_case(earlier, [&](CaseResult& kept) { kept.test = cases.make(kept.number); });
+    result.resumed = earlier.cases;
+    result.tally = std::move(earlier);
+}
+
+void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
+                  const std::optional<Checkpoint>& checkpoint, StressResult& result) {
+    if (checkpoint && !options.restart) resume(*checkpoint, tester.cases(), result);
     const std::uint64_t possible = tester.inputs().count().value_or(UINT64_MAX);
     const std::uint64_t end = result.resumed + std::min(options.cases.value_or(UINT64_MAX), possible - result.resumed);
     const std::uint64_t total = options.cases || options.exhaustive ? end : 0;
     // The costliest inputs are all of full size, so a sound brute force may answer none.
     const bool expects_answers = tester.cases().reach && !options.worst;
     const Clock::time_point started = Clock::now();
+    Clock::time_point saved = started;
+    bool warned = false;
     Tally& tally = result.tally;
-    RepeatWatch repeats(options.events.warn);
     const auto count = [&](const RangeResult& range) {
-        tally.add(range, tester.inputs(), options.worst);
-        for (const std::string& input : range.inputs) repeats.add(input);
+        tally.add(range.tally, options.worst);
         result.elapsed = since(started);
+        result.exhausted = tally.cases == possible;
+        // A search that stops at a failure must find it again if it is run again.
+        result.resumable = checkpoint && !result.exhausted && (options.keep_going || !tally.first_failure);
         options.events.progress(
-            {Stage::searching, tally.cases, total, tally.first_failure ? plural(tally.failures(), "failure") : ""});
+            {Stage::searching, tally.cases, total, tally.first_failure ? plural(tally.failed.size(), "failure") : ""});
         if (range.fault) throw JudgeError(*range.fault);
-        if (expects_answers && tally.cases >= hopeless_after) require_a_checked_case(tally);
-        // A search that stops at a failure must find it again if it is resumed.
-        if (checkpoint != nullptr && (options.keep_going || !tally.first_failure)) checkpoint->save_if_due(tally);
+        if (tally.cases >= enough_to_tell) {
+            if (expects_answers) require_a_checked_case(tally);
+            if (!warned && tally.generated.size() == 1) warned = warn_of_repeats(tally, options.events.warn);
+        }
+        if (!checkpoint || !result.resumable || since(saved) < std::chrono::seconds(1)) return;
+        checkpoint->store.save(checkpoint->key, tally);
+        saved = Clock::now();
     };
-    const auto try_range = [&](std::uint64_t first, std::uint64_t size, const Wanted& wanted) {
-        RangeResult range = runner.run({first, size, options.keep_going, options.worst}, wanted);
-        const bool is_last = range.fault || (range.first_failure && !options.keep_going);
+    RangeSearch ranges{[&](std::uint64_t first, std::uint64_t size, const Wanted& wanted) {
+        const CaseRange asked{first, size, options.keep_going, options.worst};
+        RangeResult range = workers ? workers->run(asked, wanted) : run_range(tester, asked, wanted);
+        const bool is_last = range.fault || (range.tally.first_failure && !options.keep_going);
         return RangeSearch::Tried{is_last ? first + size : end, [&count, range = std::move(range)] { count(range); }};
-    };
-    search_ranges({tally.cases, end, options.duration, runner.lanes()},
-                  {try_range, [&] { return runner.range_size(); }, [&] { return runner.capacity(); }});
-    runner.close();
-    repeats.report();
+    }};
+    if (workers) {
+        ranges.range_size = [&] { return workers->range_size(); };
+        ranges.capacity = [&] { return workers->capacity(); };
+    }
+    search_ranges({tally.cases, end, options.duration, workers ? workers->lanes() : options.jobs}, ranges);
+    if (!warned) warn_of_repeats(tally, options.events.warn);
     if (expects_answers) require_a_checked_case(tally);
-    result.exhausted = tally.cases == possible;
     result.out_of_time = tally.cases < end && (!tally.first_failure || options.keep_going);
 }
 
-void search_exhaustively(const StressTest& tester, RangeRunner& runner, const StressOptions& options,
-                         StressResult& result) {
-    Checkpoint checkpoint(tester, options);
-    if (auto earlier = options.restart ? std::nullopt : checkpoint.load()) result.tally = std::move(*earlier);
-    result.resumed = result.tally.cases;
-    const auto leave_checkpoint = [&] {
-        const bool over = result.exhausted || (result.tally.first_failure && !options.keep_going);
-        over ? checkpoint.remove() : checkpoint.save(result.tally);
-        result.resumable = !over;
-    };
-    try {
-        search_from_tally(tester, runner, options, result, &checkpoint);
-    } catch (...) {
-        leave_checkpoint();
-        throw;
-    }
-    leave_checkpoint();
+std::vector<ClassTally> classes_of(const Tally& tally, const InputDomain& inputs) {
+    std::vector<ClassTally> classes;
+    for (std::string& name : inputs.classes()) classes.push_back({std::move(name)});
+    for (std::uint64_t number = 0; number < tally.cases; ++number) ++classes[inputs.class_of(number)].tried;
+    for (const std::uint64_t number : tally.failed) ++classes[inputs.class_of(number)].failed;
+    return classes;
 }
 
 // Runs the case again, and takes the new evidence if the verdict is the same.
@@ -88,7 +106,7 @@ void examine(const StressTest& tester, const StressOptions& options, Finding& fi
 
 // The highest of many timings is mostly noise, so each candidate counts with the least of a few runs on its own.
 CaseResult costliest_of(const StressTest& tester, const std::vector<CaseResult>& candidates, Cost cost) {
-    std::vector<CaseResult> measured;
+    Tally measured;
     for (CaseResult tried_case : candidates) {
         for (int run = 0; run < confirming_runs; ++run) {
             CaseResult again = tester.run(tried_case.test, tried_case.number);
@@ -96,9 +114,9 @@ CaseResult costliest_of(const StressTest& tester, const std::vector<CaseResult>&
             tried_case.result.cpu = std::min(tried_case.result.cpu, again.result.cpu);
             tried_case.result.memory = std::min(tried_case.result.memory, again.result.memory);
         }
-        keep_if_costly(measured, tried_case, cost);
+        measured.add(Tally::of(tried_case), cost);
     }
-    return measured.front();
+    return measured.costliest.front();
 }
 
 // Varies the costliest input, and goes on from each variant that costs clearly more. Stops at one that fails.
@@ -136,9 +154,9 @@ void conclude(const StressTest& tester, const StressOptions& options, StressResu
     }
 }
 
-// Returns false if the step was cut short.
-template <typename Step>
-bool completes(StressResult& result, Step step) {
+}  // namespace
+
+bool completes(StressResult& result, const std::function<void()>& step) {
     try {
         step();
         return true;
@@ -150,22 +168,26 @@ bool completes(StressResult& result, Step step) {
     return false;
 }
 
-}  // namespace
-
 void require_a_checked_case(const Tally& tally) {
     if (tally.answered() > 0 || tally.first_failure) return;
     std::string message = "no answer was checked";
-    for (const auto& [reason, cases] : tally.checked.unanswered)
-        message += "\n" + plural(cases, "case") + ": " + reason;
+    for (const auto& [reason, cases] : tally.unanswered) message += "\n" + plural(cases, "case") + ": " + reason;
     throw JudgeError(message);
 }
 
-StressResult stress(const StressTest& tester, RangeRunner& runner, const StressOptions& options) {
-    StressResult result{.tally = Tally::empty_for(tester.inputs())};
-    const bool searched = completes(result, [&] {
-        if (options.exhaustive) return search_exhaustively(tester, runner, options, result);
-        search_from_tally(tester, runner, options, result, nullptr);
-    });
+StressResult stress(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
+                    const std::optional<Checkpoint>& checkpoint) {
+    StressResult result;
+    const bool searched =
+        completes(result, [&] { search_cases(tester, std::move(workers), options, checkpoint, result); });
+    if (checkpoint && result.tally.cases > result.resumed) {
+        const Uninterrupted to_the_end;
+        completes(result, [&] {
+            result.resumable ? checkpoint->store.save(checkpoint->key, result.tally)
+                             : checkpoint->store.forget(checkpoint->key);
+        });
+    }
+    result.classes = classes_of(result.tally, tester.inputs());
     if (const std::optional<CaseResult>& failure = result.tally.first_failure) result.finding = {*failure, {*failure}};
     if (searched) completes(result, [&] { conclude(tester, options, result); });
     return result;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "checker/support/events.h"
+#include "checker/cache/store.h"
+#include "testgen/stress/range.h"
 #include "testgen/stress/shrink.h"
-#include "testgen/stress/tally.h"
 
 namespace gavel {
 
@@ -17,7 +19,7 @@ struct StressOptions {
     bool keep_going = false;
     std::optional<Cost> worst;
     std::optional<Duration> shrink_time;  // none for no shrinking
-    unsigned jobs = 1;                    // for what is not sent to the runner
+    unsigned jobs = 1;                    // for what runs here
     Events events;
 };
 
@@ -27,8 +29,21 @@ struct Finding {
     bool flaky = false;  // the verdict was another when the original was run again
 };
 
+struct ClassTally {
+    std::string name;
+    std::uint64_t tried = 0;
+    std::uint64_t failed = 0;
+};
+
+// Where an exhaustive search keeps its tally, so that the same search can go on from it.
+struct Checkpoint {
+    Store& store;
+    StoreKey<Tally> key;
+};
+
 struct StressResult {
     Tally tally;
+    std::vector<ClassTally> classes;
     std::uint64_t resumed = 0;  // of the tally's cases, those that an earlier run tried
     bool exhausted = false;     // every possible input has been tried
     bool resumable = false;     // a checkpoint was left
@@ -43,8 +58,12 @@ struct StressResult {
 // Throws JudgeError, with the reasons, unless some case was checked or has failed.
 void require_a_checked_case(const Tally& tally);
 
-// Searches through `runner`, then confirms and shrinks the first failure here. Faults and Ctrl-C come back in the
-// result.
-StressResult stress(const StressTest& tester, RangeRunner& runner, const StressOptions& options);
+// Searches on the workers, or here if they are null, then confirms and shrinks the first failure here. Faults and
+// Ctrl-C come back in the result.
+StressResult stress(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
+                    const std::optional<Checkpoint>& checkpoint);
+
+// Runs the step, and returns false if a fault or Ctrl-C cut it short. The result then says which.
+bool completes(StressResult& result, const std::function<void()>& step);
 
 }  // namespace gavel

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "checker/grade/key.h"
-#include "checker/support/hash.h"
-
 namespace gavel {
 
 TestResult StressJudge::judge(const Program& program, Limits limits, const Case& test, Blob& output,
@@ -17,18 +14,6 @@ TestResult StressJudge::judge(const Program& program, Limits limits, const Case&
     return {Verdict::AC, result.cpu, result.wall, result.memory, result.borderline};
 }
 
-StressTest::StressTest(Engine& engine, const Problem& problem, const CaseSources& sources, Program solution)
-    : solution_(std::move(solution)),
-      limits_(limits_for(problem.rules, solution_.language)),
-      judge_(engine, problem.rules),
-      cases_(stress_cases(engine, problem, sources)) {
-    Hasher hasher;
-    hasher.add(judge_.key(solution_, limits_)).add(key_of(*cases_.options));
-    if (sources.spec)
-        hasher.add(sources.spec->text).add(sources.where).add(inputs().count().value_or(0)).add(cases_.answers->key());
-    key_ = hasher.add(problem.settings.reference).add(sources.seed).hex();
-}
-
 StressTest::StressTest(Engine& engine, const JudgingRules& rules, Cases cases, Program solution)
     : solution_(std::move(solution)),
       limits_(limits_for(rules, solution_.language)),
@@ -39,6 +24,7 @@ CaseResult StressTest::run(const Case& test, std::uint64_t number) const {
     Blob output;
     TestResult result = judge_.judge(solution_, limits_, test, output);
     if (result.verdict == Verdict::JE) throw JudgeError(fmt::format("{}: {}", inputs().origin(number), result.message));
+    result.full_message.clear();  // it may be a megabyte
     const bool failed = result.verdict != Verdict::AC;
     return {number, test, std::move(result), failed ? output : Blob()};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checker/cache/result_codec.h"
 #include "testgen/inputs/cases.h"
 
 namespace gavel {
@@ -11,6 +12,12 @@ struct CaseResult {
     TestResult result;
     Blob output;  // kept only for a failure
 };
+
+// Without its files: a checkpoint makes them again from the number, and a worker sends them in pieces.
+template <typename Self, typename Visit>
+std::enable_if_t<std::same_as<const Self, const CaseResult>> for_each_field(Self& self, Visit visit) {
+    visit_by_name("number, answered, result", visit, self.number, self.test.answered, self.result);
+}
 
 // A Judge for cases that may have no answer. On those it looks for crashes and broken limits alone.
 class StressJudge {
@@ -31,9 +38,7 @@ private:
 // A solution with all that is needed to try cases on it, built. Threads share one. The engine must outlive it.
 class StressTest {
 public:
-    // Throws JudgeError if a generator, reference, validator or checker does not compile.
-    StressTest(Engine& engine, const Problem& problem, const CaseSources& sources, Program solution);
-    // On cases that exist already. It has no key.
+    // Throws JudgeError if a checker does not compile.
     StressTest(Engine& engine, const JudgingRules& rules, Cases cases, Program solution);
 
     // Throws JudgeError for a fault on our side, so the verdict is never JE.
@@ -41,15 +46,14 @@ public:
 
     const Cases& cases() const { return cases_; }
     const InputDomain& inputs() const { return *cases_.inputs; }
-    // A hash of all that decides the verdicts, where the inputs can be listed.
-    const std::string& key() const { return key_; }
+    // A hash of all that decides a verdict beside the case.
+    std::string key() const { return judge_.key(solution_, limits_); }
 
 private:
     Program solution_;
     Limits limits_;
     StressJudge judge_;
     Cases cases_;
-    std::string key_;
 };
 
 }  // namespace gavel

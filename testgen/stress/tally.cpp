@@ -1,61 +1,54 @@
 #include "testgen/stress/tally.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <utility>
 
 namespace gavel {
 
-Tally Tally::empty_for(const InputDomain& source) {
-    Tally tally;
-    for (std::string& name : source.classes()) tally.classes.push_back({std::move(name)});
+Tally Tally::of(const CaseResult& tried, const std::string& why_unanswered) {
+    Tally tally{.cases = 1, .most_cpu = tried.result.cpu, .most_memory = tried.result.memory};
+    if (tried.test.answered) {
+        tally.largest_answered = {tried.test.input.size(), tried.number};
+    } else {
+        tally.unanswered[why_unanswered] = 1;
+    }
+    if (tried.result.verdict == Verdict::AC) {
+        tally.costliest = {tried};
+    } else {
+        tally.failed = {tried.number};
+        tally.first_failure = tried;
+    }
     return tally;
-}
-
-std::uint64_t Tally::failures() const {
-    std::uint64_t sum = 0;
-    for (const ClassTally& each : classes) sum += each.failed;
-    return sum;
 }
 
 std::uint64_t Tally::answered() const {
     std::uint64_t rest = cases;
-    for (const auto& reason : checked.unanswered) rest -= reason.second;
+    for (const auto& reason : unanswered) rest -= reason.second;
     return rest;
 }
 
-void Tally::add(const RangeResult& range, const InputDomain& source, std::optional<Cost> worst) {
-    for (std::uint64_t done = 0; done < range.tried; ++done) ++classes[source.class_of(cases++)].tried;
-    for (const std::uint64_t number : range.failed) ++classes[source.class_of(number)].failed;
-    if (range.isolation) {
-        workers.insert(range.worker);
-        weakest_isolation = std::min(weakest_isolation.value_or(Isolation::full), *range.isolation);
+void Tally::add(const Tally& next, std::optional<Cost> worst) {
+    cases += next.cases;
+    failed.insert(failed.end(), next.failed.begin(), next.failed.end());
+    if (next.first_failure && !first_failure) {
+        first_failure = next.first_failure;
+        failure_worker = next.failure_worker;
     }
-    if (range.first_failure && !first_failure) {
-        first_failure = range.first_failure;
-        failure_worker = range.worker;
+    if (worst) {
+        constexpr std::size_t most_kept = 8;
+        costliest.insert(costliest.end(), next.costliest.begin(), next.costliest.end());
+        std::ranges::stable_sort(costliest, [&](const CaseResult& a, const CaseResult& b) {
+            return worst == Cost::time ? b.result.cpu < a.result.cpu : b.result.memory < a.result.memory;
+        });
+        costliest.resize(std::min(costliest.size(), most_kept));
     }
-    for (const CaseResult& costly : range.costliest) keep_if_costly(costliest, costly, worst.value_or(Cost::time));
-    checked.add(range.checked);
-    most_cpu = std::max(most_cpu, range.most_cpu);
-    most_memory = std::max(most_memory, range.most_memory);
-}
-
-void RepeatWatch::add(const std::string& fingerprint) {
-    constexpr std::size_t most_watched = 100'000;
-    constexpr std::size_t enough_to_tell = 20;
-    if (watched_ == most_watched) return;
-    distinct_.insert(fingerprint);
-    if (++watched_ == enough_to_tell && distinct_.size() == 1) report();
-}
-
-void RepeatWatch::report() {
-    if (watched_ < 2 || 2 * distinct_.size() > watched_ || std::exchange(reported_, true)) return;
-    warn_(
-        fmt::format("the generator made identical inputs: only {} for {}; does it use the seed, which is its first "
-                    "argument?",
-                    plural(distinct_.size(), "different one"), plural(watched_, "seed")));
+    most_cpu = std::max(most_cpu, next.most_cpu);
+    most_memory = std::max(most_memory, next.most_memory);
+    for (const auto& [reason, count] : next.unanswered) unanswered[reason] += count;
+    if (next.largest_answered.first > largest_answered.first) largest_answered = next.largest_answered;
+    generated.insert(next.generated.begin(), next.generated.end());
+    workers.insert(next.workers.begin(), next.workers.end());
+    if (next.weakest_isolation)
+        weakest_isolation = std::min(weakest_isolation.value_or(Isolation::full), *next.weakest_isolation);
 }
 
 }  // namespace gavel

@@ -1,55 +1,48 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
-#include <unordered_set>
+#include <string>
+#include <utility>
+#include <vector>
 
-#include "testgen/stress/range.h"
+#include "testgen/stress/stress_test.h"
 
 namespace gavel {
 
-struct ClassTally {
-    std::string name;
-    std::uint64_t tried = 0;
-    std::uint64_t failed = 0;
-};
+enum class Cost { time, memory };
 
-// What the cases from 0 up to `cases` have shown. It is the same however they were shared out.
+// What a run of cases has shown. It is the same however they were shared out.
 struct Tally {
     std::uint64_t cases = 0;
-    std::vector<ClassTally> classes;
+    std::vector<std::uint64_t> failed;  // their numbers
     std::optional<CaseResult> first_failure;
-    std::vector<CaseResult> costliest;
+    std::vector<CaseResult> costliest;  // a few accepted ones, the worst first
     Duration most_cpu{};
     Bytes most_memory;
-    Checked checked;
+    std::map<std::string, std::uint64_t> unanswered;   // how many had no answer to check the output by, for each reason
+    std::pair<Bytes, std::uint64_t> largest_answered;  // its size and number
+    std::set<std::string> generated;                   // fingerprints of inputs, to notice repeats
     // If other machines tried the cases:
     std::set<std::string> workers;
     std::string failure_worker;
     std::optional<Isolation> weakest_isolation;
 
-    static Tally empty_for(const InputDomain& source);
-    std::uint64_t failures() const;
-    // How many of the cases had an answer to check the output by.
+    // Of one case.
+    static Tally of(const CaseResult& tried, const std::string& why_unanswered = "");
     std::uint64_t answered() const;
-    // Counts the range that starts at `cases`.
-    void add(const RangeResult& range, const InputDomain& source, std::optional<Cost> worst);
+    // Counts the cases that come next. Without `worst`, it keeps none for its cost.
+    void add(const Tally& next, std::optional<Cost> worst);
 };
 
-// Notices a generator that keeps making the same inputs.
-class RepeatWatch {
-public:
-    explicit RepeatWatch(Warn warn) : warn_(std::move(warn)) {}
+GAVEL_FIELDS(Tally, cases, failed, first_failure, costliest, most_cpu, most_memory, unanswered, largest_answered,
+             generated, workers, failure_worker, weakest_isolation)
 
-    void add(const std::string& fingerprint);
-    // Warns, once, if most were repeats.
-    void report();
-
-private:
-    Warn warn_;
-    std::unordered_set<std::string> distinct_;
-    std::size_t watched_ = 0;
-    bool reported_ = false;
-};
+// The cases whose files a tally holds, and its fields leave out.
+void for_each_kept_case(auto& tally, const auto& visit) {
+    if (tally.first_failure) visit(*tally.first_failure);
+    for (auto& costly : tally.costliest) visit(costly);
+}
 
 }  // namespace gavel

@@ -79,7 +79,7 @@ def at_most(work: str, ours: float, baseline: str, theirs: float, target: float)
     print(f"| {work} | {shown(ours)} | {baseline} | {shown(theirs)} | {ratio:.2f}× | at most {target}×: {outcome} |")
 
 
-def faster(work: str, ours: float, baseline: str, theirs: float, target: float) -> None:
+def faster(work: str, ours: float, baseline: str, theirs: float, target: float = 0) -> None:
     ratio = theirs / ours
-    outcome = "met" if ratio >= target else "MISSED"
-    print(f"| {work} | {shown(ours)} | {baseline} | {shown(theirs)} | {ratio:.2f}× faster | {target}×: {outcome} |")
+    outcome = f"{target}×: {'met' if ratio >= target else 'MISSED'}" if target else "none"
+    print(f"| {work} | {shown(ours)} | {baseline} | {shown(theirs)} | {ratio:.2f}× faster | {outcome} |")

@@ -67,7 +67,7 @@ def watching(bench: Bench) -> None:
     ours, *baselines = (statistics.median(times) for times in zip(*rounds))
     works = ("`watch`, from a save of a C++ source to its verdict", "the same")
     for work, compiler, theirs in zip(works, COMPILERS, baselines):
-        faster(work, ours, f"`{compiler}` and the runs", theirs, 6)
+        faster(work, ours, f"`{compiler}` and the runs", theirs)
 
 
 def main() -> None:

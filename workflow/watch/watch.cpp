@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
+#include <set>
 
 #include "checker/grade/build_submission.h"
 #include "checker/problem/plain.h"
 #include "checker/support/interrupt.h"
-#include "checker/support/parallel.h"
 #include "testgen/tools/spec_source.h"
+#include "testgen/stress/search.h"
 #include "workflow/saved_findings.h"
 #include "workflow/watch/samples.h"
 
@@ -79,105 +79,92 @@ void note_headers(const Path& solution, const SourceFiles& source, WatchReport& 
 }
 
 // A brute force has bugs too. Once it is mended, the answers that it gave before must not fail a right solution.
-std::optional<Blob> newer_answer(const Test& finding, const StressJob& job, Workspace& workspace) {
+// Returns whether the finding now has another answer.
+bool renew_answer(Test& finding, const StressJob& job, Workspace& workspace) {
     const std::optional<Source> reference = reference_of(job, workspace);
-    if (!reference || finding.sample) return std::nullopt;
-    Limits limits = making_limits;
-    limits.cpu = job.tool_time.value_or(job.sources.tool_time);
-    const Case saved = open_case(workspace.problem().rules, finding);
-    const AnswerMaker answers(workspace.engine(), workspace.problem(), reference, nullptr, limits);
+    if (!reference || finding.sample) return false;
+    const Problem& problem = workspace.problem();
+    const Case saved = open_case(problem.rules, finding);
+    const Limits limits = sources_in(workspace, job.sources, job.tool_time).tool_limits(problem);
     try {
-        const Blob answer = answers.solve(saved.input, saved.options).answer;
-        if (trim(answer.text()) != trim(saved.answer.text())) return answer;
+        Case renewed =
+            AnswerMaker(workspace.engine(), problem, reference, nullptr, limits).solve(saved.input, saved.options);
+        if (trim(renewed.answer.text()) == trim(saved.answer.text())) return false;
+        finding.in_memory = std::make_shared<const Case>(std::move(renewed));
     } catch (const ReferenceFailed& failure) {
         if (!failure.broke_a_limit) throw JudgeError(finding.name + ": " + failure.what());
+        return false;
     }
-    return std::nullopt;
+    workspace.events().warn(finding.name + ": the reference no longer gives its answer, so the new one is used");
+    return true;
 }
 
 void grade_answered(const WatchJob& job, Workspace& workspace, std::vector<Test> tests, WatchReport& report) {
-    const GradeOptions options{.submission = job.stress.submission,
-                               .submissions = {job.stress.solution},
-                               .all_tests = job.all_tests,
-                               .explain = job.stress.explain};
-    std::set<std::size_t> asked_again;
     while (!tests.empty()) {
-        workspace.use_tests(tests);
-        BatchResult batch = grade(workspace, options).batch;
-        if (batch.submissions.size() != 1) throw InputError(report.solution + ": is not one program");
-        const TestRecord* const failure = batch.submissions.front().first_failure();
-        const bool in_doubt = failure != nullptr && failure->verdict == Verdict::WA &&
-                              failure->test < report.findings && asked_again.insert(failure->test).second;
-        const auto answer = in_doubt ? newer_answer(tests[failure->test], job.stress, workspace) : std::nullopt;
-        if (!answer) {
-            report.graded = std::move(batch);
-            return;
-        }
-        Test& finding = tests[failure->test];
-        workspace.events().warn(finding.name + ": the reference no longer gives its answer, so the new one is used");
-        finding.answer = workspace.problem().temporary.emplace_back(std::make_shared<TempFolder>())->path() / "answer";
-        write_file(finding.answer, answer->text());
+        GradeResult graded = grade(workspace, {.submission = job.stress.submission,
+                                               .submissions = {job.stress.solution},
+                                               .own_tests = tests,
+                                               .all_tests = job.all_tests,
+                                               .explain = job.stress.explain});
+        if (graded.batch.submissions.size() != 1) throw InputError(report.solution + ": is not one program");
+        const TestRecord* const failure = graded.batch.submissions.front().first_failure();
+        const bool in_doubt = failure != nullptr && failure->verdict == Verdict::WA && !tests[failure->test].in_memory;
+        if (in_doubt && renew_answer(tests[failure->test], job.stress, workspace)) continue;
+        report.problem = graded.problem;
+        report.graded = std::move(graded.batch);
+        return;
     }
 }
 
 void run_unanswered(const WatchJob& job, Workspace& workspace, const std::vector<Test>& tests,
                     const SourceFiles& source, const Program& solution, WatchReport& report) {
     if (tests.empty()) return;
-    const JudgingRules& rules = workspace.problem().rules;
+    const JudgingRules& rules = report.problem->rules;
     const StressJudge judge(workspace.engine(), rules);
     std::vector<UnansweredRun> runs(tests.size());
-    std::atomic<std::size_t> first_failure{SIZE_MAX};
-    parallel_for(workspace.jobs(), tests.size(), [&](std::size_t at) {
-        if (at > first_failure && !job.all_tests) return;
+    search({.end = tests.size(), .jobs = workspace.jobs()}, [&](std::size_t at) {
         UnansweredRun& run = runs[at] = {tests[at].name, {.test = open_case(rules, tests[at])}, "", !tests[at].sample};
         CaseResult& tried = run.tried;
         tried.test.answered = false;
         tried.result = judge.judge(solution, limits_for(rules, source.language), tried.test, tried.output, &run.errors);
         if (tried.result.verdict == Verdict::JE) throw JudgeError(run.name + ": " + tried.result.message);
-        if (tried.result.verdict != Verdict::AC && at < first_failure) first_failure = at;
+        return tried.result.verdict == Verdict::AC || job.all_tests;
     });
     const auto failure = std::ranges::find_if(runs, [](auto& run) { return run.tried.result.verdict != Verdict::AC; });
     if (failure != runs.end()) {
-        failure->explanation = explain_if_asked(job.stress, workspace, source, failure->tried);
+        failure->explanation = explain_if_asked(job.stress, workspace, rules, source, failure->tried);
         if (!job.all_tests) runs.erase(failure + 1, runs.end());
     }
     report.unanswered = std::move(runs);
 }
 
-// Returns whether to go on and stress the solution.
-bool try_tests(const WatchJob& job, const Events& events, WatchReport& report) {
-    Workspace workspace(job.stress.on, watch_loading, events);
-    const Problem& problem = workspace.problem();
+void try_tests(const WatchJob& job, Workspace& workspace, WatchReport& report) {
     note_problem_files(job.stress, workspace, report);
     Engine& engine = workspace.engine();
     const Path& path = job.stress.solution;
     const SourceFiles source = read_source(workspace.submission(job.stress.submission, path), engine.languages);
     note_headers(path, source, report);
-    workspace.prepare();
-    report.problem = workspace.shared_problem();
+    const SharedProblem problem = report.problem = workspace.prepared();
     report.language = source.language;
     report.isolation = to_string(engine.sandbox.isolation());
 
-    const Build build = build_submission(engine, problem.rules, source);
+    const Build build = build_submission(engine, problem->rules, source);
     if (!build.program) {
         report.compile_error = build.log;
-        return false;
+        return;
     }
     std::vector<Test> answered;
     std::vector<Test> unanswered;
-    for (Test& test : saved_findings(job.stress, problem, events.warn)) {
+    for (Test& test : saved_findings(job.stress, *problem, workspace.events().warn)) {
         (test.answer.empty() ? unanswered : answered).push_back(std::move(test));
     }
-    report.findings = answered.size();
-    for (Test& test : samples_of(problem, job)) {
+    for (Test& test : samples_of(*problem, job)) {
         test.sample = true;
-        const bool lacks_answer = test.answer.empty() && is_plain_folder(problem) && !problem.rules.converses();
+        const bool lacks_answer = test.answer.empty() && is_plain_folder(*problem) && !problem->rules.converses();
         (lacks_answer ? unanswered : answered).push_back(std::move(test));
     }
     grade_answered(job, workspace, std::move(answered), report);
     run_unanswered(job, workspace, unanswered, source, *build.program, report);
-    return job.may_stress && report.verdict().value_or(Verdict::AC) == Verdict::AC &&
-           has_means_to_stress(job.stress, workspace);
 }
 
 }  // namespace
@@ -201,9 +188,12 @@ WatchReport run_watch(const WatchJob& job, const Events& events,
                       const std::function<void(const WatchReport&)>& before_stress) {
     WatchReport report{.solution = job.stress.solution};
     try {
-        if (try_tests(job, events, report)) {
+        Workspace workspace(job.stress.on, watch_loading, events);
+        try_tests(job, workspace, report);
+        if (job.may_stress && report.verdict().value_or(Verdict::AC) == Verdict::AC &&
+            has_means_to_stress(job.stress, workspace)) {
             before_stress(report);
-            report.stress = stress_solution(job.stress, events);
+            report.stress = stress_solution(job.stress, workspace);
             report.error = report.stress->result.fault;
         }
     } catch (const std::runtime_error& error) {

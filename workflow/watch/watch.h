@@ -24,12 +24,11 @@ struct UnansweredRun {
 
 struct WatchReport {
     std::string solution;
-    std::shared_ptr<const Problem> problem;  // null if it could not be opened
+    SharedProblem problem;  // null if it could not be opened
     std::string language;
     std::string isolation;
     std::optional<std::string> compile_error;
     std::optional<BatchResult> graded;  // of the solution alone, if any test has an answer
-    std::size_t findings = 0;           // how many of those tests are saved findings, which come first
     std::vector<UnansweredRun> unanswered;
     std::optional<StressReport> stress;
     std::optional<std::string> error;  // bad input or a fault of ours, which says nothing of the solution
