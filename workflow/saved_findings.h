@@ -7,6 +7,12 @@ namespace gavel {
 
 constexpr std::string_view pasted_label = "pasted";
 
+// Throws InputError if something else is in its place.
+void check_save_folder(const Path& folder);
+
+// Saves a case that is nobody's, even after Ctrl-C, and returns its input's path. It replaces no file.
+Path save_case(const Path& folder, std::string_view label, const Case& test);
+
 // Saves the case for the job's problem, with its replay command and any case that it was shrunk from, even after
 // Ctrl-C. Throws InputError and JudgeError, and then nothing is saved.
 SavedFinding save_finding(const StressJob& job, std::string_view label, const Case& test, const Case* original,

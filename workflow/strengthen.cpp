@@ -9,7 +9,7 @@
 #include "testgen/strength/gap_search.h"
 #include "testgen/strength/judge_suspects.h"
 #include "testgen/strength/summary.h"
-#include "testgen/stress/findings.h"
+#include "workflow/saved_findings.h"
 #include "workflow/stress.h"
 #include "workflow/suspects.h"
 

@@ -6,7 +6,6 @@
 #include "checker/grade/build_submission.h"
 #include "checker/grade/key.h"
 #include "testgen/gate/gate.h"
-#include "testgen/stress/findings.h"
 #include "workflow/saved_findings.h"
 
 namespace gavel {
@@ -82,8 +81,9 @@ std::optional<Checkpoint> checkpoint_for(const StressOptions& options, Workspace
                                                           tester.key(), options.keep_going, options.worst)};
 }
 
-void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSources& sources, const SourceFiles& source,
-                     const Program& solution, Queue* queue, StressReport& report) {
+void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSources& sources, Queue* queue,
+                     StressReport& report) {
+    BuiltSolution& solution = report.solution;
     Engine& engine = workspace.engine();
     StressOptions options = job.search;
     options.jobs = workspace.jobs();
@@ -96,11 +96,11 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     const StressResult& result = report.result;
     const auto search_on = [&](const SharedProblem& problem) {
         if (job.add) gate.emplace(engine, *problem, GateOptions{job.sources.spec, sources.validator, options.jobs});
-        tester.emplace(engine, problem->rules, stress_cases(engine, *problem, sources), solution);
-        report.problem = problem;
-        report.result =
-            stress(*tester, queue != nullptr ? queue->runner(*problem, engine.languages, sources, source) : nullptr,
-                   options, checkpoint_for(options, workspace, *problem, sources, *tester));
+        tester.emplace(engine, problem->rules, stress_cases(engine, *problem, sources), *solution.program);
+        solution.problem = problem;
+        report.result = stress(
+            *tester, queue != nullptr ? queue->runner(*problem, engine.languages, sources, solution.source) : nullptr,
+            options, checkpoint_for(options, workspace, *problem, sources, *tester));
         return result.finding && result.finding->original.result.verdict == Verdict::TLE && !result.interrupted;
     };
     if (needs_preparing(job, workspace.problem())) {
@@ -110,12 +110,12 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     }
 
     if (const auto remote = result.tally.weakest_isolation)
-        report.isolation = to_string(std::min(*remote, engine.sandbox.isolation()));
+        solution.isolation = to_string(std::min(*remote, engine.sandbox.isolation()));
     if (result.worst && sources.reference && result.tally.answered() == 0) {
         // A brute force that is only too slow for the full size answers the smallest case.
         CaseSources growing = sources;
         growing.extreme = false;
-        if (!stress_cases(engine, *report.problem, growing).make(0).answered) require_a_checked_case(result.tally);
+        if (!stress_cases(engine, *solution.problem, growing).make(0).answered) require_a_checked_case(result.tally);
     }
     const InputDomain& inputs = tester->inputs();
     report.inferred = tester->cases().inferred;
@@ -148,10 +148,11 @@ Case case_to_replay(const StressJob& job, Workspace& workspace) {
         .solve(test.input, test.options);
 }
 
-void replay_case(const StressJob& job, Workspace& workspace, const Program& solution, StressReport& report) {
+void replay_case(const StressJob& job, Workspace& workspace, StressReport& report) {
+    const BuiltSolution& solution = report.solution;
     CaseResult tried{.test = case_to_replay(job, workspace)};
-    tried.result = StressJudge(workspace.engine(), report.problem->rules)
-                       .judge(solution, report.limits(), tried.test, tried.output);
+    tried.result = StressJudge(workspace.engine(), solution.problem->rules)
+                       .judge(*solution.program, solution.limits(), tried.test, tried.output);
     if (tried.result.verdict == Verdict::JE) throw JudgeError(tried.result.message);
     report.replayed = true;
     report.notes.origin = *job.replay;
@@ -172,24 +173,16 @@ void fill_in_report(const StressJob& job, Workspace& workspace, StressReport& re
                          " cannot go to workers, and the inputs are made from them; "
                          "give --spec SPEC, which gavel infer can draft");
     }
-    Engine& engine = workspace.engine();
-    report.isolation = to_string(engine.sandbox.isolation());
-    const SourceFiles source = read_source(workspace.submission(job.submission, job.solution), engine.languages);
-    if (needs_preparing(job, problem)) report.problem = workspace.prepared();
-    report.language = source.language;
-
-    const Build build = build_submission(engine, problem.rules, source);
-    if (!build.program) {
-        report.compile_error = build.log;
-    } else if (job.replay) {
-        replay_case(job, workspace, *build.program, report);
+    if (!report.solution.program) build_solution(job, workspace, needs_preparing(job, problem), report.solution);
+    if (!report.solution.program) return;
+    if (job.replay) {
+        replay_case(job, workspace, report);
     } else {
-        search_and_keep(job, workspace, sources, source, *build.program, queue.get(), report);
+        search_and_keep(job, workspace, sources, queue.get(), report);
     }
     const StressResult& result = report.result;
     if (result.finding && !result.interrupted)
-        report.explanation =
-            explain_if_asked(job, workspace, report.problem->rules, source, result.finding->shrunk.smallest);
+        report.explanation = explain_if_asked(job, workspace, report.solution, result.finding->shrunk.smallest);
 }
 
 }  // namespace
@@ -208,25 +201,36 @@ CaseSources sources_in(const Workspace& workspace, CaseSources sources, std::opt
     return sources;
 }
 
-std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const JudgingRules& rules,
-                                            const SourceFiles& source, const CaseResult& failure) {
+void build_solution(const StressJob& job, Workspace& workspace, bool prepare, BuiltSolution& solution) {
+    Engine& engine = workspace.engine();
+    solution.isolation = to_string(engine.sandbox.isolation());
+    solution.source = read_source(workspace.submission(job.submission, job.solution), engine.languages);
+    solution.problem = prepare ? workspace.prepared() : workspace.shared_problem();
+    Build build = build_submission(engine, solution.problem->rules, solution.source);
+    solution.program = std::move(build.program);
+    if (!solution.program) solution.compile_error = std::move(build.log);
+}
+
+std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const BuiltSolution& solution,
+                                            const CaseResult& failure) {
     const Verdict verdict = failure.result.verdict;
     const bool asked = verdict == Verdict::RTE ? job.explain || job.on.sanitize : verdict == Verdict::WA && job.explain;
-    if (!asked || !is_c_or_cpp(source.language)) return std::nullopt;
+    if (!asked || !is_c_or_cpp(solution.source.language)) return std::nullopt;
     workspace.events().progress({Stage::explaining, 0, 1});
+    const JudgingRules& rules = solution.problem->rules;
     const Judge judge(workspace.engine(), failure.test.answered ? rules : without_checkers(rules));
-    return explain_case(workspace.engine(), rules, judge, source, failure.test);
+    return explain_case(workspace.engine(), rules, judge, solution.source, failure.test);
 }
 
 StressReport stress_solution(const StressJob& job, const Events& events) {
     ProblemOptions on = job.on;
     on.hidden.push_back(job.save);
     Workspace workspace(on, {.require_tests = false, .reads = Reads::programs}, events);
-    return stress_solution(job, workspace);
+    return stress_solution(job, workspace, {job.solution, workspace.shared_problem()});
 }
 
-StressReport stress_solution(const StressJob& job, Workspace& workspace) {
-    StressReport report{.problem = workspace.shared_problem(), .solution = job.solution, .worst = job.search.worst};
+StressReport stress_solution(const StressJob& job, Workspace& workspace, BuiltSolution solution) {
+    StressReport report{.solution = std::move(solution), .worst = job.search.worst};
     completes(report.result, [&] { fill_in_report(job, workspace, report); });
     return report;
 }

@@ -42,15 +42,23 @@ struct CaseNotes {
     Path added;
 };
 
-struct StressReport {
+// What both stress and watch find out before the first case.
+struct BuiltSolution {
+    std::string path;
     SharedProblem problem;  // has no name if none was given
-    std::string solution;
-    std::string language;
+    SourceFiles source;
     std::string isolation;
+    std::optional<Program> program;
+    std::optional<std::string> compile_error;
+
+    Limits limits() const { return limits_for(problem->rules, source.language); }
+};
+
+struct StressReport {
+    BuiltSolution solution;
     std::uint64_t seed = 0;
     bool replayed = false;
     std::optional<Cost> worst;
-    std::optional<std::string> compile_error;
     StressResult result;
     std::string noun = "input";             // what the cases are: "board"
     std::optional<std::uint64_t> possible;  // how many there are, if they can be listed
@@ -60,20 +68,21 @@ struct StressReport {
     std::optional<Inferred> inferred;       // if the inputs were made from the stored tests
     CaseNotes notes;                        // on the finding, or else on the worst case
     std::optional<Explanation> explanation;
-
-    Limits limits() const { return limits_for(problem->rules, language); }
 };
 
+// Fills in `solution` step by step, so that an error leaves what was known. `prepare` settles the time limit first.
+void build_solution(const StressJob& job, Workspace& workspace, bool prepare, BuiltSolution& solution);
+
 // With --explain a crash or a wrong answer of a C or C++ source is looked into, and with --sanitize a crash.
-std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const JudgingRules& rules,
-                                            const SourceFiles& source, const CaseResult& failure);
+std::optional<Explanation> explain_if_asked(const StressJob& job, Workspace& workspace, const BuiltSolution& solution,
+                                            const CaseResult& failure);
 
 // The programs that flags name, set up for the workspace's problem, and the time that they get.
 CaseSources sources_in(const Workspace& workspace, CaseSources sources, std::optional<Duration> tool_time = {});
 
 // Throws InputError. A fault on our side and an interruption come back in the report.
 StressReport stress_solution(const StressJob& job, const Events& events);
-// The same on a problem that is already open, and whose engine hides `job.save`.
-StressReport stress_solution(const StressJob& job, Workspace& workspace);
+// The same on a problem that is already open, and whose engine hides `job.save`. It builds the solution if need be.
+StressReport stress_solution(const StressJob& job, Workspace& workspace, BuiltSolution solution);
 
 }  // namespace gavel

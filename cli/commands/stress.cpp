@@ -25,8 +25,8 @@ Command stress_command() {
         .details =
             "For swapgame and puzzle the boards are drawn from each distance in turn, so rare ones come early. "
             "For any other problem a spec or a generator makes the inputs and a trusted solution the answers; give "
-            "them by "
-            "flag, or keep them in the package. With a spec and no --ref, only crashes and broken limits are looked "
+            "them by flag, or keep them in the package. With a spec and no --ref, only crashes and broken limits are "
+            "looked "
             "for.\n\n"
             "The search stops at the first wrong answer, crash or broken limit. That case is made as small as "
             "it can be, and saved with the command that replays it.",

@@ -16,7 +16,7 @@ Json stress_case_json(const CaseResult& tried, const CaseNotes& notes) {
 }
 
 Json stress_failure_json(const StressReport& report) {
-    const CaseResult unbuilt{.result = {.verdict = Verdict::CE, .message = report.compile_error.value_or("")}};
+    const CaseResult unbuilt{.result = {.verdict = Verdict::CE, .message = report.solution.compile_error.value_or("")}};
     const Finding finding = report.result.finding.value_or(Finding{unbuilt, {unbuilt}});
     const Blob& original = finding.original.test.input;
     Json failure = stress_case_json(finding.shrunk.smallest, report.notes);
@@ -34,7 +34,7 @@ Json stress_failure_json(const StressReport& report) {
 
 std::string_view stress_outcome(const StressReport& report) {
     if (stress_exit_status(report) == Exit::judge_fault) return "error";
-    if (report.result.finding || report.compile_error) return "failed";
+    if (report.result.finding || report.solution.compile_error) return "failed";
     return report.result.interrupted ? "incomplete" : "passed";
 }
 
@@ -61,16 +61,16 @@ Json stress_report_to_json(const StressReport& report) {
             {"cases", result.tally.cases},
             {"failure", outcome == "failed" ? stress_failure_json(report) : Json()},
             {"error", or_null(result.fault)},
-            {"problem", or_null(report.problem->name)},
-            {"path", report.solution},
-            {"language", or_null(report.language)},
-            {"isolation", or_null(report.isolation)},
-            {"sanitized", report.problem->rules.sanitize},
+            {"problem", or_null(report.solution.problem->name)},
+            {"path", report.solution.path},
+            {"language", or_null(report.solution.source.language)},
+            {"isolation", or_null(report.solution.isolation)},
+            {"sanitized", report.solution.problem->rules.sanitize},
             {"workers", result.tally.workers},
             {"seed", report.seed},
-            {"time_limit_ms", in_milliseconds(report.limits().cpu)},
-            {"time_scaled", report.problem->time_limit_scaled},
-            {"memory_limit_kib", report.limits().memory.kib()},
+            {"time_limit_ms", in_milliseconds(report.solution.limits().cpu)},
+            {"time_scaled", report.solution.problem->time_limit_scaled},
+            {"memory_limit_kib", report.solution.limits().memory.kib()},
             {"cpu_ms", in_milliseconds(result.tally.most_cpu)},
             {"memory_kib", result.tally.most_memory.kib()},
             {"elapsed_ms", in_milliseconds(result.elapsed)},

@@ -29,26 +29,17 @@ std::string guessed_inputs(const Inferred& inferred) {
     return text;
 }
 
-// "distance 0 to 31; unsolvable, 9 places of the blank"
+// "39 of 41 classes; not distance 30; distance 31"
 std::string covered_classes(const std::vector<ClassTally>& classes) {
-    Words distances;
-    Words others;
-    std::size_t unsolvable = 0;
+    constexpr std::size_t most_named = 3;
+    if (classes.size() < 2) return "";
+    Words missed;
     for (const ClassTally& each : classes) {
-        if (each.tried == 0) continue;
-        if (each.name.starts_with("unsolvable, ")) {
-            ++unsolvable;
-        } else {
-            (each.name.starts_with("distance ") ? distances : others).push_back(each.name);
-        }
+        if (each.tried == 0) missed.push_back(each.name);
     }
-    const std::size_t covered = distances.size() + others.size() + unsolvable;
-    // The classes are drawn in order, so those that were reached have no gaps.
-    if (!distances.empty())
-        others.push_back(distances.size() == 1 ? distances[0] : fmt::format("distance 0 to {}", distances.size() - 1));
-    if (unsolvable > 0) others.push_back(fmt::format("unsolvable with the blank in {}", plural(unsolvable, "place")));
-    if (classes.size() < 2 || covered == 0) return "";
-    return fmt::format("{} of {} classes: {}", covered, classes.size(), join(others, "; "));
+    const std::string share = fmt::format("{} of {} classes", classes.size() - missed.size(), classes.size());
+    if (missed.size() > most_named) missed = {missed.front(), "...", missed.back()};
+    return missed.empty() ? share : share + "; not " + join(missed, "; ");
 }
 
 std::string failures_by_class(const StressResult& result) {
@@ -112,7 +103,8 @@ std::string describe_worst(const StressReport& report, const CaseResult& worst) 
     const bool time = report.worst == Cost::time;
     const double share = share_of_limit(report, worst);
     const std::string used = time ? format_duration(worst.result.cpu) : format_size(worst.result.memory);
-    const std::string limit = time ? format_duration(report.limits().cpu) : format_size(report.limits().memory);
+    const std::string limit =
+        time ? format_duration(report.solution.limits().cpu) : format_size(report.solution.limits().memory);
     return fmt::format("\nThe most {}: {}, which is {:.1f}% of the limit of {}, on {}\n{}{}", time ? "time" : "memory",
                        used, 100 * share, limit, printable_line(report.notes.origin),
                        format_head("input", worst.test.input.head(kibibytes(1)), 8), case_files(report.notes));
@@ -167,27 +159,29 @@ Exit stress_exit_status(const StressReport& report) {
     const StressResult& result = report.result;
     if (result.interrupted) return Exit::interrupted;
     if (result.fault) return Exit::judge_fault;
-    if (report.compile_error || result.finding) return Exit::failed;
+    if (report.solution.compile_error || result.finding) return Exit::failed;
     return result.tally.cases > 0 ? Exit::passed : Exit::judge_fault;
 }
 
 double share_of_limit(const StressReport& report, const CaseResult& tried_case) {
-    if (report.worst == Cost::time) return in_seconds(tried_case.result.cpu) / in_seconds(report.limits().cpu);
-    return static_cast<double>(tried_case.result.memory.count) / static_cast<double>(report.limits().memory.count);
+    if (report.worst == Cost::time) return in_seconds(tried_case.result.cpu) / in_seconds(report.solution.limits().cpu);
+    return static_cast<double>(tried_case.result.memory.count) /
+           static_cast<double>(report.solution.limits().memory.count);
 }
 
-std::string format_solution_heading(const std::string& solution, const Problem& problem, const std::string& language,
-                                    std::string_view more) {
+std::string format_solution_heading(const BuiltSolution& solution, std::string_view more) {
+    const Problem& problem = *solution.problem;
+    const std::string& language = solution.source.language;
     const bool sanitized = problem.rules.sanitize && is_c_or_cpp(language);
     const std::string plain_language = sanitized ? "" : language;
-    const Limits limits = limits_for(problem.rules, language);
+    const Limits limits = solution.limits();
     const std::string room = fmt::format(", with sanitizers; {} gets {} and {}", language, format_duration(limits.cpu),
                                          format_size(limits.memory));
     return fmt::format(
-        "{}: time limit {}, memory limit {}{}, {}{}\n",
-        styled(printable_line(solution + (problem.name.empty() ? "" : " on " + problem.name)), Style::bold),
+        "{}: time limit {}, memory limit {}{}, {}isolation {}{}\n",
+        styled(printable_line(solution.path + (problem.name.empty() ? "" : " on " + problem.name)), Style::bold),
         format_time_limit(problem, plain_language), format_size(limits_for(problem.rules, plain_language).memory),
-        problem.memory_limit_stated ? "" : " (default)", more, sanitized ? room : "");
+        problem.memory_limit_stated ? "" : " (default)", more, solution.isolation, sanitized ? room : "");
 }
 
 std::string format_verdict_line(Verdict verdict, const std::string& where) {
@@ -203,21 +197,19 @@ std::string format_stress_report(const StressReport& report) {
     const std::string outcome = format_stress_outcome(report);
     if (outcome.empty()) return "";
     const std::string seed = report.replayed ? "" : fmt::format("seed {}, ", report.seed);
-    return format_solution_heading(report.solution, *report.problem, report.language,
-                                   seed + "isolation " + report.isolation) +
-           outcome;
+    return format_solution_heading(report.solution, seed) + outcome;
 }
 
 std::string format_stress_outcome(const StressReport& report) {
     const StressResult& result = report.result;
     if (result.tally.cases == 0 && (result.fault || result.interrupted)) return "";
-    if (report.compile_error) return format_compile_error(*report.compile_error);
+    if (report.solution.compile_error) return format_compile_error(*report.solution.compile_error);
     std::string text = report.inferred ? guessed_inputs(*report.inferred) : "";
     if (result.resumed > 0) text += fmt::format("Resumed after {}\n", plural(result.resumed, report.noun));
     text += result.finding ? describe_finding(report, *result.finding) : describe_search(report);
     if (result.worst && !result.fault) text += describe_worst(report, *result.worst);
     const bool crashed = result.finding && result.finding->original.result.verdict == Verdict::RTE;
-    if (crashed && !report.explanation && !result.interrupted && is_c_or_cpp(report.language))
+    if (crashed && !report.explanation && !result.interrupted && is_c_or_cpp(report.solution.source.language))
         text += "Add --explain to find the line that crashed.\n";
     if (result.resumable) {
         const std::uint64_t left = report.possible.value_or(0) - result.tally.cases;

@@ -18,7 +18,7 @@ std::string finding_reminder(bool is_finding) {
 }
 
 std::string passed_tests(const WatchReport& report, const SubmissionResult& result) {
-    const std::vector<Test>& tests = report.problem->tests;
+    const std::vector<Test>& tests = report.solution.problem->tests;
     const auto samples = static_cast<std::size_t>(std::ranges::count_if(tests, &Test::sample));
     Words kinds;
     if (samples > 0) kinds.push_back(plural(samples, "sample"));
@@ -66,10 +66,9 @@ Json unanswered_json(const UnansweredRun& run) {
 }  // namespace
 
 std::string format_watch_tests(const WatchReport& report) {
-    if (!report.problem) return styled(printable_line(report.solution), Style::bold) + '\n';
-    std::string text =
-        format_solution_heading(report.solution, *report.problem, report.language, "isolation " + report.isolation);
-    if (report.compile_error) return text + format_compile_error(*report.compile_error);
+    if (!report.solution.problem) return styled(printable_line(report.solution.path), Style::bold) + '\n';
+    std::string text = format_solution_heading(report.solution);
+    if (report.solution.compile_error) return text + format_compile_error(*report.solution.compile_error);
     if (report.graded) text += graded_tests(report, *report.graded);
     std::size_t survived = 0;
     for (const UnansweredRun& run : report.unanswered) {
@@ -125,10 +124,10 @@ Json watch_report_to_json(const WatchReport& report, std::uint64_t run) {
             {"result", result},
             {"verdict", verdict == Verdict::JE ? Json() : or_null(verdict)},
             {"error", or_null(report.error)},
-            {"path", report.solution},
-            {"problem", report.problem ? Json(report.problem->name) : Json()},
-            {"isolation", or_null(report.isolation)},
-            {"compile_log", or_null(report.compile_error)},
+            {"path", report.solution.path},
+            {"problem", report.solution.problem ? Json(report.solution.problem->name) : Json()},
+            {"isolation", or_null(report.solution.isolation)},
+            {"compile_log", or_null(report.solution.compile_error)},
             {"grade", report.graded ? batch_to_json(*report.graded) : Json()},
             {"unanswered", unanswered},
             {"stress", report.stress ? stress_report_to_json(*report.stress) : Json()}};

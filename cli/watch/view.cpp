@@ -15,9 +15,7 @@ namespace {
 
 class JsonView : public WatchView {
 public:
-    void warned(const std::string& message) override { warn(message); }
     void finished(const WatchReport& report) override { print_json(watch_report_to_json(report, ++runs_)); }
-    void notice(const std::string& message) override { note(printable_line(message)); }
 
 private:
     std::uint64_t runs_ = 0;
@@ -29,8 +27,6 @@ public:
         if (std::exchange(tests_shown_, false)) print("The stress test was cut short by a change.\n\n");
     }
 
-    void warned(const std::string& message) override { warn(message); }
-
     void tested(const WatchReport& report) override {
         print(format_watch_tests(report) + format_watch_outputs(report));
         tests_shown_ = true;
@@ -41,8 +37,6 @@ public:
         tests_shown_ = false;
         print(format_watch_ending(report) + '\n');
     }
-
-    void notice(const std::string& message) override { note(printable_line(message)); }
 
 private:
     bool tests_shown_ = false;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "cli/console.h"
 #include "cli/watch/keyboard.h"
 #include "workflow/watch/watch.h"
 
@@ -15,12 +16,12 @@ public:
 
     virtual void started() {}
     virtual void progressed(const ProgressEvent& /*event*/) {}
-    virtual void warned(const std::string& message) = 0;
+    virtual void warned(const std::string& message) { warn(message); }
     // The tests have passed, and the stress test has begun.
     virtual void tested(const WatchReport& /*report*/) {}
     virtual void finished(const WatchReport& report) = 0;
     // Of what is no run: a problem that arrived, a sample that was saved.
-    virtual void notice(const std::string& message) = 0;
+    virtual void notice(const std::string& message) { note(printable_line(message)); }
     virtual void moved(bool /*has_other_problems*/) {}
 
     // Before each wait.

@@ -1,12 +1,8 @@
 #include "workflow/watch/watch.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
-#include "checker/grade/build_submission.h"
-#include "checker/problem/plain.h"
 #include "checker/support/interrupt.h"
 #include "testgen/tools/spec_source.h"
 #include "testgen/stress/search.h"
@@ -18,17 +14,13 @@ namespace {
 
 const LoadOptions watch_loading{.require_tests = false, .reads = Reads::programs, .answers_optional = true};
 
-bool is_plain_folder(const Problem& problem) {
-    return problem.metadata.format == plain_format;
-}
-
 // All the tests of a plain folder count as samples, as do those of a package that marks none.
 std::vector<Test> samples_of(const Problem& problem, const WatchJob& job) {
     std::vector<Test> tests = tests_matching(problem.tests, job.tests);
     const Path findings = fs::weakly_canonical(fs::absolute(job.stress.save));
     std::erase_if(tests, [&](const Test& test) { return is_inside(test.input, findings); });
     if (job.tests.empty() && job.stress.on.among_other_work) leave_out_others_tests(tests, job.stress.solution);
-    if (job.tests.empty() && !is_plain_folder(problem) && std::ranges::any_of(tests, &Test::sample)) {
+    if (job.tests.empty() && !problem.format.loose_tests && std::ranges::any_of(tests, &Test::sample)) {
         std::erase_if(tests, [](const Test& test) { return !test.sample; });
     }
     return tests;
@@ -106,33 +98,33 @@ void grade_answered(const WatchJob& job, Workspace& workspace, std::vector<Test>
                                                .own_tests = tests,
                                                .all_tests = job.all_tests,
                                                .explain = job.stress.explain});
-        if (graded.batch.submissions.size() != 1) throw InputError(report.solution + ": is not one program");
+        if (graded.batch.submissions.size() != 1) throw InputError(report.solution.path + ": is not one program");
         const TestRecord* const failure = graded.batch.submissions.front().first_failure();
         const bool in_doubt = failure != nullptr && failure->verdict == Verdict::WA && !tests[failure->test].in_memory;
         if (in_doubt && renew_answer(tests[failure->test], job.stress, workspace)) continue;
-        report.problem = graded.problem;
+        report.solution.problem = graded.problem;
         report.graded = std::move(graded.batch);
         return;
     }
 }
 
-void run_unanswered(const WatchJob& job, Workspace& workspace, const std::vector<Test>& tests,
-                    const SourceFiles& source, const Program& solution, WatchReport& report) {
+void run_unanswered(const WatchJob& job, Workspace& workspace, const std::vector<Test>& tests, WatchReport& report) {
     if (tests.empty()) return;
-    const JudgingRules& rules = report.problem->rules;
+    const BuiltSolution& solution = report.solution;
+    const JudgingRules& rules = solution.problem->rules;
     const StressJudge judge(workspace.engine(), rules);
     std::vector<UnansweredRun> runs(tests.size());
     search({.end = tests.size(), .jobs = workspace.jobs()}, [&](std::size_t at) {
         UnansweredRun& run = runs[at] = {tests[at].name, {.test = open_case(rules, tests[at])}, "", !tests[at].sample};
         CaseResult& tried = run.tried;
         tried.test.answered = false;
-        tried.result = judge.judge(solution, limits_for(rules, source.language), tried.test, tried.output, &run.errors);
+        tried.result = judge.judge(*solution.program, solution.limits(), tried.test, tried.output, &run.errors);
         if (tried.result.verdict == Verdict::JE) throw JudgeError(run.name + ": " + tried.result.message);
         return tried.result.verdict == Verdict::AC || job.all_tests;
     });
     const auto failure = std::ranges::find_if(runs, [](auto& run) { return run.tried.result.verdict != Verdict::AC; });
     if (failure != runs.end()) {
-        failure->explanation = explain_if_asked(job.stress, workspace, rules, source, failure->tried);
+        failure->explanation = explain_if_asked(job.stress, workspace, solution, failure->tried);
         if (!job.all_tests) runs.erase(failure + 1, runs.end());
     }
     report.unanswered = std::move(runs);
@@ -140,19 +132,10 @@ void run_unanswered(const WatchJob& job, Workspace& workspace, const std::vector
 
 void try_tests(const WatchJob& job, Workspace& workspace, WatchReport& report) {
     note_problem_files(job.stress, workspace, report);
-    Engine& engine = workspace.engine();
-    const Path& path = job.stress.solution;
-    const SourceFiles source = read_source(workspace.submission(job.stress.submission, path), engine.languages);
-    note_headers(path, source, report);
-    const SharedProblem problem = report.problem = workspace.prepared();
-    report.language = source.language;
-    report.isolation = to_string(engine.sandbox.isolation());
-
-    const Build build = build_submission(engine, problem->rules, source);
-    if (!build.program) {
-        report.compile_error = build.log;
-        return;
-    }
+    build_solution(job.stress, workspace, true, report.solution);
+    note_headers(job.stress.solution, report.solution.source, report);
+    if (!report.solution.program) return;
+    const SharedProblem problem = report.solution.problem;
     std::vector<Test> answered;
     std::vector<Test> unanswered;
     for (Test& test : saved_findings(job.stress, *problem, workspace.events().warn)) {
@@ -160,25 +143,24 @@ void try_tests(const WatchJob& job, Workspace& workspace, WatchReport& report) {
     }
     for (Test& test : samples_of(*problem, job)) {
         test.sample = true;
-        const bool lacks_answer = test.answer.empty() && is_plain_folder(*problem) && !problem->rules.converses();
+        const bool lacks_answer = test.answer.empty() && problem->format.loose_tests && !problem->rules.converses();
         (lacks_answer ? unanswered : answered).push_back(std::move(test));
     }
     grade_answered(job, workspace, std::move(answered), report);
-    run_unanswered(job, workspace, unanswered, source, *build.program, report);
+    run_unanswered(job, workspace, unanswered, report);
 }
 
 }  // namespace
 
 std::optional<Verdict> WatchReport::verdict() const {
     if (error) return Verdict::JE;
-    if (compile_error) return Verdict::CE;
+    if (solution.compile_error) return Verdict::CE;
     if (graded && graded->submissions.front().outcome.verdict != Verdict::AC) {
         return graded->submissions.front().outcome.verdict;
     }
     for (const UnansweredRun& run : unanswered) {
         if (run.tried.result.verdict != Verdict::AC) return run.tried.result.verdict;
     }
-    if (stress && stress->compile_error) return Verdict::CE;
     if (stress && stress->result.finding) return stress->result.finding->shrunk.smallest.result.verdict;
     if (graded || (stress && stress->result.tally.answered() > 0)) return Verdict::AC;
     return std::nullopt;
@@ -186,14 +168,14 @@ std::optional<Verdict> WatchReport::verdict() const {
 
 WatchReport run_watch(const WatchJob& job, const Events& events,
                       const std::function<void(const WatchReport&)>& before_stress) {
-    WatchReport report{.solution = job.stress.solution};
+    WatchReport report{.solution = {job.stress.solution}};
     try {
         Workspace workspace(job.stress.on, watch_loading, events);
         try_tests(job, workspace, report);
         if (job.may_stress && report.verdict().value_or(Verdict::AC) == Verdict::AC &&
             has_means_to_stress(job.stress, workspace)) {
             before_stress(report);
-            report.stress = stress_solution(job.stress, workspace);
+            report.stress = stress_solution(job.stress, workspace, report.solution);
             report.error = report.stress->result.fault;
         }
     } catch (const std::runtime_error& error) {
@@ -206,7 +188,7 @@ WatchReport run_watch(const WatchJob& job, const Events& events,
 Path add_pasted_sample(const WatchJob& job, const std::string& input, const std::optional<std::string>& answer) {
     const Workspace workspace(job.stress.on, watch_loading, {});
     const Problem& problem = workspace.problem();
-    if (!is_plain_folder(problem) || problem.new_test_folder.empty()) {
+    if (!problem.format.loose_tests || problem.new_test_folder.empty()) {
         const Case test{Blob::of(input), Blob::of(answer.value_or("")), nullptr, answer.has_value()};
         return save_finding(job.stress, pasted_label, test, nullptr, workspace.events().warn).input;
     }

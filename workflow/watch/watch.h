@@ -23,11 +23,7 @@ struct UnansweredRun {
 };
 
 struct WatchReport {
-    std::string solution;
-    SharedProblem problem;  // null if it could not be opened
-    std::string language;
-    std::string isolation;
-    std::optional<std::string> compile_error;
+    BuiltSolution solution;             // its problem is null if that could not be opened
     std::optional<BatchResult> graded;  // of the solution alone, if any test has an answer
     std::vector<UnansweredRun> unanswered;
     std::optional<StressReport> stress;

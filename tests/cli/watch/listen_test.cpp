@@ -3,6 +3,8 @@
 
 #include <fstream>
 
+#include "checker/support/events.h"
+#include "checker/support/file_change.h"
 #include "tests/cli/watch/watching.h"
 
 namespace gavel::test {
@@ -193,6 +195,49 @@ TEST_F(Listening, ThePortIsOnLoopbackAloneAndASecondWatchIsToldThatItIsTaken) {
         run_gavel({"watch", "sol.sh", "--listen", std::to_string(port)}, {.folder = scratch.path()});
     EXPECT_EQ(second.status, 2);
     EXPECT_THAT(second.err, HasSubstr("already in use"));
+}
+
+// As tests/files/faults_test.cpp does for the commands that end by themselves.
+TEST_F(Listening, SamplesLandWholeUnderAKillOrAFullDisk) {
+    const Scratch tools;
+    const Finished built = run({"cc", "-shared", "-fPIC", "-o", tools / "faults.so",
+                                source_folder() / "tests/programs/disk_faults.c", "-ldl"});
+    ASSERT_EQ(built.status, 0) << built;
+    const auto has_died = [&] {
+        std::ifstream status(fmt::format("/proc/{}/stat", watch->pid()));
+        std::string line;
+        return std::getline(status, line) && contains(line, ") Z ");
+    };
+    // Returns whether the fault came too late to stop either sample.
+    const auto survives = [&](const std::string& fault, int point) {
+        SCOPED_TRACE(fmt::format("{} at {}", fault, point));
+        for (const Path& entry : list_folder(scratch.path())) fs::remove_all(entry);
+        environment = {"LD_PRELOAD=" + tools / "faults.so", "ASAN_OPTIONS=verify_asan_link_order=0", "FAULT=" + fault,
+                       "FAULT_FOLDER=" + fs::canonical(scratch.path()).string(), fmt::format("FAULT_AT={}", point)};
+        start_on_terminal({scratch / "sol.sh", "--listen", "0"});
+        EXPECT_TRUE(shows("on port"));
+        take_port_from(screen());
+        paste("1 1");
+        paste("2");
+        EXPECT_TRUE(eventually([&] { return has_died() || contains(transcript(), "aved"); }));
+        const bool posted =
+            contains(transcript(), "Saved as") && !has_died() && contains(post(problem("Sum")), " 200 ");
+        watch.reset();
+        finish_changes_under(scratch.path(), Events().warn);
+        Words files;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(scratch.path())) {
+            if (entry.is_regular_file() && entry.file_size() > 0 &&
+                !contains(entry.path().native(), journal::staging_name))
+                files.push_back(entry.path().lexically_relative(scratch.path()));
+        }
+        EXPECT_THAT(files.size(), ::testing::AnyOf(0U, 2U, 7U)) << join(files, " ");
+        return posted && files.size() == 7;
+    };
+    for (const char* const fault : {"kill", "full"}) {
+        int point = 1;
+        while (point < 200 && !survives(fault, point)) point += 3;
+        EXPECT_THAT(point, ::testing::AllOf(::testing::Gt(10), ::testing::Lt(200))) << fault;
+    }
 }
 
 }  // namespace

@@ -194,6 +194,10 @@ TEST_F(Watching, AStressTestThatCheckedNoAnswerIsNoPass) {
     EXPECT_THAT(broken["error"], HasSubstr("typo"));
     EXPECT_EQ(broken["isolation"], strongest_isolation());
 
+    save("while [ $((a += 1)) -lt 3000000 ]; do :; done", "ref.sh");
+    start({"sol.sh", "--json", "--ref", "ref.sh", "--spec", large, "--cases", "3", "--tool-time-limit", "50ms"});
+    EXPECT_THAT(next_run({{"result", "error"}})["error"], HasSubstr("no answer was checked"));
+
     start({"sol.sh", "--json", "--spec", large, "--cases", "3"});
     const auto unchecked = next_run();
     EXPECT_EQ(unchecked["result"], "incomplete");
@@ -401,6 +405,17 @@ TEST_F(Watching, AMistakeInTheCommandStopsItAtOnce) {
         EXPECT_EQ(finished.status, 2) << line;
         EXPECT_THAT(finished.err, HasSubstr(message));
     }
+}
+
+TEST_F(Watching, TheProblemIsLoadedOnceForASave) {
+    save(right);
+    add_sample();
+    scratch.write("7.ans", "1\n");
+    start({"sol.sh", "--json", "--spec", two_numbers, "--cases", "1"});
+    EXPECT_EQ(next_run(passed)["stress"]["cases"], 1);
+    const std::string warned = watch->err_so_far();
+    EXPECT_THAT(warned, HasSubstr("7.ans"));
+    EXPECT_EQ(warned.find("7.ans"), warned.rfind("7.ans"));
 }
 
 }  // namespace

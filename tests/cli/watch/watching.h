@@ -29,8 +29,8 @@ protected:
 
     // With its standard output in a file.
     void start(const Words& arguments) {
-        Words argv{"sh", "-c", R"(exec "$@" >"$0")", output_ / "out", gavel_executable(), "watch"};
-        argv.insert(argv.end(), arguments.begin(), arguments.end());
+        Words argv{"sh", "-c", R"(exec "$@" >"$0")", output_ / "out"};
+        add_command(argv, arguments);
         output_.write("out", "");
         read_ = 0;
         watch.emplace(argv, Launch{.folder = scratch.path()});
@@ -69,8 +69,9 @@ protected:
         char name[64];
         ASSERT_TRUE(terminal && ::unlockpt(terminal.get()) == 0 && ::ptsname_r(terminal.get(), name, sizeof name) == 0);
         resize(40, 120);
-        Words argv{"sh", "-c", R"(exec setsid --ctty "$@" <>"$0" >&0 2>&0)", name, gavel_executable(), "watch"};
-        argv.insert(argv.end(), arguments.begin(), arguments.end());
+        transcript_.clear();
+        Words argv{"sh", "-c", R"(exec setsid --ctty "$@" <>"$0" >&0 2>&0)", name};
+        add_command(argv, arguments);
         watch.emplace(argv, Launch{.folder = scratch.path(), .environment = {"TERM=xterm", "NO_COLOR=1"}});
     }
 
@@ -104,10 +105,16 @@ protected:
     }
 
     Scratch scratch;
+    Words environment;  // of gavel alone
     Fd terminal;
     std::optional<Process> watch;
 
 private:
+    void add_command(Words& argv, const Words& arguments) const {
+        for (const Words& part : {Words{"env"}, environment, Words{gavel_executable(), "watch"}, arguments})
+            argv.insert(argv.end(), part.begin(), part.end());
+    }
+
     Scratch output_;
     std::size_t read_ = 0;
     std::string transcript_;

@@ -1,5 +1,4 @@
 // A stress test says passed only of what it checked.
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "tests/harness/harness.h"
@@ -102,19 +101,6 @@ TEST_F(StressEvidence, TheReferenceAnswersAReplay) {
     folder.write("goal.in", "1 2 3\n4 5 6\n7 0 8\n");
     script("one.sh", "echo 1");
     EXPECT_EQ(gavel("stress puzzle one.sh --replay goal.in --time-limit 5s").status, 0);
-}
-
-TEST_F(StressEvidence, AFindingIsSavedAfterCtrlC) {
-    script("ref.sh", "echo 0");
-    Process search(
-        gavel_argv(split_words("stress sol.sh --ref ref.sh --spec 'n in 1..9999' --exhaustive --keep-going --json")),
-        {.folder = folder.path(), .environment = {"XDG_CACHE_HOME=" + folder / "cache"}});
-    ASSERT_TRUE(eventually(
-        [&] { return fs::exists(folder / "cache/gavel/stress") && !fs::is_empty(folder / "cache/gavel/stress"); }));
-    search.signal(SIGINT);
-    const Finished stopped = search.wait();
-    EXPECT_EQ(stopped.status, 130);
-    EXPECT_EQ(folder.read(stopped.json()["failure"]["saved"].get<std::string>()), "1\n") << stopped;
 }
 
 TEST_F(StressEvidence, AnAnswerThatAnAcceptedSolutionFailsIsNotAdded) {

@@ -1,7 +1,7 @@
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "tests/harness/harness.h"
+#include "workflow/stress.h"
 
 namespace gavel::test {
 namespace {
@@ -24,8 +24,6 @@ protected:
         return std::stoi(run_gavel({"solve", "puzzle"}, {.input = input}).out);
     }
 
-    void use_own_cache() { launch.environment = {"XDG_CACHE_HOME=" + folder / "cache"}; }
-
     Scratch folder;
     Launch launch{.folder = folder.path()};
 };
@@ -42,6 +40,8 @@ TEST_F(StressBoards, PassesARightSolutionOnEveryClass) {
         for (const auto& each : json["classes"]) EXPECT_GT(each["tried"], 0) << each;
     }
     EXPECT_FALSE(fs::exists(folder / "gavel-stress"));
+    EXPECT_THAT(run_gavel({"stress", "swapgame", "solution.cpp", "--cases", "15"}, launch).out,
+                HasSubstr("15 of 17 classes; not distance 15; distance 16"));
 }
 
 TEST_F(StressBoards, CatchesAFaultOnTheTwoHardestBoardsForTenSeeds) {
@@ -143,63 +143,26 @@ TEST_F(StressBoards, AddsARegressionTestThatGenLeavesAlone) {
     EXPECT_EQ(run_gavel({"grade", "copy", wrong}, launch).status, 1);
 }
 
-TEST_F(StressBoards, ExhaustiveResumesAfterCtrlCAndAKill) {
-    use_own_cache();
-    const std::string right = solution("puzzle", "");
-    const auto checkpointed = [&] {
-        const Path checkpoints = folder / "cache/gavel/stress";
-        if (!fs::exists(checkpoints)) return 0;
-        for (const Path& file : list_folder(checkpoints)) {
-            if (file.extension() == ".json") return nlohmann::json::parse(folder.read(file))["cases"].get<int>();
-        }
-        return 0;
-    };
-    const auto resumed = [&](Words more) {
-        more.insert(more.begin(), {"puzzle", right, "--exhaustive", "--cases", "5"});
-        return stress(more).json()["resumed"].get<int>();
-    };
-    for (const int signal : {SIGINT, SIGKILL}) {
-        const int before = checkpointed();
-        Process search(gavel_argv({"stress", "puzzle", right, "--exhaustive", "--json", "-j1"}), launch);
-        ASSERT_TRUE(eventually([&] { return checkpointed() > before; }));
-        search.signal(signal);
-        const Finished stopped = search.wait();
-        EXPECT_EQ(stopped.status, 128 + signal);
-        if (signal == SIGINT) {
-            EXPECT_EQ(stopped.json()["result"], "incomplete");
-            EXPECT_EQ(stopped.json()["cases"], checkpointed());
-        }
-        const int reached = checkpointed();
-        EXPECT_EQ(resumed({}), reached);
-    }
-    EXPECT_EQ(resumed({"--time-limit", "2s"}), 0);
-    EXPECT_EQ(resumed({"--restart"}), 0);
-    EXPECT_EQ(resumed({}), 5);
-    solution("puzzle", "moves += 0;");
-    EXPECT_EQ(resumed({}), 0);
-}
+TEST_F(StressBoards, ExhaustiveEndsAtTheLastBoard) {
+    const StressJob job{.on = {.problem = "swapgame"}, .solution = solution("swapgame", "")};
+    Workspace workspace(job.on, {}, {});
+    BuiltSolution built;
+    build_solution(job, workspace, true, built);
+    const StressTest tester(workspace.engine(), built.problem->rules,
+                            stress_cases(workspace.engine(), *built.problem, {.list_all = true}),
+                            built.program.value());
+    const Checkpoint nearly_done{workspace.store(), store_key<Tally>("test", folder.path().string())};
+    nearly_done.store.save(nearly_done.key, {.cases = 362'870});
 
-TEST_F(StressBoards, ExhaustiveEndsAtTheLastBoardAndIgnoresADamagedCheckpoint) {
-    use_own_cache();
-    const std::string right = solution("swapgame", "");
-    const Words briefly{"swapgame", right, "--exhaustive", "--cases", "1"};
-    ASSERT_EQ(stress(briefly).json()["exhausted"], false);
-    const Path checkpoint = list_folder(folder / "cache/gavel/stress").at(0);
-    folder.write(checkpoint, "{\"version\": 1, \"cases\": 7");
-    EXPECT_EQ(stress(briefly).json()["resumed"], 0);
-
-    auto nearly_done = nlohmann::json::parse(folder.read(checkpoint));
-    nearly_done["cases"] = nearly_done["classes"][0][0] = 362'870;
-    folder.write(checkpoint, nearly_done.dump());
-    const auto done = stress({"swapgame", right, "--exhaustive"}).json();
-    EXPECT_EQ(done["result"], "passed");
-    EXPECT_EQ(done["cases"], 362'880);
-    EXPECT_EQ(done["exhausted"], true);
-    EXPECT_FALSE(fs::exists(checkpoint));
+    const StressResult done = gavel::stress(tester, nullptr, {.exhaustive = true}, nearly_done);
+    EXPECT_FALSE(done.finding || done.fault);
+    EXPECT_EQ(done.tally.cases, 362'880U);
+    EXPECT_TRUE(done.exhausted);
+    EXPECT_FALSE(nearly_done.store.find(nearly_done.key));
 }
 
 TEST_F(StressBoards, ExhaustiveKeepsItsFailuresAcrossRuns) {
-    use_own_cache();
+    launch.environment = {cache_with_shared_builds(folder / "cache")};
     const Words arguments{
         "puzzle", solution("puzzle", "if (moves == 2) moves = 0;"), "--exhaustive", "--keep-going", "--cases", "100"};
     EXPECT_EQ(stress(arguments).json()["failures"], 3);

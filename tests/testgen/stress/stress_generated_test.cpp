@@ -115,6 +115,7 @@ TEST_F(StressGenerated, WarnsOfAGeneratorThatIgnoresTheSeed) {
     EXPECT_EQ(same.status, 0);
     EXPECT_THAT(same.err, HasSubstr("identical inputs"));
     EXPECT_THAT(stress(echo_number, print_seed, echo_number, {"--cases", "30"}).err, Not(HasSubstr("identical")));
+    EXPECT_THAT(stress(R"(puts("0");)", R"(printf("5");)", echo_number).err, HasSubstr("identical inputs"));
 }
 
 constexpr const char* read_clock = "struct timespec now; timespec_get(&now, TIME_UTC); seed = now.tv_nsec;";
