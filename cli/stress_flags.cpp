@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "cli/queue/queue.h"
 #include "cli/shared_flags.h"
 #include "workflow/watch/samples.h"
 
@@ -28,16 +27,6 @@ Generator generator_from(const std::string& text) {
     generator.arguments.assign(words.begin() + 1, words.end());
     if (!takes_a_seed(generator)) generator.arguments.insert(generator.arguments.begin(), "{seed}");
     return generator;
-}
-
-void check_flags_make_a_problem(const Arguments& arguments) {
-    const bool has_answers = arguments.has("ref") || arguments.has("checker") || arguments.has("interactor");
-    if (!arguments.has("replay") && !arguments.has("spec") && !(arguments.has("gen") && has_answers)) {
-        throw InputError(
-            "an argument is missing; usage: gavel stress PROBLEM SOLUTION, or gavel stress SOLUTION --gen PROGRAM "
-            "--ref PROGRAM, or gavel stress SOLUTION --spec SPEC [--ref PROGRAM]");
-    }
-    if (arguments.has("add")) throw InputError("--add needs a PROBLEM to add the test to");
 }
 
 StressOptions stress_options_from(const Arguments& arguments) {
@@ -99,16 +88,6 @@ Flags stress_flags() {
          "for each run of the generator and the reference (default: 10 s, or 5 time limits)"}};
 }
 
-StressJob stress_job_from(const Arguments& arguments) {
-    const bool has_problem = arguments.operands.size() == 2;
-    if (!has_problem) check_flags_make_a_problem(arguments);
-    if (arguments.has("replay") && arguments.has("queue")) {
-        throw InputError("--replay runs one case here, so it takes no --queue");
-    }
-    return stress_job_from(arguments, has_problem ? std::optional(arguments.operands.front()) : std::nullopt,
-                           arguments.operands.back());
-}
-
 StressJob stress_job_from(const Arguments& arguments, const std::optional<std::string>& problem, const Path& solution) {
     StressJob job{
         .on = problem_options_from(arguments, problem),
@@ -120,9 +99,9 @@ StressJob stress_job_from(const Arguments& arguments, const std::optional<std::s
         .replay = arguments.text("replay"),
         .add = arguments.has("add"),
         .explain = arguments.has("explain"),
-        .replay_command = [&](const StressJob& done,
-                              const Path& input) { return replay_command(arguments, done, input); },
-        .queue = [&] { return queue_from(arguments); }};
+        .replay_command = [&](const StressJob& done, const Path& input) {
+            return replay_command(arguments, done, input);
+        }};
     if (const auto save = arguments.text("save")) job.save = *save;
     CaseSources& sources = job.sources;
     for (const std::string& generator : arguments.all("gen")) sources.generators.push_back(generator_from(generator));

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/queue/flags.h"
+#include "cli/queue/queue.h"
 #include "cli/report/stress_report.h"
 #include "cli/shared_flags.h"
 #include "cli/stress_flags.h"
@@ -8,8 +9,24 @@
 namespace gavel::cli {
 namespace {
 
+void check_flags_make_a_problem(const Arguments& arguments) {
+    const bool has_answers = arguments.has("ref") || arguments.has("checker") || arguments.has("interactor");
+    if (!arguments.has("replay") && !arguments.has("spec") && !(arguments.has("gen") && has_answers)) {
+        throw InputError(
+            "an argument is missing; usage: gavel stress PROBLEM SOLUTION, or gavel stress SOLUTION --gen PROGRAM "
+            "--ref PROGRAM, or gavel stress SOLUTION --spec SPEC [--ref PROGRAM]");
+    }
+    if (arguments.has("add")) throw InputError("--add needs a PROBLEM to add the test to");
+}
+
 Exit run_stress(const Arguments& arguments) {
-    const StressReport report = stress_solution(stress_job_from(arguments), ProgressLine().events());
+    const auto problem = arguments.operands.size() == 2 ? std::optional(arguments.operands.front()) : std::nullopt;
+    if (!problem) check_flags_make_a_problem(arguments);
+    if (arguments.has("replay") && arguments.has("queue"))
+        throw InputError("--replay runs one case here, so it takes no --queue");
+    StressJob job = stress_job_from(arguments, problem, arguments.operands.back());
+    job.queue = [&] { return queue_from(arguments); };
+    const StressReport report = stress_solution(job, ProgressLine().events());
     arguments.has("json") ? print_json(stress_report_to_json(report)) : print(format_stress_report(report));
     if (report.result.fault) report_error(*report.result.fault);
     return stress_exit_status(report);

@@ -16,12 +16,10 @@ Flags watch_stress_flags() {
 }
 
 WatchJob watch_job_from(const Arguments& arguments, const std::string& problem) {
-    WatchJob job{.stress = stress_job_from(arguments, problem, arguments.operands.front()),
-                 .tests = arguments.all("tests"),
-                 .all_tests = arguments.has("all"),
-                 .may_stress = !arguments.has("no-stress")};
-    job.stress.queue = [] { return nullptr; };
-    return job;
+    return {.stress = stress_job_from(arguments, problem, arguments.operands.front()),
+            .tests = arguments.all("tests"),
+            .all_tests = arguments.has("all"),
+            .may_stress = !arguments.has("no-stress")};
 }
 
 // A mistyped name should stop us now, and not once the samples pass.

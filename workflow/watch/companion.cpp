@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "checker/support/error.h"
 #include "checker/support/events.h"
 #include "checker/support/text.h"
 #include "workflow/watch/samples.h"
@@ -61,15 +61,11 @@ std::string limit_setting(const Post& post, const char* key, std::string_view se
     return fmt::format("{}: {:.0f}{}\n", setting, std::ceil(value.get<double>()), unit);
 }
 
-bool is_letter_or_digit(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-}
-
 std::string file_setting(const Post& post, const char* key) {
     const Post& stream = posted_field(post, key);
     if (posted_field(stream, "type") != "file") return "";
     const std::string name = in_context(key, [&] { return posted_text(stream, "fileName", true); });
-    const auto is_allowed = [](char c) { return is_letter_or_digit(c) || c == '.' || c == '_' || c == '-'; };
+    const auto is_allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-'; };
     if (name.empty() || name.size() > longest_posted_name || name.starts_with('.') ||
         !std::ranges::all_of(name, is_allowed)) {
         throw InputError(fmt::format("{}: fileName: {} is not a plain name of a file", key, in_quotes(name)));
@@ -101,7 +97,7 @@ std::string folder_name_for(std::string_view title) {
     for (std::string_view rest = first_bytes(title, longest_posted_name); !rest.empty();) {
         const std::string_view letter = rest.substr(character_start(rest, rest.size() - 1));
         rest.remove_suffix(letter.size());
-        if (letter.size() > 1 ? revealed(letter) == letter : is_letter_or_digit(letter.front())) {
+        if (letter.size() > 1 ? revealed(letter) == letter : std::isalnum(static_cast<unsigned char>(letter[0])) != 0) {
             name.insert(0, letter);
         } else if (!name.empty() && name.front() != '-') {
             name.insert(0, "-");

@@ -6,6 +6,7 @@
 
 #include "cli/watch/keyboard.h"
 #include "tests/cli/watch/watching.h"
+#include "workflow/watch/watch.h"
 
 namespace gavel::test {
 namespace {
@@ -411,11 +412,15 @@ TEST_F(Watching, TheProblemIsLoadedOnceForASave) {
     save(right);
     add_sample();
     scratch.write("7.ans", "1\n");
-    start({"sol.sh", "--json", "--spec", two_numbers, "--cases", "1"});
-    EXPECT_EQ(next_run(passed)["stress"]["cases"], 1);
-    const std::string warned = watch->err_so_far();
-    EXPECT_THAT(warned, HasSubstr("7.ans"));
-    EXPECT_EQ(warned.find("7.ans"), warned.rfind("7.ans"));
+    const StressJob job{.on = {.problem = scratch.path()},
+                        .solution = scratch / "sol.sh",
+                        .sources = {.spec = SpecText{.text = two_numbers}},
+                        .search = {.cases = 1},
+                        .save = scratch / "found"};
+    int loads = 0;
+    const Events events{[&](const std::string& warning) { loads += contains(warning, "7.ans") ? 1 : 0; }};
+    EXPECT_EQ(run_watch({job}, events, [](const WatchReport&) {}).stress.value().result.tally.cases, 1U);
+    EXPECT_EQ(loads, 1);
 }
 
 }  // namespace
