@@ -120,7 +120,7 @@ private:
             cancellation_.emplace();
             worker_ = std::jthread([this, next] { work(next); });
         } catch (const InputError& error) {
-            view_->finished({.solution = options_.solution, .error = error.what()});
+            view_->finished({.solution = {options_.solution}, .error = error.what()});
         }
     }
 
@@ -155,7 +155,7 @@ private:
         } catch (const Interrupted&) {
             return;
         } catch (const std::exception& error) {
-            post_report({.solution = options_.solution, .error = error.what()}, &WatchView::finished);
+            post_report({.solution = {options_.solution}, .error = error.what()}, &WatchView::finished);
         }
     }
 
