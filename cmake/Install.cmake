@@ -3,6 +3,7 @@ set_target_properties(gavel PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For lib
 install(TARGETS gavel DESTINATION bin)
 install(TARGETS gavel-helper DESTINATION libexec/gavel)
 install(FILES checker/language/languages.yaml checker/language/warm_server.py packaging/apparmor-profile
+        packaging/gavel.schema.json
         DESTINATION share/gavel)
 install(DIRECTORY problems DESTINATION share/gavel PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/manual/gavel.1 DESTINATION share/man/man1)

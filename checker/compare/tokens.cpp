@@ -65,27 +65,6 @@ std::string shown_run(const std::string& run) {
     return is_space(run.front()) ? quoted : quoted.substr(1, quoted.size() - 2);
 }
 
-std::string describe_tokens(const Blob& output, const Blob& answer, const Mismatch& at, const CompareOptions& options) {
-    const std::string got = run_at(output, at.output_offset);
-    const std::string expected = run_at(answer, at.answer_offset);
-    const bool is_cut = std::max(got.size(), expected.size()) > longest_shown_token;
-    const std::uint64_t shared = is_cut ? long_shared_start(output, answer, at, options.case_sensitive) : 0;
-    if (shared > 0) {
-        const std::uint64_t skipped =
-            character_start(answer, at.answer_offset + shared - longest_shown_token / 4) - at.answer_offset;
-        return fmt::format("expected ...{}, got ...{} (they part at byte {} of the token)",
-                           shown_run(run_at(answer, at.answer_offset + skipped)),
-                           shown_run(run_at(output, at.output_offset + skipped)), format_count(shared + 1));
-    }
-    std::string text = fmt::format("expected {}, got {}", shown_run(expected), shown_run(got));
-    const DecimalReader given(got);
-    const DecimalReader wanted(expected);
-    if (!is_cut && given.value() && wanted.value() && (options.absolute_tolerance || options.relative_tolerance)) {
-        text += fmt::format(" (off by {:.3g})", given.distance_to(wanted));
-    }
-    return text;
-}
-
 std::string describe_mismatch(const Blob& output, const Blob& answer, const Mismatch& at,
                               const CompareOptions& options) {
     const std::string got = run_at(output, at.output_offset);
@@ -96,10 +75,22 @@ std::string describe_mismatch(const Blob& output, const Blob& answer, const Mism
     }
     const std::string place = place_in(output, at.output_offset);
     if (expected.empty()) return fmt::format("{}: expected the end of the output, got {}", place, shown_run(got));
-    if (is_space(got.front()) || is_space(expected.front())) {
-        return fmt::format("{}: expected {}, got {}", place, shown_run(expected), shown_run(got));
+    const bool is_cut = std::max(got.size(), expected.size()) > longest_shown_token;
+    const std::uint64_t shared = is_cut ? long_shared_start(output, answer, at, options.case_sensitive) : 0;
+    if (shared > 0) {
+        const std::uint64_t skipped =
+            character_start(answer, at.answer_offset + shared - longest_shown_token / 4) - at.answer_offset;
+        return fmt::format("{}: expected ...{}, got ...{} (they part at byte {} of the token)", place,
+                           shown_run(run_at(answer, at.answer_offset + skipped)),
+                           shown_run(run_at(output, at.output_offset + skipped)), format_count(shared + 1));
     }
-    return fmt::format("{}: {}", place, describe_tokens(output, answer, at, options));
+    std::string text = fmt::format("{}: expected {}, got {}", place, shown_run(expected), shown_run(got));
+    const DecimalReader given(got);
+    const DecimalReader wanted(expected);
+    if (!is_cut && given.value() && wanted.value() && (options.absolute_tolerance || options.relative_tolerance)) {
+        text += fmt::format(" (off by {:.3g})", given.distance_to(wanted));
+    }
+    return text;
 }
 
 // Says so if the whole output would pass without one of the two strict flags.

@@ -14,6 +14,7 @@
 #include <optional>
 #include <utility>
 
+#include "checker/problem/tree.h"
 #include "checker/support/encoding.h"
 #include "checker/support/error.h"
 #include "checker/support/interrupt.h"
@@ -176,6 +177,10 @@ private:
         result_.left_out.push_back({name, reason, leads_outside});
     }
 
+    void reject_link(const Link& link) {
+        reject(link.name, fmt::format("is a link to {}, {}", in_quotes(link.target), outside_));
+    }
+
     void reject_for_errno(const std::string& name) {
         if (errno == ENOSPC || errno == EDQUOT || errno == EIO)
             throw JudgeError(with_errno("cannot unpack " + in_quotes(name)));
@@ -224,22 +229,18 @@ private:
 
     // A tar holds the content of hard links once. Each counts in full, as it may be copied later.
     void add_second_name(const std::string& name, const EntryName& first) {
-        if (first.leads_outside)
-            return reject(name, fmt::format("is a link to {}, {}", in_quotes(first.path), outside_));
+        if (first.leads_outside) return reject_link({name, first.path});
         if (::link((folder_ / first.path).c_str(), (folder_ / name).c_str()) != 0) return reject_for_errno(name);
         charge(written_, fs::file_size(folder_ / name));
     }
 
     // Links are made last, when every folder exists, so nothing is ever written through one.
     void make_links() {
-        const auto refuse = [&](const Link& link) {
-            reject(link.name, fmt::format("is a link to {}, {}", in_quotes(link.target), outside_));
-        };
         std::vector<const Link*> made;
         for (const Link& link : links_) {
             const Path target = (Path(link.name).parent_path() / link.target).lexically_normal();
             if (target.empty() || target.is_absolute() || *target.begin() == "..") {
-                refuse(link);
+                reject_link(link);
             } else if (::symlink(link.target.c_str(), (folder_ / link.name).c_str()) != 0) {
                 reject_for_errno(link.name);
             } else {
@@ -251,7 +252,7 @@ private:
             std::error_code dangling;
             const Path target = fs::canonical(folder_ / link->name, dangling);
             if (dangling || is_inside(target, root)) continue;
-            refuse(*link);
+            reject_link(*link);
             fs::remove(folder_ / link->name);
         }
     }
@@ -268,8 +269,7 @@ private:
 }  // namespace
 
 bool is_archive(const Path& file) {
-    std::error_code ignored;
-    if (!fs::is_regular_file(file, ignored)) return false;
+    if (!is_file(file)) return false;
     try {
         // One that is cut short is still an archive, so that the error says what is wrong with it.
         const std::string start = Blob::open(file).head({4});
@@ -298,39 +298,33 @@ Unpacked unpack_archive(const Path& archive, const Path& folder, const UnpackOpt
     return in_context(archive.string(), [&] { return Unpacker(archive, folder, options).unpack(); });
 }
 
-struct ZipWriter::State {
-    Utf8Locale locale;
-    std::unique_ptr<archive, decltype(&archive_write_free)> zip{archive_write_new(), archive_write_free};
-
-    void check(la_ssize_t status) const {
-        if (status >= ARCHIVE_WARN) return;
-        errno = archive_errno(zip.get());
-        throw JudgeError(with_errno("cannot write the zip"));
-    }
-};
-
-ZipWriter::ZipWriter(const Path& zip) : state_(std::make_unique<State>()) {
-    state_->check(archive_write_set_format_zip(state_->zip.get()));
-    state_->check(archive_write_set_bytes_in_last_block(state_->zip.get(), 1));
-    state_->check(archive_write_open_filename(state_->zip.get(), zip.c_str()));
+void ZipWriter::check(std::ptrdiff_t status) const {
+    if (status >= ARCHIVE_WARN) return;
+    errno = archive_errno(zip_.get());
+    throw JudgeError(with_errno("cannot write the zip"));
 }
 
-ZipWriter::~ZipWriter() = default;
+ZipWriter::ZipWriter(const Path& zip) : zip_(archive_write_new(), archive_write_free) {
+    check(archive_write_set_format_zip(zip_.get()));
+    check(archive_write_set_bytes_in_last_block(zip_.get(), 1));
+    check(archive_write_open_filename(zip_.get(), zip.c_str()));
+}
 
 void ZipWriter::add(const std::string& name, const Blob& content, bool executable) {
+    const Utf8Locale locale;
     const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
     archive_entry_set_pathname(entry.get(), name.c_str());
     archive_entry_set_mode(entry.get(), AE_IFREG | (executable ? 0755U : 0644U));
     archive_entry_set_size(entry.get(), static_cast<la_int64_t>(content.size().count));
-    state_->check(archive_write_header(state_->zip.get(), entry.get()));
+    check(archive_write_header(zip_.get(), entry.get()));
     content.for_each_chunk([&](std::string_view chunk) {
         throw_if_interrupted();
-        state_->check(archive_write_data(state_->zip.get(), chunk.data(), chunk.size()));
+        check(archive_write_data(zip_.get(), chunk.data(), chunk.size()));
     });
 }
 
 void ZipWriter::commit() {
-    state_->check(archive_write_close(state_->zip.get()));
+    check(archive_write_close(zip_.get()));
 }
 
 bool is_undated_zip(const Path& file) {

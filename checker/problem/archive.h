@@ -10,6 +10,8 @@
 #include "checker/support/blob.h"
 #include "checker/support/file.h"
 
+struct archive;
+
 namespace gavel {
 
 struct ArchiveCaps {
@@ -53,14 +55,14 @@ Unpacked unpack_archive(const Path& archive, const Path& folder, const UnpackOpt
 class ZipWriter {
 public:
     explicit ZipWriter(const Path& zip);
-    ~ZipWriter();
 
     void add(const std::string& name, const Blob& content, bool executable = false);
     void commit();
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    void check(std::ptrdiff_t status) const;
+
+    std::shared_ptr<archive> zip_;
 };
 
 // Whether the file is a zip as ZipWriter leaves one, with no dates. Whatever a person puts into a zip has one.

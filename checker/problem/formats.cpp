@@ -12,8 +12,7 @@ bool has_any(const Path& folder, const Words& names) {
 }
 
 bool is_kattis(const Path& folder) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(folder / "problem.yaml", ignored)) ||
+    return has_entry(folder / "problem.yaml") ||
            (has_any(folder, {"data/secret", "data/sample"}) &&
             has_any(folder, {"domjudge-problem.ini", ".timelimit", "problem.yml", "problem_statement", "statement",
                              "input_validators", "output_validator", "output_validators", "submissions/accepted"}));

@@ -20,6 +20,14 @@ const Format& format_of(const Path& folder);
 // Whether a file of Gavel's or of a package format says that the folder is a problem.
 bool is_package(const Path& folder);
 
+// A copy of the options, with a change.
+template <typename Change>
+std::shared_ptr<const TestOptions> changed(const std::shared_ptr<const TestOptions>& options, const Change& change) {
+    auto copy = std::make_shared<TestOptions>(options ? *options : TestOptions{});
+    change(*copy);
+    return copy;
+}
+
 Loader load_plain;
 Loader load_kattis;
 Loader load_polygon;

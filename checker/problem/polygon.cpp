@@ -42,8 +42,7 @@ std::optional<Expectation> tag_expectation(std::string_view tag) {
         {"time-limit-exceeded-or-memory-limit-exceeded", {.permitted = {AC, TLE, MLE}, .required = {TLE, MLE}}},
         {"failed", {.required = {JE, RTE}}}};
     if (tag == "do-not-run") return std::nullopt;
-    const auto found = tags.find(tag);
-    if (found != tags.end()) return found->second;
+    if (tags.contains(tag)) return tags.at(tag);
     Words known;
     for (const auto& entry : tags) known.emplace_back(entry.first);
     throw InputError(in_quotes(tag) + " is not a solution's tag" + suggestion(tag, known));
@@ -256,9 +255,8 @@ private:
         auto generator = generators_.find(command.front());
         if (generator == generators_.end()) generator = generators_.find(Path(command.front()).stem());
         if (generator == generators_.end()) fail(test, "there is no generator " + in_quotes(command.front()));
-        const std::string output = test.attribute("from-file").value();
         problem_.missing_inputs[problem_.tests.size() - 1] = {
-            generator->second, {command.begin() + 1, command.end()}, output};
+            generator->second, {command.begin() + 1, command.end()}, test.attribute("from-file").value()};
     }
 
     std::shared_ptr<const TestOptions> options_for(const Node& testset, const std::string& group) {
@@ -361,9 +359,7 @@ private:
         const bool checker_gives_all = only_checker_scores(problem_);
         for (Test& test : problem_.tests) {
             if (checker_gives_all ? !test.sample : test.worth > 0) continue;
-            TestOptions options = *test.options;
-            options.may_score_nothing = true;
-            test.options = std::make_shared<const TestOptions>(std::move(options));
+            test.options = changed(test.options, [](TestOptions& own) { own.may_score_nothing = true; });
         }
     }
 
@@ -408,7 +404,7 @@ private:
 void load_polygon(Problem& problem, const Warn& warn, const LoadOptions& options) {
     Tree tree(problem.root, Tree::Links::stay_inside);
     tree.check_links(problem.root);
-    problem.secrets.insert(problem.secrets.end(), tree.outside().begin(), tree.outside().end());
+    std::ranges::copy(tree.outside(), std::back_inserter(problem.secrets));
     PolygonReader(problem, warn, options).read();
     problem.settings = load_settings(problem.root, problem.rules, warn);
     problem.rules.clean_test_files = true;  // Polygon works on Windows, and its tests come with CRLF

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "checker/compare/tokens.h"
+#include "checker/problem/formats.h"
+#include "checker/problem/tree.h"
 #include "checker/support/encoding.h"
 #include "checker/support/installation.h"
 
@@ -11,14 +13,10 @@ namespace {
 
 template <typename Change>
 void change_options(Problem& problem, const Change& change) {
-    std::map<std::shared_ptr<const TestOptions>, std::shared_ptr<const TestOptions>> changed;
+    std::map<std::shared_ptr<const TestOptions>, std::shared_ptr<const TestOptions>> replacements;
     const auto apply = [&](std::shared_ptr<const TestOptions>& shared) {
-        auto& replacement = changed[shared];
-        if (!replacement) {
-            TestOptions options = shared ? *shared : TestOptions{};
-            change(options);
-            replacement = std::make_shared<const TestOptions>(std::move(options));
-        }
+        auto& replacement = replacements[shared];
+        if (!replacement) replacement = changed(shared, change);
         shared = replacement;
     };
     for (Test& test : problem.tests) apply(test.options);
@@ -129,13 +127,11 @@ Source own_program(const Problem& problem, const Path& path) {
 }
 
 bool takes_group_arguments(const Source& checker) {
-    std::error_code ignored;
-    std::vector<Path> folders{fs::is_directory(checker.path, ignored) ? checker.path : checker.path.parent_path()};
+    std::vector<Path> folders{is_folder(checker.path) ? checker.path : checker.path.parent_path()};
     folders.insert(folders.end(), checker.header_folders.begin(), checker.header_folders.end());
     for (const Path& folder : folders) {
         const Path header = folder / "testlib.h";
-        if (fs::is_regular_file(header, ignored))
-            return contains(read_file(header, most_source_bytes), "class Checker");
+        if (is_file(header)) return contains(read_file(header, most_source_bytes), "class Checker");
     }
     return true;
 }

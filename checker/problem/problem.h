@@ -104,6 +104,7 @@ struct Problem {
     Metadata metadata;
     FormatTraits format;
 
+    bool has_ungenerated_tests = false;  // the package has the means to make secret tests that it does not hold
     // What a Polygon package only describes, for make_missing_tests().
     std::map<std::size_t, Generator> missing_inputs;  // by test
     bool answers_missing = false;

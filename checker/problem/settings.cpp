@@ -7,6 +7,7 @@
 #include <set>
 
 #include "checker/problem/settings_keys.h"
+#include "checker/problem/tree.h"
 #include "checker/support/checkout.h"
 #include "checker/support/yaml.h"
 
@@ -22,14 +23,6 @@ void check_settings_version(const Yaml& file) {
     const std::uint64_t stated = file["version"].count(1);
     if (stated == settings_version) return;
     file["version"].fail(fmt::format("version {} needs a newer Gavel; this one reads {}", stated, settings_version));
-}
-
-Allowance read_allowance(const Yaml& entry, const Warn& warn) {
-    entry.warn_of_unknown_keys(split_words(settings_keys::allowance), warn);
-    Allowance allowance;
-    if (entry["time"]) allowance.time = entry["time"].duration();
-    if (entry["memory"]) allowance.memory = entry["memory"].size();
-    return allowance;
 }
 
 // Whether it exists is left to those who run it: an exported package may leave its generators behind.
@@ -156,15 +149,17 @@ void read_plan(const Yaml& list, const Path& root, const Warn& warn, Settings& s
 
 Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) {
     const Path path = root / "gavel.yaml";
-    std::error_code ignored;
-    if (!fs::exists(fs::symlink_status(path, ignored))) return {};
+    if (!has_entry(path)) return {};
     const Yaml file = Yaml::load(path);
     check_settings_version(file);
     file.warn_of_unknown_keys(split_words(settings_keys::top), warn);
 
     Settings settings;
     for (const Yaml& entry : file["allowances"].entries()) {
-        rules.allowances[entry.key()] = read_allowance(entry, warn);
+        entry.warn_of_unknown_keys(split_words(settings_keys::allowance), warn);
+        Allowance& allowance = rules.allowances[entry.key()];
+        if (entry["time"]) allowance.time = entry["time"].duration();
+        if (entry["memory"]) allowance.memory = entry["memory"].size();
     }
     if (const Yaml& reference = file["reference"]) {
         settings.reference = reference.text();

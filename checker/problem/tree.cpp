@@ -33,6 +33,16 @@ bool is_folder(const Path& path) {
     return fs::is_directory(path, ignored);
 }
 
+bool is_file(const Path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool has_entry(const Path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
 bool is_present(const Path& path) {
     std::error_code ignored;
     return fs::exists(path, ignored);
@@ -56,29 +66,23 @@ Path Tree::target_of(const Path& link) {
     return target;
 }
 
-void Tree::follow(const Path& link, Entry& entry) {
+// False if the link is left out.
+bool Tree::follow(const Path& link, Entry& entry) try {
     const Path target = target_of(link);
     entry.dangles = target.empty();
     entry.is_folder = is_folder(target);
-    if (!entry.is_folder) return;
-    if (is_inside(fs::canonical(link.parent_path()), target)) {
+    if (entry.is_folder && is_inside(fs::canonical(link.parent_path()), target)) {
         throw InputError(link.string() + ": is a link to a folder that holds it");
     }
-    if (++linked_folders_ > most_linked_folders) {
+    if (entry.is_folder && ++linked_folders_ > most_linked_folders) {
         throw InputError(
             fmt::format("{}: has more than {} to folders", root_.string(), plural(most_linked_folders, "link")));
     }
-}
-
-bool Tree::follow_or_leave_out(const Path& link, Entry& entry) {
-    try {
-        follow(link, entry);
-        return true;
-    } catch (const InputError& error) {
-        if (!dispensable_ || !dispensable_(link)) throw;
-        left_out_.emplace(link, error.what());
-        return false;
-    }
+    return true;
+} catch (const InputError& error) {
+    if (!dispensable_ || !dispensable_(link)) throw;
+    left_out_.emplace(link, error.what());
+    return false;
 }
 
 std::vector<Tree::Entry> Tree::list(const std::string& folder) {
@@ -94,7 +98,7 @@ std::vector<Tree::Entry> Tree::list(const std::string& folder) {
         if (is_litter(entry.name)) {
             // A program's folder is read whole, but for its hidden files.
             const bool may_be_read = found->d_name[0] != '.' && links_ == Links::stay_inside;
-            if (may_be_read && entry.is_link) follow_or_leave_out(Path(folder) / entry.name, entry);
+            if (may_be_read && entry.is_link) follow(Path(folder) / entry.name, entry);
             continue;
         }
         if (++entries_ > most_tree_entries) {
@@ -106,7 +110,7 @@ std::vector<Tree::Entry> Tree::list(const std::string& folder) {
             entry.is_folder = fs::is_directory(status);
             entry.is_link = fs::is_symlink(status);
         }
-        if (entry.is_link && !follow_or_leave_out(Path(folder) / entry.name, entry)) continue;
+        if (entry.is_link && !follow(Path(folder) / entry.name, entry)) continue;
         entries.push_back(std::move(entry));
     }
     return entries;

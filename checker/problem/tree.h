@@ -45,8 +45,7 @@ public:
 
 private:
     Path target_of(const Path& link);
-    void follow(const Path& link, Entry& entry);
-    bool follow_or_leave_out(const Path& link, Entry& entry);
+    bool follow(const Path& link, Entry& entry);
 
     Path root_;
     LinkBounds bounds_;
@@ -60,7 +59,10 @@ private:
 
 // These follow links, and are false for a path that cannot be reached.
 bool is_folder(const Path& path);
+bool is_file(const Path& path);
 bool is_present(const Path& path);
+// Also true for a link that leads nowhere.
+bool has_entry(const Path& path);
 
 // Throws InputError, saying where the link should lead.
 [[noreturn]] void refuse_dangling_link(const Path& link);

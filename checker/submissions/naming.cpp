@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <climits>
-#include <regex>
 
 #include "checker/support/error.h"
 #include "checker/support/file.h"
@@ -96,26 +95,21 @@ std::string name_on_receipt(std::string_view receipt, const std::string& file) {
     return "";
 }
 
-struct StudentPattern::Compiled {
-    std::regex regex;
-};
-
 StudentPattern::StudentPattern(const std::string& pattern) : reads_paths_(contains(pattern, "/")) {
     const std::string flag = "--students " + shell_quote(pattern);
     try {
-        compiled_ = std::make_shared<Compiled>(Compiled{std::regex(pattern)});
+        regex_.assign(pattern);
     } catch (const std::regex_error& error) {
         throw InputError(fmt::format("{}: is not a regular expression: {}", flag, error.what()));
     }
-    if (compiled_->regex.mark_count() == 0) {
+    if (regex_.mark_count() == 0) {
         throw InputError(flag + ": has no group; put the student's name in parentheses, as in '^([^_]+)_'");
     }
 }
 
 std::optional<UploadName> StudentPattern::read(const std::string& name_or_path) const {
     std::smatch parts;
-    if (name_or_path.size() > longest_name || !std::regex_search(name_or_path, parts, compiled_->regex) ||
-        parts.length(1) == 0) {
+    if (name_or_path.size() > longest_name || !std::regex_search(name_or_path, parts, regex_) || parts.length(1) == 0) {
         return std::nullopt;
     }
     const std::string own_name = Path(name_or_path).filename();

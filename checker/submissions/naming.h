@@ -1,7 +1,7 @@
 #pragma once
 
-#include <memory>
 #include <optional>
+#include <regex>
 #include <string>
 
 #include "checker/support/text.h"
@@ -40,8 +40,7 @@ public:
     std::optional<UploadName> read(const std::string& name_or_path) const;
 
 private:
-    struct Compiled;
-    std::shared_ptr<const Compiled> compiled_;
+    std::regex regex_;
     bool reads_paths_;
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "checker/problem/archive.h"
+#include "checker/problem/tree.h"
 #include "checker/submissions/tool_folders.h"
 #include "checker/support/encoding.h"
 #include "checker/support/executable.h"
@@ -47,9 +48,7 @@ public:
     Found examine_operand(const std::string& operand, bool alone, bool any_file) {
         const Path whole = (fs::absolute(operand) / "").lexically_normal().parent_path();
         Found found{.path = operand, .origin = operand, .shown = operand, .name = whole.filename()};
-        std::error_code error;
-        const bool is_folder = fs::is_directory(found.path, error);
-        if (!is_folder) open_file(found.path);
+        if (!is_folder(found.path)) open_file(found.path);
         examine(found, {.root = fs::canonical(found.path)}, {}, alone);
         const bool is_unknown = found.kind == Found::Kind::other || (alone && found.kind == Found::Kind::header);
         if (any_file && is_unknown) found.kind = Found::Kind::executable;  // whatever it is, reading it will say
@@ -79,7 +78,7 @@ private:
             if (is_it(options_.problem_root)) return found.set_aside(Found::Kind::clutter, "the problem itself");
             check_reach(found.path, nesting);
         }
-        if (fs::is_directory(found.path, error)) {
+        if (is_folder(found.path)) {
             const Words names = names_in_folder(found.path);
             const std::string_view tool = describe_tool_folder(found.name, names, beside, languages_);
             if (nesting.folders > 0 && !tool.empty()) return found.set_aside(Found::Kind::clutter, tool);
@@ -106,7 +105,7 @@ private:
         // A student's link could lead to the answers or the model solution.
         const Path target = fs::canonical(path, error);
         if (error) throw InputError("a link that leads nowhere");
-        if (!is_inside(target, nesting.root) || fs::is_directory(target, error)) {
+        if (!is_inside(target, nesting.root) || is_folder(target)) {
             throw InputError("a link to a folder, or out of the submissions; name it on the command line to follow it");
         }
     }

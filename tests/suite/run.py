@@ -22,6 +22,8 @@ SUITE = Path(__file__).resolve().parent
 VERDICTS = {"commonest": "TLE", "depth-sum": "TLE", "height": "RTE"}  # the others give WA
 MOST_LISTED = 20_000
 ANY_TOTAL = 2**70
+# With the defaults, nearly all of the time goes to waiting for a brute force or a slow solution to pass its limit.
+SHORT_LIMITS = ["--time-limit", "400ms", "--tool-time-limit", "250ms"]
 
 
 class Miss(Exception):
@@ -57,10 +59,10 @@ def prove_minimum(name: str, shrunk: str, work: Path) -> None:
         raise Miss(f"{shrunk!r} is not valid, or does not fail")
 
 
-def stress(gavel: Path, name: str, seed: int, work: Path) -> str:
+def stress(gavel: Path, name: str, seed: int, flags: list[str], work: Path) -> str:
     folder = SUITE / name
     command: list[str | Path] = [gavel, "stress", next(folder.glob("wrong.*")), "--ref", folder / "ref.c"]
-    command += ["--spec", folder / "input.spec", "--seed", str(seed), "--json"]
+    command += ["--spec", folder / "input.spec", "--seed", str(seed), "--json", *flags]
     finished = subprocess.run(command, cwd=work, capture_output=True, text=True, check=False)
     if finished.returncode != 1:
         raise Miss(f"not caught: exit status {finished.returncode} {finished.stderr.strip()}")
@@ -81,7 +83,9 @@ def main() -> int:
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="default: all")
     parser.add_argument("--gavel", type=Path, default="build/bin/gavel", help="default: %(default)s")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5], metavar="N", help="default: 1 to 5")
+    parser.add_argument("--short-limits", action="store_true", help="give stress " + " ".join(SHORT_LIMITS))
     arguments = parser.parse_args()
+    flags = SHORT_LIMITS if arguments.short_limits else []
     if unknown := set(arguments.problems) - set(names):
         parser.error(f"no such problem: {' '.join(unknown)}")
     misses = 0
@@ -89,7 +93,7 @@ def main() -> int:
         for name, seed in itertools.product(arguments.problems or names, arguments.seeds):
             start = time.monotonic()
             try:
-                outcome = stress(arguments.gavel.resolve(), name, seed, Path(work))
+                outcome = stress(arguments.gavel.resolve(), name, seed, flags, Path(work))
             except Miss as miss:
                 outcome = f"MISSED: {miss}"
                 misses += 1

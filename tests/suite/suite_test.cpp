@@ -17,8 +17,8 @@ Words suite_problems() {
 using Suite = ::testing::TestWithParam<std::string>;
 
 TEST_P(Suite, StressCatchesTheBugFromTheSpecAlone) {
-    const Finished finished =
-        run({source_folder() / "tests/suite/run.py", GetParam(), "--gavel", gavel_executable(), "--seeds", "1"});
+    const Finished finished = run({source_folder() / "tests/suite/run.py", GetParam(), "--gavel", gavel_executable(),
+                                   "--seeds", "1", "--short-limits"});
     EXPECT_EQ(finished.status, 0) << finished;
 }
 

@@ -18,8 +18,7 @@ std::string text_after(std::string_view text, std::string_view mark) {
 Annotations read_annotations(Package& package, const Path& program) {
     Annotations found;
     for (const Path& file : is_folder(program) ? package.programs_in(program) : std::vector<Path>{program}) {
-        std::error_code ignored;
-        if (!fs::is_regular_file(file, ignored)) continue;
+        if (!is_file(file)) continue;
         const std::string text = lower_case(Blob::open(file).head(kibibytes(64)));
         if (found.results.empty()) found.results = text_after(text, "@expected_results@:");
         if (found.grades.empty()) found.grades = text_after(text, "@expected_grades@");

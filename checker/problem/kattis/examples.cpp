@@ -9,7 +9,7 @@
 namespace gavel::kattis {
 namespace {
 
-// The format has no word for a broken memory or output limit, and files them under run-time errors.
+// RTE stands for all that as_kattis_verdict() files under it.
 Verdicts verdicts_named(std::string_view names) {
     Verdicts verdicts;
     for (const std::string& name : split_words(names)) verdicts.insert(parse_verdict(name).value());
@@ -83,9 +83,7 @@ void add_commented_grades(const Package& package, Example& example, const std::s
     if (text.empty()) return;
     const std::string place = fmt::format("submissions/{}: @EXPECTED_GRADES@", example.name);
     Words grades;
-    const std::string line = replace_all(text.substr(text.starts_with(':') ? 1 : 0), "\t", " ");
-    for (const std::string_view word : split(line, ' ')) {
-        if (word.empty()) continue;
+    for (const std::string& word : words_of(text.substr(text.starts_with(':') ? 1 : 0))) {
         const Words names{"AC", "WA", "TLE", "RTE", "MLE"};
         const auto name = std::ranges::find(names, word, lower_case);
         if (name == names.end()) break;
@@ -122,17 +120,6 @@ void set_time_bounds(const Package& package, Expectation& expectation) {
     expectation.upper_bound = expectation.required == Verdicts{Verdict::TLE};
 }
 
-void read_expectation(const Package& package, const Yaml& rule, Expectation& expectation) {
-    if (const Yaml& value = rule["permitted"]) expectation.permitted = verdicts_in(value);
-    if (const Yaml& value = rule["required"]) expectation.required = verdicts_in(value);
-    if (const Yaml& value = rule["message"]) expectation.message = value.text();
-    if (const Yaml& value = rule["score"]) {
-        if (!package.problem.rules.scored) value.fail("only a scoring problem can expect a score");
-        expectation.score = score_range_in(value);
-    }
-    set_time_bounds(package, expectation);
-}
-
 // `use_for_time_limit` speaks for the pattern that it stands under, and not for others that match the same submission.
 void read_time_limit_use(const Yaml& value, Example& example, std::size_t index) {
     if (!value) return;
@@ -148,6 +135,19 @@ void read_time_limit_use(const Yaml& value, Example& example, std::size_t index)
     example.expectations.push_back(std::move(bound));
 }
 
+void read_expectation(const Package& package, const Yaml& rule, Example& example, std::size_t index) {
+    Expectation& expectation = example.expectations[index];
+    if (const Yaml& value = rule["permitted"]) expectation.permitted = verdicts_in(value);
+    if (const Yaml& value = rule["required"]) expectation.required = verdicts_in(value);
+    if (const Yaml& value = rule["message"]) expectation.message = value.text();
+    if (const Yaml& value = rule["score"]) {
+        if (!package.problem.rules.scored) value.fail("only a scoring problem can expect a score");
+        expectation.score = score_range_in(value);
+    }
+    set_time_bounds(package, expectation);
+    read_time_limit_use(rule["use_for_time_limit"], example, index);
+}
+
 const Words& rule_keys() {
     static const Words keys{"permitted", "required",   "score",   "message",       "use_for_time_limit",
                             "language",  "entrypoint", "authors", "model_solution"};
@@ -156,7 +156,7 @@ const Words& rule_keys() {
 
 // Any other key names some of the tests.
 bool narrows(const Yaml& entry) {
-    return entry.is_map() && std::ranges::find(rule_keys(), entry.key()) == rule_keys().end();
+    return entry.is_map() && !has_word(rule_keys(), entry.key());
 }
 
 bool key_matches(const Yaml& rule, std::string_view path) {
@@ -167,13 +167,11 @@ void apply_rule(const Package& package, const Yaml& rule, Example& example, bool
     if (const Yaml& value = rule["language"]) example.source.language = value.text();
     if (const Yaml& value = rule["entrypoint"]) example.source.entry = value.text();
     if (!replaces_default) example.expectations.emplace_back();
-    const std::size_t index = replaces_default ? 0 : example.expectations.size() - 1;
-    read_expectation(package, rule, example.expectations[index]);
-    read_time_limit_use(rule["use_for_time_limit"], example, index);
+    read_expectation(package, rule, example, replaces_default ? 0 : example.expectations.size() - 1);
     for (const Yaml& entry : rule.entries()) {
         if (!narrows(entry)) continue;
-        read_expectation(package, entry, example.expectations.emplace_back(Expectation{.tests = entry.key()}));
-        read_time_limit_use(entry["use_for_time_limit"], example, example.expectations.size() - 1);
+        example.expectations.push_back({.tests = entry.key()});
+        read_expectation(package, entry, example, example.expectations.size() - 1);
     }
 }
 

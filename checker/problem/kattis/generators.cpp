@@ -50,16 +50,18 @@ std::string how_to_generate(const Package& package) {
 }
 
 void report_missing_tests(const Package& package) {
-    const Problem& problem = package.problem;
+    Problem& problem = package.problem;
     const auto is_secret = [](const Test& test) { return test.name.starts_with("secret/"); };
     const auto secret = static_cast<std::size_t>(std::ranges::count_if(problem.tests, is_secret));
     if (secret > 0) {
         const std::size_t planned = count_planned_secret_tests(package);
         if (planned <= secret) return;
+        problem.has_ungenerated_tests = true;
         return package.warn(fmt::format("{}: at least {} of {} were never generated; {}", problem.root.string(),
                                         planned - secret, plural(planned, "secret test"), how_to_generate(package)));
     }
     const std::string how = how_to_generate(package);
+    problem.has_ungenerated_tests = !how.empty();
     if (problem.tests.empty()) {
         throw InputError(fmt::format("{}: no tests found; {}", problem.root.string(),
                                      how.empty() ? "looked for .in files in data/sample/ and data/secret/"

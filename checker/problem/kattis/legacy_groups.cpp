@@ -19,7 +19,7 @@ GradingKeys with_settings(GradingKeys keys, const Yaml& settings) {
 }
 
 bool ignores_sample(const GradingKeys& keys) {
-    return std::ranges::count(keys.at("grader_flags").words(), "ignore_sample") > 0;
+    return has_word(keys.at("grader_flags").words(), "ignore_sample");
 }
 
 void read_default_grader_flags(const Package& package, Group& group, const Yaml& flags) {
@@ -39,7 +39,7 @@ void read_default_grader_flags(const Package& package, Group& group, const Yaml&
         }
         any |= flag == "accept_if_any_accepted";
         // The default grader passes over what it does not know, such as flags that were meant for a custom one.
-        if (std::ranges::find(known, flag) != known.end() || is_folder(package / "graders")) continue;
+        if (has_word(known, flag) || is_folder(package / "graders")) continue;
         flags.fail(in_quotes(flag) + " is not a flag of the default grader" + suggestion(flag, known));
     }
     group.passing = always ? Passing::always : any ? Passing::any_member : Passing::all_members;

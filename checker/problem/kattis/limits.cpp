@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "checker/problem/kattis/package.h"
 #include "checker/support/encoding.h"
 
@@ -68,7 +66,7 @@ void read_domjudge_key(Package& package, const std::string& key, std::string_vie
             throw InputError(place + ": a program that is kept on a DOMjudge server is not supported; put it in " +
                              "output_validators/");
         }
-    } else if (std::ranges::find(known, key) == known.end()) {
+    } else if (!has_word(known, key)) {
         package.warn(place + ": unknown key" + suggestion(key, known));
     }
 }

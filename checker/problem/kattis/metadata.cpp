@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <regex>
 
 #include "checker/problem/kattis/package.h"
@@ -17,47 +16,57 @@ Words names_in(const Yaml& value) {
     if (value.is_map()) return names_in(value.required("name"));
     if (value.is_scalar()) return {value.text()};
     Words names;
-    for (const Yaml& item : value.items()) {
-        for (std::string& name : names_in(item)) names.push_back(std::move(name));
-    }
+    for (const Yaml& item : value.items()) std::ranges::move(names_in(item), std::back_inserter(names));
     return names;
 }
 
 std::string title_in(const Yaml& name) {
-    if (!name) return "";
     if (!name.is_map()) return name.text();
-    return name["en"] ? name["en"].text() : name.entries().empty() ? "" : name.entries().front().text();
+    std::string title;
+    for (const Yaml& each : name.entries()) {
+        const std::string& text = each.text();
+        if (title.empty() || each.key() == "en") title = text;
+    }
+    return title;
 }
 
-void check_credits(const Yaml& credits) {
-    if (!credits.is_map()) return void(names_in(credits));
+Words authors_in(const Yaml& credits) {
+    if (!credits.is_map()) return names_in(credits);
     for (const Yaml& role : credits.entries()) {
-        if (role.key() != "translators") {
-            names_in(role);
-            continue;
-        }
-        for (const Yaml& language : role.entries()) names_in(language);
+        for (const Yaml& people : role.key() == "translators" ? role.entries() : std::vector{role}) names_in(people);
+    }
+    return names_in(credits["authors"]);
+}
+
+// A bad value throws, and changes nothing.
+void read_key(const Yaml& value, Metadata& metadata) {
+    static const Words licenses{"unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"};
+    static const std::regex date(R"(\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?)");
+    const std::string& key = value.key();
+    if (key == "name") {
+        metadata.title = title_in(value);
+    } else if (key == "credits" || key == "author") {
+        metadata.authors = key == "credits" ? authors_in(value) : names_in(value);
+    } else if (key == "source" || key == "rights_owner") {
+        (key == "source" ? metadata.source : metadata.rights_owner) = join(names_in(value), ", ");
+    } else if (key == "keywords") {
+        metadata.keywords = value.is_scalar() ? words_of(value.text()) : value.words();
+    } else if (key == "license") {
+        const std::string license = lower_case(value.text());
+        metadata.license = has_word(licenses, license) ? license : value.choice(licenses);
+    } else if (const std::string& text = value.text(); key == "uuid") {
+        metadata.uuid = text;
+    } else if (key == "embargo_until" && !std::regex_match(text, date)) {
+        value.fail("expected a date such as 2030-01-31");
     }
 }
 
-void check_metadata(const Yaml& value) {
-    static const Words licenses{"unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"};
-    const std::string& key = value.key();
-    if (key == "name" && value.is_map()) {
-        for (const Yaml& name : value.entries()) name.text();
-    } else if (key == "credits") {
-        check_credits(value);
-    } else if (key == "author" || key == "source" || key == "rights_owner") {
-        names_in(value);
-    } else if (key == "keywords") {
-        if (!value.is_scalar()) value.words();
-    } else if (key == "license") {
-        if (std::ranges::count(licenses, lower_case(value.text())) == 0) value.choice(licenses);
-    } else if (key == "embargo_until") {
-        static const std::regex date(R"(\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?)");
-        if (!std::regex_match(value.text(), date)) value.fail("expected a date such as 2030-01-31");
-    } else {
-        value.text();
+std::string fault_in_reading(const Yaml& value, Metadata& metadata) {
+    try {
+        if (value) read_key(value, metadata);
+        return "";
+    } catch (const InputError& error) {
+        return error.what();
     }
 }
 
@@ -88,44 +97,21 @@ void remark_on_version(const Package& package) {
 }  // namespace
 
 const Words& metadata_keys() {
-    static const Words keys{"name",       "uuid",    "version",      "credits",  "author",       "source",
+    static const Words keys{"name",       "uuid",    "version",      "author",   "credits",      "source",
                             "source_url", "license", "rights_owner", "keywords", "embargo_until"};
     return keys;
 }
 
 std::string metadata_fault(const Yaml& value) {
-    try {
-        if (value) check_metadata(value);
-        return "";
-    } catch (const InputError& error) {
-        return error.what();
-    }
+    Metadata unused;
+    return fault_in_reading(value, unused);
 }
 
 void read_metadata(Package& package) {
-    std::map<std::string, Yaml> config;  // a bad value counts as absent
-    for (const std::string& key : metadata_keys()) {
-        const std::string fault = metadata_fault(package.config[key]);
-        if (fault.empty()) {
-            config[key] = package.config[key];
-        } else {
-            package.warn(fault);
-        }
-    }
     Metadata& metadata = package.problem.metadata;
-    metadata.title = title_in(config["name"]);
-    if (config["uuid"]) metadata.uuid = config["uuid"].text();
-    const Yaml& credits = config["credits"];
-    metadata.authors = names_in(credits.is_map() ? credits["authors"] : credits ? credits : config["author"]);
-    metadata.source = join(names_in(config["source"]), ", ");
-    metadata.rights_owner = join(names_in(config["rights_owner"]), ", ");
-    if (config["license"]) metadata.license = lower_case(config["license"].text());
-    if (const Yaml& keywords = config["keywords"]; keywords.is_scalar()) {
-        for (const std::string_view word : split(keywords.text(), ' ')) {
-            if (!word.empty()) metadata.keywords.emplace_back(word);
-        }
-    } else {
-        metadata.keywords = keywords.words();
+    for (const std::string& key : metadata_keys()) {
+        const std::string fault = fault_in_reading(package.config[key], metadata);
+        if (!fault.empty()) package.warn(fault);
     }
     metadata.statement_folder = find_statement_folder(package);
     if (metadata.statement_folder.empty()) {

@@ -10,16 +10,11 @@
 namespace gavel::kattis {
 namespace {
 
-bool has_word(const Words& words, std::string_view word) {
-    return std::ranges::find(words, word) != words.end();
-}
-
 void read_config(Package& package) {
     if (is_present(package / "problem.yml") && !is_present(package / "problem.yaml")) {
         throw InputError((package / "problem.yml").string() + ": must be named problem.yaml");
     }
-    std::error_code ignored;
-    if (fs::exists(fs::symlink_status(package / "problem.yaml", ignored))) {
+    if (has_entry(package / "problem.yaml")) {
         package.config = Yaml::load(package / "problem.yaml");
         if (!package.config) package.warn((package / "problem.yaml").string() + ": is empty, so every default is used");
     } else {
@@ -167,7 +162,7 @@ bool is_read(const Path& root, const Path& link, Reads reads) {
 
 void report_links(Package& package) {
     const Tree& tree = package.tree;
-    package.problem.secrets.insert(package.problem.secrets.end(), tree.outside().begin(), tree.outside().end());
+    std::ranges::copy(tree.outside(), std::back_inserter(package.problem.secrets));
     if (tree.left_out().empty()) return;
     const std::size_t others = tree.left_out().size() - 1;
     package.warn(tree.left_out().begin()->second +

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <iterator>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -16,6 +19,16 @@ namespace gavel::kattis {
 constexpr bool is_name_character(char c) {
     return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' ||
            c == '-';
+}
+
+inline bool has_word(const Words& words, std::string_view word) {
+    return std::ranges::count(words, word) > 0;
+}
+
+// Unlike split_words(), it gives quotes no meaning.
+inline Words words_of(const std::string& text) {
+    std::istringstream stream(text);
+    return {std::istream_iterator<std::string>(stream), {}};
 }
 
 // A package that is being read.

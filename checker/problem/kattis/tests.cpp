@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "checker/compare/tokens.h"
+#include "checker/problem/formats.h"
 #include "checker/problem/kattis/package.h"
 
 namespace gavel::kattis {
@@ -137,9 +138,8 @@ private:
         constexpr std::string_view secret = "secret/";
         if (problem_.settings.protocol != Protocol::testlib || !folder.starts_with(secret)) return stated;
         const auto add_to = [&](Words& arguments) {
-            if (std::ranges::count(arguments, "--testset") == 0)
-                arguments.insert(arguments.end(), {"--testset", "tests"});
-            if (std::ranges::count(arguments, "--group") == 0)
+            if (!has_word(arguments, "--testset")) arguments.insert(arguments.end(), {"--testset", "tests"});
+            if (!has_word(arguments, "--group"))
                 arguments.insert(arguments.end(), {"--group", folder.substr(secret.size())});
         };
         TestOptions options = *stated;
@@ -165,15 +165,13 @@ private:
     void read_top_folder(DataFolder& root, const std::string& name, Inherited inherited) {
         static const std::map<std::string, ValidatorTest::Kind> validator_tests{
             {"invalid_input", ValidatorTest::Kind::invalid_input},
-            {"invalid_inputs", ValidatorTest::Kind::invalid_input},
             {"invalid_output", ValidatorTest::Kind::invalid_output},
-            {"invalid_outputs", ValidatorTest::Kind::invalid_output},
-            {"valid_output", ValidatorTest::Kind::valid_output},
-            {"valid_outputs", ValidatorTest::Kind::valid_output}};
+            {"valid_output", ValidatorTest::Kind::valid_output}};
+        const std::string singular = name.substr(0, name.size() - (name.ends_with('s') ? 1 : 0));
         if (name == "sample" || name == "secret") {
             inherited.visible = name == "sample";
             root.folders.push_back(read_folder(name, inherited));
-        } else if (const auto found = validator_tests.find(name); found != validator_tests.end()) {
+        } else if (const auto found = validator_tests.find(singular); found != validator_tests.end()) {
             inherited.validator_test = found->second;
             read_folder(name, inherited);
         } else {
@@ -309,21 +307,15 @@ private:
         if (error) throw InputError(fmt::format("{}: cannot list: {}", folder.string(), error.message()));
     }
 
-    void read_case_settings(const std::string& base, const CaseFiles& files, Inherited& inherited) {
-        if (files.has(yaml_part))
-            inherit(inherited, load_settings_file(base + ".yaml", test_keys({"hint", "description"})));
-        if (files.has(files_part)) {
-            TestOptions options = *inherited.options;
-            options.files = base + ".files";
-            check_every_link(options.files);
-            inherited.options = std::make_shared<const TestOptions>(std::move(options));
-        }
-    }
-
     void read_case(const std::string& name, const CaseFiles& files, Inherited inherited) {
         const std::string base = data_ + name;
         const std::string folder = name.substr(0, name.rfind('/'));
-        read_case_settings(base, files, inherited);
+        if (files.has(yaml_part))
+            inherit(inherited, load_settings_file(base + ".yaml", test_keys({"hint", "description"})));
+        if (files.has(files_part)) {
+            check_every_link(base + ".files");
+            inherited.options = changed(inherited.options, [&](TestOptions& own) { own.files = base + ".files"; });
+        }
         if (files.has(yaml_part) || files.has(files_part)) {
             inherited.options = problem_.options_by_place[name] = with_group(inherited.options, folder);
         } else {

@@ -277,11 +277,12 @@ TEST(Kattis, NamesWhatShouldHaveGeneratedTheTests) {
         const auto says_so = ::testing::AllOf(HasSubstr("never generated"), HasSubstr(row[2]));
         EXPECT_THAT(package.error(), says_so);
         package.write({{"data/sample/1.in", "1"}, {"data/sample/1.ans", "1"}});
-        package.load();
+        EXPECT_TRUE(package.load().has_ungenerated_tests);
         EXPECT_THAT(package.warnings, says_so);
     }
     Package partly(one_test({{"generators/generators.yaml", plan}}));
-    partly.load();
+    EXPECT_TRUE(partly.load().has_ungenerated_tests);
+    EXPECT_FALSE(Package(one_test({{"generators/random.py", ""}})).load().has_ungenerated_tests);
     EXPECT_THAT(partly.warnings, HasSubstr("at least 2 of 3 secret tests were never generated"));
 }
 

@@ -85,7 +85,7 @@ TEST_F(WholeClass, AStudentWithNothingGradableHasARow) {
     EXPECT_EQ(graded.json()["skipped"][0]["student"], "=bob");
     EXPECT_THAT(scratch.read("m.csv"),
                 HasSubstr("\r\n\"'=bob\",\"class/=bob/essay.pdf\",,,0,1,,,,,0,\"nothing to grade: "
-                          "essay.pdf: no language has the extension .pdf\",,\r\n"));
+                          "essay.pdf: no language has the extension .pdf\",,,,\r\n"));
     run_python(
         "import xml.etree.ElementTree as x; r = x.parse('j.xml').getroot()\n"
         "assert r.get('tests') == '2' and len(r.findall('*/testcase/skipped')) == 1");
