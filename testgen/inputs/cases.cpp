@@ -7,12 +7,9 @@
 
 #include "checker/support/random.h"
 #include "testgen/boards/draw.h"
-#include "testgen/inputs/alternating_inputs.h"
-#include "testgen/inputs/board_inputs.h"
-#include "testgen/inputs/file_input.h"
-#include "testgen/inputs/generated_inputs.h"
+#include "testgen/inputs/domains.h"
 #include "testgen/inputs/inferred_inputs.h"
-#include "testgen/inputs/spec_inputs.h"
+#include "testgen/inputs/wording.h"
 #include "testgen/tools/spec_source.h"
 
 namespace gavel {
@@ -58,10 +55,34 @@ SpecText spec_to_draw_from(const Problem& problem, const std::optional<SpecText>
     return *text;
 }
 
-std::shared_ptr<const InputDomain> spec_inputs(Engine& engine, const SpecText& text, const spec::Narrowing& narrowing,
-                                               SpecInputs::Setting setting) {
-    if (is_script(text)) setting.validators = std::make_shared<const InputValidators>(engine, text, setting.validators);
-    return std::make_shared<const SpecInputs>(spec_for_drawing(text, narrowing, engine.warn), std::move(setting));
+void use_boards(Cases& cases, const std::shared_ptr<const Boards>& boards, Ranks order, std::uint64_t seed,
+                const InputFilter& filter) {
+    cases.inputs = std::make_shared<BoardInputs>(boards, std::move(order), seed, filter);
+    cases.boards = boards;
+    cases.classes = boards->class_names();
+    cases.noun = "board";
+}
+
+void use_generators(Cases& cases, Engine& engine, const std::vector<Generator>& generators, std::uint64_t seed,
+                    const Limits& limits, const InputFilter& filter) {
+    cases.inputs = std::make_shared<GeneratedInputs>(engine, generators, seed, limits, filter, cases.boards);
+    for (const Generator& generator : generators) cases.classes.push_back(call_text(generator));
+}
+
+// It takes turns with the generators, if the cases have some.
+void use_spec(Cases& cases, Engine& engine, const SpecText& text, const spec::Narrowing& narrowing,
+              SpecInputs::Setting setting) {
+    if (is_script(text)) {
+        auto with_script = std::make_shared<InputValidators>(*setting.filter.validators);
+        with_script->add(text);
+        setting.filter.validators = std::move(with_script);
+    }
+    const SharedInputs drawn =
+        std::make_shared<SpecInputs>(spec_for_drawing(text, narrowing, engine.warn), std::move(setting));
+    cases.inputs =
+        cases.inputs ? std::make_shared<AlternatingInputs>(cases.inputs, cases.classes.size(), drawn) : drawn;
+    cases.classes.insert(cases.classes.end(), {"small", "medium", "full size", "varied from a test"});
+    cases.boards = nullptr;
 }
 
 }  // namespace
@@ -78,7 +99,7 @@ Case Cases::make(std::uint64_t number, Unanswered* why) const {
         return answer(inputs->make(number), true, why);
     } catch (const JudgeError& error) {
         throw JudgeError(
-            fmt::format("seed {} ({}): {}", inputs->seed_of(number), inputs->origin(number), error.what()));
+            fmt::format("seed {} ({}): {}", inputs->origin(number).seed, origin_text(*this, number), error.what()));
     }
 }
 
@@ -122,37 +143,27 @@ Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& so
     Limits limits = sources.tool_limits(problem);
     const auto boards = sources.reference ? nullptr : Boards::of(problem);
     const bool has_own_inputs = sources.spec || sources.from_tests || !sources.generators.empty();
-    const Test like{.options = problem.new_test_options};
-    std::shared_ptr<const InputValidators> validators;
+    InputFilter filter{.like = {.options = problem.new_test_options}};
+    Cases cases{.options = problem.new_test_options, .boards = boards};
     if (has_own_inputs) {
-        validators = sources.validator ? std::make_shared<const InputValidators>(engine, *sources.validator)
-                                       : validators_of(engine, problem);
+        filter.validators = sources.validator ? std::make_shared<const InputValidators>(engine, *sources.validator)
+                                              : validators_of(engine, problem);
+    } else if (boards) {
+        use_boards(cases, boards, boards->in_turn(sources.seed, sources.most_cases), sources.seed, filter);
+    } else {
+        throw InputError(problem.name + " has no generator and no built-in reference");
     }
-    Cases cases{.options = problem.new_test_options};
-    if (boards) {
-        Ranks order = boards->in_turn(sources.seed, has_own_inputs ? 0 : sources.most_cases);
-        cases.inputs = std::make_shared<const BoardInputs>(boards, std::move(order), sources.seed, nullptr);
-    }
-    if (!sources.generators.empty()) {
-        cases.inputs = std::make_shared<const GeneratedInputs>(
-            engine, sources.generators, GeneratedInputs::Setting{sources.seed, limits, validators, like, cases.inputs});
-    }
-    if (sources.spec) {
-        using Order = SpecInputs::Order;
-        const Order order = sources.list_all ? Order::listed : sources.extreme ? Order::extreme : Order::growing;
-        const auto drawn = spec_inputs(engine, *sources.spec, {"", sources.where},
-                                       {sources.seed, order, std::nullopt, validators, like});
-        cases.inputs =
-            sources.generators.empty() ? drawn : std::make_shared<const AlternatingInputs>(cases.inputs, drawn);
-    }
+    using Order = SpecInputs::Order;
+    const Order order = sources.list_all ? Order::listed : sources.extreme ? Order::extreme : Order::growing;
+    const SpecInputs::Setting setting{.seed = sources.seed, .order = order, .filter = filter};
+    if (!sources.generators.empty()) use_generators(cases, engine, sources.generators, sources.seed, limits, filter);
+    if (sources.spec) use_spec(cases, engine, *sources.spec, {"", sources.where}, setting);
     if (sources.from_tests) {
-        const auto order = sources.extreme ? SpecInputs::Order::extreme : SpecInputs::Order::growing;
-        const auto inputs = std::make_shared<const InferredInputs>(
-            problem, SpecInputs::Setting{sources.seed, order, std::nullopt, validators, like});
-        cases.inferred = {inputs->draft(), inputs->is_guess()};
-        cases.inputs = inputs;
+        cases.inferred = Inferred{.is_guess = !filter.is_complete()};
+        cases.inputs = inferred_inputs(problem, setting, cases.inferred->draft);
+        cases.classes = {"like the stored tests"};
+        cases.boards = nullptr;
     }
-    if (!cases.inputs) throw InputError(problem.name + " has no generator and no built-in reference");
     if (cases.inputs->grows() && sources.reference) {
         cases.reach = std::make_shared<ReferenceReach>(sources.patient);
         limits.cpu = sources.reach_time.value_or(limits.cpu);
@@ -170,27 +181,25 @@ std::vector<Cases> planned_cases(Engine& engine, const Problem& problem, const P
     const std::vector<Ranks> drawn = boards ? draw_boards(*boards, steps, seed) : std::vector<Ranks>{};
     std::vector<Cases> all;
     for (const PlanStep& step : steps) {
-        const Test like = new_test(problem, step);
-        Cases cases{nullptr, answers, like.options};
+        const InputFilter filter{validators, new_test(problem, step)};
+        Cases cases{nullptr, answers, filter.like.options};
         // Leaves room for a million cases below 2^31, so that a generator can keep its seed in an int.
         const std::uint64_t first_seed = Random(seed, step.name).next() >> 34U;
         if (step.generator) {
-            cases.inputs = std::make_shared<const GeneratedInputs>(
-                engine, std::vector{generator_of(problem, *step.generator)},
-                GeneratedInputs::Setting{first_seed, making_limits, validators, like});
+            use_generators(cases, engine, {generator_of(problem, *step.generator)}, first_seed, making_limits, filter);
         } else if (!step.input.empty()) {
-            cases.inputs = std::make_shared<const FileInput>(problem.root / step.input, validators, like);
+            cases.inputs = std::make_shared<FileInput>(problem.root / step.input, filter);
+            cases.classes = {problem.root / step.input};
         } else if (step.draws_from_spec()) {
-            cases.inputs = in_context(step.place, [&] {
+            in_context(step.place, [&] {
                 Words where = step.where;
                 where.insert(where.end(), sources.where.begin(), sources.where.end());
                 const auto look = step.shape.empty() ? std::nullopt : std::optional(spec::look_named(step.shape));
-                return spec_inputs(engine, spec_to_draw_from(problem, sources.spec, "\"draw: spec\""),
-                                   {step.group, where},
-                                   {first_seed, SpecInputs::Order::planned, look, validators, like});
+                use_spec(cases, engine, spec_to_draw_from(problem, sources.spec, "\"draw: spec\""), {step.group, where},
+                         {first_seed, SpecInputs::Order::planned, look, filter});
             });
         } else if (boards) {
-            cases.inputs = std::make_shared<const BoardInputs>(boards, drawn[all.size()], seed, validators, like);
+            use_boards(cases, boards, drawn[all.size()], seed, filter);
         } else {
             throw InputError(step.place +
                              ": \"draw\" needs a built-in \"reference\"; use \"generator\", or \"draw: spec\"");
@@ -206,12 +215,12 @@ std::optional<Cases> unplanned_cases(Engine& engine, const Problem& problem, con
     const bool from_spec = sources.spec || !sources.where.empty() || (!boards && problem.settings.plan.empty());
     if (!boards && !from_spec) return std::nullopt;
     Cases cases{nullptr, proven_answers(engine, problem, sources, boards), problem.new_test_options};
-    const auto validators = validators_of(engine, problem);
+    const InputFilter filter{validators_of(engine, problem), {.options = cases.options}};
     if (from_spec) {
-        cases.inputs = spec_inputs(engine, spec_to_draw_from(problem, sources.spec, "--where"), {"", sources.where},
-                                   {.seed = seed, .validators = validators, .like = {.options = cases.options}});
+        use_spec(cases, engine, spec_to_draw_from(problem, sources.spec, "--where"), {"", sources.where},
+                 {.seed = seed, .filter = filter});
     } else if (count <= reference::board_count) {
-        cases.inputs = std::make_shared<const BoardInputs>(boards, boards->in_turn(seed, count), seed, validators);
+        use_boards(cases, boards, boards->in_turn(seed, count), seed, filter);
     } else {
         throw InputError(fmt::format("--count: {} has only {}", problem.name, plural(reference::board_count, "board")));
     }

@@ -8,7 +8,6 @@
 #include "testgen/tools/answer_maker.h"
 #include "testgen/tools/generator.h"
 #include "testgen/tools/reach.h"
-#include "testgen/tools/validators.h"
 
 // From a problem to its input domains. This is the one place that knows which kinds there are.
 namespace gavel {
@@ -21,11 +20,14 @@ struct Inferred {
 
 // Inputs with their answers. A case is made once, and any number of programs can then be judged on it.
 struct Cases {
-    std::shared_ptr<const InputDomain> inputs;
+    SharedInputs inputs;
     std::shared_ptr<const AnswerMaker> answers;
     std::shared_ptr<const TestOptions> options;
     std::shared_ptr<ReferenceReach> reach;  // if set, a case that is too large for the reference stays unanswered
     std::optional<Inferred> inferred;
+    std::shared_ptr<const Boards> boards;  // if every input is one of them
+    Words classes;                         // their names, by Origin::input_class
+    std::string noun = "input";
 
     // Throws JudgeError, naming the program and the seed. `why` is set for a case that stays unanswered.
     Case make(std::uint64_t number, Unanswered* why = nullptr) const;

@@ -7,7 +7,6 @@
 
 #include "checker/support/blob_text.h"
 #include "checker/support/interrupt.h"
-#include "testgen/shrink/shrink_spec.h"
 #include "testgen/spec/enumerate.h"
 #include "testgen/spec/replay.h"
 
@@ -46,7 +45,8 @@ Drawing growing_drawing(std::uint64_t number, Random random) {
 
 }  // namespace
 
-SpecInputs::SpecInputs(spec::Spec spec, Setting setting) : spec_(std::move(spec)), setting_(std::move(setting)) {
+SpecInputs::SpecInputs(spec::Spec spec, Setting setting)
+    : InputDomain(setting.filter), spec_(std::move(spec)), setting_(std::move(setting)) {
     check_satisfiable();
     if (setting_.order == Order::listed) list();
 }
@@ -66,14 +66,14 @@ bool SpecInputs::is_varied(std::uint64_t number) const {
     return !setting_.examples.empty() && setting_.order == Order::growing && number % 2 == 0 && number > 0;
 }
 
-std::size_t SpecInputs::class_of(std::uint64_t number) const {
-    if (setting_.order == Order::listed) return 0;
-    const spec::Integer cap = drawing_for(number).size_cap;
-    return is_varied(number) ? 3 : cap <= largest_small_size ? 0 : cap < INT64_MAX ? 1 : 2;
+Origin SpecInputs::origin(std::uint64_t number) const {
+    const spec::Integer cap = setting_.order == Order::listed ? 0 : drawing_for(number).size_cap;
+    const std::size_t size_class = cap <= largest_small_size ? 0 : cap < INT64_MAX ? 1 : 2;
+    return {.input_class = is_varied(number) ? 3 : size_class, .seed = setting_.seed, .from_spec = true};
 }
 
 // Each attempt after the first is freer, and a large one is smaller, so that it costs less.
-std::string SpecInputs::draw(std::uint64_t number, std::uint64_t attempt, const spec::Spill& spill) const {
+std::string SpecInputs::draw(std::uint64_t number, std::uint64_t attempt, const spec::Output& output) const {
     Random random = random_for(number, attempt);
     Drawing drawing = drawing_for(number);
     if (is_varied(number) && attempt % 8 != 7) {
@@ -89,16 +89,16 @@ std::string SpecInputs::draw(std::uint64_t number, std::uint64_t attempt, const 
         drawing = {.size_cap = std::min(drawing.size_cap, spec::Integer{2} << random.below(attempt < 8 ? 12 : 6))};
         if (attempt > 30) drawing.size_cap = spec::Integer{2} << random.below(attempt > 100 ? 10 : 5);
     }
-    spec::RandomChooser chooser(spec_, drawing, random);
-    return spec::make_input(spec_, chooser, spill);
+    return spec::draw_input(spec_, drawing, random, output);
 }
 
 Blob SpecInputs::draw_blob(std::uint64_t number, std::uint64_t attempt) const {
     std::optional<Blob> large;
-    const std::string rest = draw(number, attempt, [&](std::string_view piece) {
+    const auto spill = [&](std::string_view piece) {
         if (!large) large = Blob::scratch(spec::largest_made_input);
         large->append(piece);
-    });
+    };
+    const std::string rest = draw(number, attempt, {spill});
     if (!large) return Blob::of(rest);
     large->append(rest);
     return *large;
@@ -110,9 +110,8 @@ void SpecInputs::check_satisfiable() const {
     for (std::uint64_t attempt = 0;
          attempt < most_attempts && (attempt < 4 || since(start) < std::chrono::milliseconds(600)); ++attempt) {
         try {
-            spec::RandomChooser chooser(spec_, {.size_cap = spec::Integer{1} << attempt % 12},
-                                        Random(attempt, "any input"));
-            spec::rehearse_input(spec_, chooser);
+            spec::draw_input(spec_, {.size_cap = spec::Integer{1} << attempt % 12}, Random(attempt, "any input"),
+                             {.is_rehearsal = true});
             return;
         } catch (const spec::BrokenRule& broken) {
             ++obstacles[broken.what()];
@@ -134,20 +133,15 @@ void SpecInputs::list() {
                         format_count(spec::most_listed_inputs)));
     }
     listed_ = std::move(*listing.inputs);
-    if (setting_.validators && !setting_.validators->empty()) {
-        std::erase_if(listed_, [&](const std::string& text) { return filter(Blob::of(text)).has_value(); });
-    }
+    if (filter_.validators && !filter_.validators->empty())
+        std::erase_if(listed_, [&](const std::string& text) { return filter_.reject(Blob::of(text)).has_value(); });
     if (listed_.empty()) throw InputError("--exhaustive: the validator rejects every input of the spec");
     std::ranges::stable_sort(listed_, {}, &std::string::size);
 }
 
-std::optional<std::string> SpecInputs::filter(const Blob& input) const {
-    return setting_.validators ? setting_.validators->reject(input, &setting_.like) : std::nullopt;
-}
-
-std::optional<spec::Fault> SpecInputs::note_bounds(std::string_view text) const {
+std::optional<spec::Fault> SpecInputs::note_bounds(const Blob& input) const {
     spec::Seen seen;
-    if (auto fault = spec::read_input(spec_, text, nullptr, &seen)) return fault;
+    if (auto fault = spec::read_input(spec_, BlobText(input).view(), nullptr, &seen)) return fault;
     const std::lock_guard lock(mutex_);
     spec::add_seen(seen_, seen);
     return std::nullopt;
@@ -155,63 +149,43 @@ std::optional<spec::Fault> SpecInputs::note_bounds(std::string_view text) const 
 
 // Reading it also makes sure that a fault of ours is never taken for one of the solution's.
 Blob SpecInputs::noted(Blob input) const {
-    if (const auto fault = note_bounds(BlobText(input).view()))
+    if (const auto fault = note_bounds(input))
         throw JudgeError("the input that was made breaks the spec: " + fault->describe());
     return input;
 }
 
 Blob SpecInputs::make(std::uint64_t number) const {
     if (setting_.order == Order::listed) return noted(Blob::of(listed_.at(number)));
-    std::string reason;
-    for (std::uint64_t attempt = 0; attempt < most_attempts; ++attempt) {
-        throw_if_interrupted();
-        try {
-            Blob input = draw_blob(number, attempt);
-            const auto rejection = filter(input);
-            if (!rejection) return noted(std::move(input));
-            reason = *rejection;
-        } catch (const spec::BrokenRule& broken) {
-            if (reason.empty()) reason = broken.what();
-        }
-    }
-    throw JudgeError(
-        fmt::format("none of {} inputs from the spec was valid ({}); say more in the spec, so that fewer are "
-                    "thrown away",
-                    most_attempts, reason));
+    return noted(first_valid(
+        most_attempts, "from the spec", "say more in the spec, so that fewer are thrown away",
+        [&](std::uint64_t attempt) { return draw_blob(number, attempt); },
+        [&](const Blob& input) { return filter_.reject(input); }));
 }
 
 std::optional<std::string> SpecInputs::reject(const Blob& input) const {
     const auto fault = spec::read_input(spec_, BlobText(input).view());
-    return fault ? fault->describe() : filter(input);
-}
-
-void SpecInputs::shrink(Shrinker& shrinker) const {
-    shrink_by_spec(spec_, shrinker);
+    return fault ? fault->describe() : filter_.reject(input);
 }
 
 std::optional<std::uint64_t> SpecInputs::count() const {
     return setting_.order == Order::listed ? std::optional(listed_.size()) : std::nullopt;
 }
 
-Words SpecInputs::unreached_bounds() const {
+std::vector<spec::Bound> SpecInputs::bounds() const {
     const std::lock_guard lock(mutex_);
-    Words texts;
-    for (const spec::Bound& bound : spec::bounds_of(spec_, seen_)) {
-        if (!bound.reached) texts.push_back(bound.name + " = " + bound.value);
-    }
-    return texts;
+    return spec::bounds_of(spec_, seen_);
 }
 
-std::string SpecInputs::size_of(const Blob& input) const {
+std::vector<spec::Bound> SpecInputs::sizes_of(const Blob& input) const {
     spec::Seen seen;
     spec::read_input(spec_, BlobText(input).view(), nullptr, &seen);
-    Words sizes;
+    std::vector<spec::Bound> sizes;
     for (std::size_t index = 0; index < seen.size(); ++index) {
         const spec::Node& node = spec_.nodes[index];
         if ((!node.is_size && !node.longest) || seen[index].empty()) continue;
-        sizes.push_back(fmt::format("{} = {}", node.longest ? "len(" + node.name + ")" : node.name, seen[index].high));
+        sizes.push_back({node.longest ? "len(" + node.name + ")" : node.name, std::to_string(seen[index].high)});
     }
-    return sizes.empty() ? format_size(input.size()) : join(sizes, ", ");
+    return sizes;
 }
 
 std::optional<Blob> SpecInputs::vary(const Blob& input, std::uint64_t number) const {
@@ -221,7 +195,25 @@ std::optional<Blob> SpecInputs::vary(const Blob& input, std::uint64_t number) co
     const std::optional<std::string> text = spec::vary(spec_, std::move(record), spec::most_made_values, random);
     if (!text) return input;
     Blob varied = Blob::of(*text);
-    return filter(varied) ? input : noted(std::move(varied));
+    return filter_.reject(varied) ? input : noted(std::move(varied));
+}
+
+Blob first_valid(std::uint64_t attempts, std::string_view source, std::string_view advice,
+                 const std::function<Blob(std::uint64_t attempt)>& draw,
+                 const std::function<std::optional<std::string>(const Blob&)>& reject) {
+    std::optional<std::string> reason;
+    for (std::uint64_t attempt = 0; attempt < attempts; ++attempt) {
+        throw_if_interrupted();
+        try {
+            Blob input = draw(attempt);
+            reason = reject(input);
+            if (!reason) return input;
+        } catch (const spec::BrokenRule& broken) {
+            if (!reason) reason = broken.what();
+        }
+    }
+    throw JudgeError(
+        fmt::format("none of {} inputs {} was valid ({}); {}", attempts, source, reason.value_or(""), advice));
 }
 
 }  // namespace gavel

@@ -1,11 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 
 #include "testgen/inputs/input_domain.h"
 #include "testgen/spec/random_chooser.h"
-#include "testgen/spec/reader.h"
-#include "testgen/tools/validators.h"
 
 namespace gavel {
 
@@ -23,41 +22,32 @@ public:
         std::uint64_t seed = 1;
         Order order = Order::growing;
         std::optional<spec::Look> look;
-        std::shared_ptr<const InputValidators> validators;  // may be null; an input that they reject is drawn again
-        Test like;                                          // has the group and the options of every input
-        std::vector<Blob> examples;                         // valid inputs; every other case is one of these, varied
+        InputFilter filter;          // an input that it rejects is drawn again
+        std::vector<Blob> examples;  // valid inputs; every other case is one of these, varied
     };
 
     // Throws InputError if no input meets the spec, or if there are too many to list.
     SpecInputs(spec::Spec spec, Setting setting);
 
     Blob make(std::uint64_t number) const override;
+    Origin origin(std::uint64_t number) const override;  // its class is small, medium, full size, or varied
     std::optional<std::string> reject(const Blob& input) const override;
-    void shrink(Shrinker& shrinker) const override;
-    std::optional<std::uint64_t> count() const override;
-
-    Words classes() const override { return {"small", "medium", "full size", "varied from a test"}; }
-    std::size_t class_of(std::uint64_t number) const override;
-    std::string origin(std::uint64_t number) const override { return "spec, " + classes()[class_of(number)]; }
-    std::uint64_t seed_of(std::uint64_t /*number*/) const override { return setting_.seed; }
-    std::string label(std::uint64_t /*number*/) const override { return "spec"; }
-
-    bool grows() const override { return setting_.order == Order::growing || setting_.order == Order::extreme; }
-    Words unreached_bounds() const override;
-    std::string size_of(const Blob& input) const override;
+    void shrink(Shrinker& shrinker) const override { shrink_by_spec(spec_, shrinker); }
     std::optional<Blob> vary(const Blob& input, std::uint64_t number) const override;
+    std::optional<std::uint64_t> count() const override;
+    bool grows() const override { return setting_.order == Order::growing || setting_.order == Order::extreme; }
+    std::vector<spec::Bound> bounds() const override;
+    std::vector<spec::Bound> sizes_of(const Blob& input) const override;
 
     // For a caller that filters by itself: one try at an input, which may throw BrokenRule, and a note of one that it
     // keeps.
-    std::string draw(std::uint64_t number, std::uint64_t attempt, const spec::Spill& spill = {}) const;
-    std::optional<spec::Fault> note_bounds(std::string_view text) const;
+    std::string draw(std::uint64_t number, std::uint64_t attempt, const spec::Output& output = {}) const;
+    std::optional<spec::Fault> note_bounds(const Blob& input) const;
 
 private:
     Random random_for(std::uint64_t number, std::uint64_t attempt) const;
     spec::Drawing drawing_for(std::uint64_t number) const;
     bool is_varied(std::uint64_t number) const;
-
-    std::optional<std::string> filter(const Blob& input) const;
     Blob draw_blob(std::uint64_t number, std::uint64_t attempt) const;
     Blob noted(Blob input) const;
     void check_satisfiable() const;
@@ -69,5 +59,10 @@ private:
     mutable std::mutex mutex_;
     mutable spec::Seen seen_;
 };
+
+// Throws JudgeError, with the advice, if each attempt is rejected or throws BrokenRule.
+Blob first_valid(std::uint64_t attempts, std::string_view source, std::string_view advice,
+                 const std::function<Blob(std::uint64_t attempt)>& draw,
+                 const std::function<std::optional<std::string>(const Blob&)>& reject);
 
 }  // namespace gavel

@@ -1,9 +1,8 @@
-#include "testgen/shrink/shrink_board.h"
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "checker/support/random.h"
+#include "testgen/shrink/shrinker.h"
 
 namespace gavel {
 namespace {
@@ -22,8 +21,8 @@ int disorder_of(Rank rank) {
 
 class BoardShrinker {
 public:
-    BoardShrinker(const Boards& boards, Rank failing, const Candidates<Rank>& candidates)
-        : boards_(boards), candidates_(candidates), best_(failing), classes_(boards.by_class()) {}
+    BoardShrinker(const Boards& boards, Shrinker& shrinker)
+        : boards_(boards), shrinker_(shrinker), best_(boards.parse(shrinker.smallest())), classes_(boards.by_class()) {}
 
     void run() {
         if (boards_.table().distance(best_) == reference::unreachable) tidy_unsolvable();
@@ -35,11 +34,8 @@ public:
 
 private:
     bool offer(Ranks ranks) {
-        std::erase_if(ranks, [&](Rank rank) { return tried_[rank]; });
-        if (ranks.empty() || !candidates_.has_time()) return false;
-        const std::optional<std::size_t> failing = candidates_.first_failing(ranks);
-        for (std::size_t at = 0; at < failing.value_or(ranks.size()); ++at) tried_[ranks[at]] = true;
-        if (failing) best_ = ranks[*failing];
+        const auto failing = shrinker_.offer(std::move(ranks), [&](Rank rank) { return boards_.text_of(rank); });
+        best_ = failing.value_or(best_);
         return failing.has_value();
     }
 
@@ -87,17 +83,16 @@ private:
     }
 
     const Boards& boards_;
-    const Candidates<Rank>& candidates_;
+    Shrinker& shrinker_;
     Rank best_;
     std::vector<Ranks> classes_;
-    std::vector<bool> tried_ = std::vector<bool>(reference::board_count);
     Random random_{0, "shrink"};
 };
 
 }  // namespace
 
-void shrink_board(const Boards& boards, Rank failing, const Candidates<Rank>& candidates) {
-    BoardShrinker(boards, failing, candidates).run();
+void shrink_board(const Boards& boards, Shrinker& shrinker) {
+    BoardShrinker(boards, shrinker).run();
 }
 
 }  // namespace gavel

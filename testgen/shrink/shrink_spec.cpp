@@ -1,12 +1,11 @@
-#include "testgen/shrink/shrink_spec.h"
-
 #include <algorithm>
 #include <numeric>
 #include <set>
 #include <utility>
 
-#include "checker/support/hash.h"
+#include "testgen/shrink/shrinker.h"
 #include "testgen/spec/enumerate.h"
+#include "testgen/spec/maker.h"
 #include "testgen/spec/reader.h"
 #include "testgen/spec/replay.h"
 
@@ -76,15 +75,10 @@ private:
     static constexpr std::size_t few_values = 100;
 
     bool offer(std::vector<KnownInput> inputs) {
-        std::erase_if(inputs, [&](const KnownInput& input) {
-            return !(input < best_) || !tried_.insert(Hasher().add(input.text).hex()).second;
-        });
-        if (inputs.empty() || !shrinker_.has_time()) return false;
-        const auto failing =
-            shrinker_.first_failing(inputs.size(), [&](std::size_t at) { return Blob::of(inputs[at].text); });
+        std::erase_if(inputs, [&](const KnownInput& input) { return !(input < best_); });
+        std::optional<KnownInput> failing = shrinker_.offer(std::move(inputs), &KnownInput::text);
         if (!failing) return false;
-        for (std::size_t at = *failing + 1; at < inputs.size(); ++at) tried_.erase(Hasher().add(inputs[at].text).hex());
-        best_ = std::move(inputs[*failing]);
+        best_ = std::move(*failing);
         ++accepted_;
         return true;
     }
@@ -312,7 +306,6 @@ private:
     const spec::Spec& spec_;
     Shrinker& shrinker_;
     KnownInput best_;
-    std::set<std::string> tried_;
     std::size_t accepted_ = 0;
     int listings_left_ = 2;
 };

@@ -1,24 +1,23 @@
-#include "testgen/shrink/shrink_text.h"
-
 #include <algorithm>
 #include <bit>
 #include <set>
-#include <unordered_set>
 
 #include "testgen/shrink/edits.h"
+#include "testgen/shrink/shrinker.h"
 
 namespace gavel {
 namespace {
 
+constexpr Bytes largest_shrunk_text = mebibytes(16);
 constexpr std::ptrdiff_t most_shrunk_tokens = 1'500'000;
 
 class TextShrinker {
 public:
-    TextShrinker(const std::string& failing, const Candidates<std::string>& candidates)
-        : candidates_(candidates), text_(failing), grid_(parse_grid(failing)) {}
+    TextShrinker(const std::string& failing, Shrinker& shrinker)
+        : shrinker_(shrinker), text_(failing), grid_(parse_grid(failing)) {}
 
     void run() {
-        for (std::string before; before != text_ && candidates_.has_time();) {
+        for (std::string before; before != text_ && shrinker_.has_time();) {
             before = text_;
             remove_equal_cases();
             remove_cases();
@@ -31,14 +30,11 @@ private:
     // Every step makes the text shorter, or as long and earlier in byte order, so the steps come to an end.
     bool offer(Words edits) {
         std::erase_if(edits, [&](const std::string& edit) {
-            const bool smaller = edit.size() != text_.size() ? edit.size() < text_.size() : edit < text_;
-            return !smaller || !offered_.insert(std::hash<std::string>()(edit)).second;
+            return edit.size() != text_.size() ? edit.size() > text_.size() : edit >= text_;
         });
-        const std::optional<std::size_t> failing = edits.empty() ? std::nullopt : candidates_.first_failing(edits);
+        std::optional<std::string> failing = shrinker_.offer(std::move(edits));
         if (!failing) return false;
-        for (std::size_t at = *failing + 1; at < edits.size(); ++at)
-            offered_.erase(std::hash<std::string>()(edits[at]));
-        text_ = edits[*failing];
+        text_ = std::move(*failing);
         grid_ = parse_grid(text_);
         return true;
     }
@@ -59,11 +55,10 @@ private:
         const auto is_as_long = [&](const Words& line) { return line.size() == grid_.back().size(); };
         if (grid_.size() > 100 && std::all_of(grid_.begin() + 1, grid_.end(), is_as_long)) return;
         const std::size_t end = std::min<std::size_t>(grid_.size(), 2000);
-        for (std::size_t line = 1; line < end && candidates_.has_time(); ++line) {
+        for (std::size_t line = 1; line < end && shrinker_.has_time(); ++line) {
             if (offer(only_case_at(grid_, line))) return;
         }
-        for (std::size_t line = end; line > 1 && candidates_.has_time(); --line)
-            offer(without_case_at(grid_, line - 1));
+        for (std::size_t line = end; line > 1 && shrinker_.has_time(); --line) offer(without_case_at(grid_, line - 1));
     }
 
     // Large pieces go first wherever they are, so that time is not spent on crumbs of what could have gone whole.
@@ -85,7 +80,7 @@ private:
     template <typename Size, typename Without>
     void remove_pieces(std::size_t piece, Size size, Without without) {
         if (size() <= piece) return;
-        for (std::size_t end = size(); end >= piece && candidates_.has_time(); end = std::min(end - piece, size())) {
+        for (std::size_t end = size(); end >= piece && shrinker_.has_time(); end = std::min(end - piece, size())) {
             offer(without(Span{end - piece, end}));
         }
     }
@@ -93,7 +88,7 @@ private:
     void lower_numbers() {
         for (const bool everywhere : {true, false}) {
             for (std::size_t line = 0; line < grid_.size(); ++line) {
-                for (std::size_t column = 0; column < grid_[line].size() && candidates_.has_time(); ++column) {
+                for (std::size_t column = 0; column < grid_[line].size() && shrinker_.has_time(); ++column) {
                     lower_number(line, column, everywhere);
                 }
             }
@@ -141,27 +136,32 @@ private:
         if (change_to({"0", "1", sign + "1", sign + "2", signed_text(least_unused())})) return;
 
         std::int64_t fails = std::abs(*value);
-        while (fails > 3 && candidates_.has_time() && change_to({signed_text(fails / 2)})) fails /= 2;
+        while (fails > 3 && shrinker_.has_time() && change_to({signed_text(fails / 2)})) fails /= 2;
         // A number that cannot lose even one is not worth a search.
         if (fails <= 3 || !change_to({signed_text(--fails)})) return;
-        for (std::int64_t passes = fails / 2; fails - passes > 1 && candidates_.has_time();) {
+        for (std::int64_t passes = fails / 2; fails - passes > 1 && shrinker_.has_time();) {
             const std::int64_t middle = passes + (fails - passes) / 2;
             (change_to({signed_text(middle)}) ? fails : passes) = middle;
         }
     }
 
-    const Candidates<std::string>& candidates_;
+    Shrinker& shrinker_;
     std::string text_;
     Grid grid_;
-    std::unordered_set<std::size_t> offered_;
 };
 
 }  // namespace
 
-bool shrink_text(const std::string& failing, const Candidates<std::string>& candidates) {
-    if (std::ranges::count(failing, ' ') + std::ranges::count(failing, '\n') > most_shrunk_tokens) return false;
-    TextShrinker(failing, candidates).run();
-    return true;
+void shrink_text(Shrinker& shrinker, bool has_validator) {
+    shrinker.try_next_inputs(has_validator ? 32 : 400);
+    if (!has_validator) return;
+    shrinker.wants_halves_only();
+    const Blob input = shrinker.smallest();
+    const std::string text = input.head(largest_shrunk_text);
+    if (input.size() > largest_shrunk_text ||
+        std::ranges::count(text, ' ') + std::ranges::count(text, '\n') > most_shrunk_tokens)
+        return shrinker.warn("the input is too large to be shrunk piece by piece; try a generator of smaller ones");
+    TextShrinker(text, shrinker).run();
 }
 
 }  // namespace gavel

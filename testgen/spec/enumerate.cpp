@@ -14,10 +14,11 @@ class PathChooser final : public Chooser {
 public:
     PathChooser(const Spec& spec, const Window& window) : spec_(spec), window_(window) {}
 
-    void start(Random* random) {
+    std::optional<std::string> follow(Random* random) {
         random_ = random;
         depth_ = 0;
         ways_ = 1;
+        return try_making_input(spec_, *this);
     }
 
     // False after the last path.
@@ -102,15 +103,6 @@ private:
     Values used_;  // by the array, in rising order
 };
 
-std::optional<std::string> follow_path(const Spec& spec, PathChooser& chooser, Random* random) {
-    chooser.start(random);
-    try {
-        return make_input(spec, chooser);
-    } catch (const BrokenRule&) {
-        return std::nullopt;
-    }
-}
-
 }  // namespace
 
 Listing list_inputs(const Spec& spec, const Window& window) {
@@ -124,7 +116,7 @@ Listing list_inputs(const Spec& spec, const Window& window) {
     double inputs = 0;
     double steps = 0;
     for (int sample = 0; sample < samples; ++sample) {
-        if (follow_path(spec, chooser, &random)) inputs += chooser.ways() / samples;
+        if (chooser.follow(&random)) inputs += chooser.ways() / samples;
         listing.estimate += chooser.ways() / samples;
         steps += chooser.ways() * static_cast<double>(chooser.depth()) / samples;
         if (inputs > 1.5 * most_inputs || listing.estimate > 1.5 * most_paths || steps > 1.5 * most_steps) {
@@ -137,7 +129,7 @@ Listing list_inputs(const Spec& spec, const Window& window) {
     steps = 0;
     do {
         throw_if_interrupted();
-        if (std::optional<std::string> input = follow_path(spec, chooser, nullptr)) found.push_back(std::move(*input));
+        if (std::optional<std::string> input = chooser.follow(nullptr)) found.push_back(std::move(*input));
         steps += static_cast<double>(chooser.depth());
         if (found.size() > window.most_inputs || ++paths > most_paths || steps > most_steps) {
             return {std::nullopt, std::max(listing.estimate, paths)};

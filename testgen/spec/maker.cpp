@@ -15,19 +15,14 @@ constexpr std::size_t usual_room = 12;  // for a number
 
 class InputMaker {
 public:
-    InputMaker(const Spec& spec, Chooser& chooser, const Spill& spill)
-        : spec_(spec), chooser_(chooser), spill_(spill), state_(spec) {}
+    InputMaker(const Spec& spec, Chooser& chooser, const Output& output)
+        : spec_(spec), chooser_(chooser), output_(output), state_(spec) {}
 
     std::string make() {
         if (const Rule* const rule = state_.obstacle_to_block(0)) throw BrokenRule(describe(*rule));
         block(0, 0);
         text_.resize(size_);
         return std::move(text_);
-    }
-
-    void rehearse() {
-        is_rehearsal_ = true;
-        make();
     }
 
 private:
@@ -65,8 +60,8 @@ private:
         mid_line_ = false;
         if (spilled_ + size_ > largest_made_input.count)
             throw BrokenRule("the limit of " + format_size(largest_made_input) + " on an input that is made");
-        if (size_ < most_held.count || distinct_repeats_ > 0 || !spill_) return;
-        spill_({text_.data(), size_});
+        if (size_ < most_held.count || distinct_repeats_ > 0 || !(output_.spill || output_.is_rehearsal)) return;
+        if (output_.spill) output_.spill({text_.data(), size_});
         spilled_ += std::exchange(size_, 0);
     }
 
@@ -106,7 +101,8 @@ private:
         if (node.distinct && __int128_t{range.high} - range.low + 1 < count)
             fail(node, "needs as many different values as its length");
         const bool is_watched = !node.checks.empty() || !node.feeds.empty();
-        if (node.kind == Kind::number && !node.distinct && !is_watched && distinct_repeats_ == 0 && is_rehearsal_) {
+        if (node.kind == Kind::number && !node.distinct && !is_watched && distinct_repeats_ == 0 &&
+            output_.is_rehearsal) {
             // Such values can break no rule, so only the least room that they take matters.
             spilled_ += static_cast<std::size_t>(count) * (1 + format_value(simplest_in(range), node.decimals).size());
             return;
@@ -214,7 +210,7 @@ private:
 
     const Spec& spec_;
     Chooser& chooser_;
-    const Spill& spill_;
+    const Output& output_;
     State state_;
 
     std::string text_;  // only its first size_ bytes count
@@ -222,18 +218,29 @@ private:
     std::size_t spilled_ = 0;
     int distinct_repeats_ = 0;  // that we are in; they may take a round back
     bool mid_line_ = false;
-    bool is_rehearsal_ = false;
 };
 
 }  // namespace
 
-std::string make_input(const Spec& spec, Chooser& chooser, const Spill& spill) {
-    return InputMaker(spec, chooser, spill).make();
+Integer ArrayChooser::element(State& state, std::size_t item, Integer index, Range range) {
+    const Node& node = spec_.nodes[item];
+    const auto at = static_cast<std::size_t>(index);
+    const bool can_move = !node.distinct && (node.kind == Kind::number || node.kind == Kind::choice);
+    if (node.guards.empty() || !can_move) return array_[at];
+    if (node.sorted && at > 0) range.low = array_[at - 1];
+    return array_[at] = state.fit(item, std::max(array_[at], range.low), range, std::ssize(array_) - index - 1);
 }
 
-void rehearse_input(const Spec& spec, Chooser& chooser) {
-    const Spill discard = [](std::string_view) {};
-    InputMaker(spec, chooser, discard).rehearse();
+std::string make_input(const Spec& spec, Chooser& chooser, const Output& output) {
+    return InputMaker(spec, chooser, output).make();
+}
+
+std::optional<std::string> try_making_input(const Spec& spec, Chooser& chooser) {
+    try {
+        return make_input(spec, chooser);
+    } catch (const BrokenRule&) {
+        return std::nullopt;
+    }
 }
 
 Integer simplest_in(Range range) {

@@ -34,13 +34,26 @@ public:
     virtual bool is_sure() const { return false; }
 };
 
-// A valid input. Throws BrokenRule if the choices lead to none, or to one of more than largest_made_input.
-// With `spill`, the start of an input of many MiB goes there piece by piece, and only the rest is returned.
-using Spill = std::function<void(std::string_view)>;
-std::string make_input(const Spec& spec, Chooser& chooser, const Spill& spill = {});
+// Decides each array whole. An element is then moved to a near value if the rules do not allow its own.
+class ArrayChooser : public Chooser {
+public:
+    explicit ArrayChooser(const Spec& spec) : spec_(spec) {}
+    Integer element(State& state, std::size_t item, Integer index, Range range) final;
 
-// Only finds out whether the choices lead to an input, which is quicker. Throws BrokenRule if not.
-void rehearse_input(const Spec& spec, Chooser& chooser);
+protected:
+    const Spec& spec_;
+    Values array_;
+};
+
+struct Output {
+    // Takes the start of an input of many MiB piece by piece, and then only the rest is returned.
+    std::function<void(std::string_view)> spill;
+    bool is_rehearsal = false;  // only finds out whether the choices lead to an input, which is quicker
+};
+
+// A valid input. Throws BrokenRule if the choices lead to none, or to one of more than largest_made_input.
+std::string make_input(const Spec& spec, Chooser& chooser, const Output& output = {});
+std::optional<std::string> try_making_input(const Spec& spec, Chooser& chooser);
 
 // The value that is nearest to 0.
 Integer simplest_in(Range range);

@@ -4,6 +4,9 @@
 #include <numeric>
 #include <set>
 
+#include "testgen/spec/maker.h"
+#include "testgen/spec/shapes.h"
+
 namespace gavel::spec {
 namespace {
 
@@ -141,70 +144,74 @@ void change_at_random(const Spec& spec, Record& record, Random& random) {
     }
 }
 
+class ReplayChooser final : public ArrayChooser {
+public:
+    ReplayChooser(const Spec& spec, const Record& record) : ArrayChooser(spec), rounds_{&record} {}
+
+    Integer number(State& state, std::size_t item, Range range) override {
+        const Values& values = entry_of(item).values;
+        const Integer wanted = spec_.nodes[item].kind == Kind::word ? std::ssize(values)
+                               : values.empty()                     ? 0
+                                                                    : values.front();
+        return state.fit(item, std::clamp(wanted, range.low, range.high), range, 0);
+    }
+
+    void begin_array(State& /*state*/, std::size_t item, Integer count, Range range) override {
+        const Node& node = spec_.nodes[item];
+        array_ = entry_of(item).values;
+        array_.resize(static_cast<std::size_t>(count));
+        if (node.kind == Kind::permutation) return turn_into_ranks(array_, range.low);
+        for (std::size_t at = 0; at < array_.size(); ++at) {
+            array_[at] = std::clamp(
+                array_[at], range.low,
+                node.kind == Kind::parents ? std::max(node.base + static_cast<Integer>(at), range.low) : range.high);
+        }
+        if (node.sorted) std::ranges::sort(array_);
+        if (!node.distinct) return;
+        Values spread = array_;
+        std::ranges::sort(spread);
+        spread_out(spread, range);
+        turn_into_ranks(array_, 0);
+        for (Integer& value : array_) value = spread[static_cast<std::size_t>(value)];
+    }
+
+    std::size_t branch(std::size_t either, const std::vector<std::size_t>& open) override {
+        const Values& values = entry_of(either).values;
+        const auto wanted = std::ranges::find(open, values.empty() ? 0 : static_cast<std::size_t>(values.front()));
+        return wanted != open.end() ? *wanted : open.front();
+    }
+
+    Edge edge(Integer index, Integer vertices) override {
+        const Values& ends = entry_of(graph_).values;
+        const auto vertex = [&](Integer wanted) { return std::clamp<Integer>(wanted, 0, vertices - 1); };
+        return ends.size() == 2 ? Edge(vertex(ends[0]), vertex(ends[1])) : Edge(0, vertex(index + 1));
+    }
+
+    void enter(std::size_t node, Integer round) override {
+        static const Record none;
+        const std::vector<Record>& rounds = entry_of(node).rounds;
+        rounds_.push_back(round < std::ssize(rounds) ? &rounds[static_cast<std::size_t>(round)] : &none);
+    }
+
+    void leave() override { rounds_.pop_back(); }
+    void begin_graph(std::size_t graph, Integer /*vertices*/, Integer /*edges*/) override { graph_ = graph; }
+
+private:
+    const Record::Entry& entry_of(std::size_t node) const {
+        static const Record::Entry none;
+        const auto found = std::ranges::find(rounds_.back()->entries, node, &Record::Entry::node);
+        return found != rounds_.back()->entries.end() ? *found : none;
+    }
+
+    std::vector<const Record*> rounds_;
+    std::size_t graph_ = 0;
+};
+
 }  // namespace
 
-const Record::Entry& ReplayChooser::entry_of(std::size_t node) const {
-    static const Record::Entry none;
-    const auto found = std::ranges::find(rounds_.back()->entries, node, &Record::Entry::node);
-    return found != rounds_.back()->entries.end() ? *found : none;
-}
-
-Integer ReplayChooser::number(State& state, std::size_t item, Range range) {
-    const Values& values = entry_of(item).values;
-    const Integer wanted = spec_.nodes[item].kind == Kind::word ? std::ssize(values)
-                           : values.empty()                     ? 0
-                                                                : values.front();
-    return state.fit(item, std::clamp(wanted, range.low, range.high), range, 0);
-}
-
-void ReplayChooser::begin_array(State& /*state*/, std::size_t item, Integer count, Range range) {
-    const Node& node = spec_.nodes[item];
-    array_ = entry_of(item).values;
-    array_.resize(static_cast<std::size_t>(count));
-    if (node.kind == Kind::permutation) return turn_into_ranks(array_, range.low);
-    for (std::size_t at = 0; at < array_.size(); ++at) {
-        array_[at] = std::clamp(
-            array_[at], range.low,
-            node.kind == Kind::parents ? std::max(node.base + static_cast<Integer>(at), range.low) : range.high);
-    }
-    if (node.sorted) std::ranges::sort(array_);
-    if (!node.distinct) return;
-    Values spread = array_;
-    std::ranges::sort(spread);
-    spread_out(spread, range);
-    turn_into_ranks(array_, 0);
-    for (Integer& value : array_) value = spread[static_cast<std::size_t>(value)];
-}
-
-Integer ReplayChooser::element(State& state, std::size_t item, Integer index, Range range) {
-    return fitted_element(state, spec_.nodes[item], item, array_, index, range);
-}
-
-std::size_t ReplayChooser::branch(std::size_t either, const std::vector<std::size_t>& open) {
-    const Values& values = entry_of(either).values;
-    const auto wanted = std::ranges::find(open, values.empty() ? 0 : static_cast<std::size_t>(values.front()));
-    return wanted != open.end() ? *wanted : open.front();
-}
-
-Edge ReplayChooser::edge(Integer index, Integer vertices) {
-    const Values& ends = entry_of(graph_).values;
-    const auto vertex = [&](Integer wanted) { return std::clamp<Integer>(wanted, 0, vertices - 1); };
-    return ends.size() == 2 ? Edge(vertex(ends[0]), vertex(ends[1])) : Edge(0, vertex(index + 1));
-}
-
-void ReplayChooser::enter(std::size_t node, Integer round) {
-    static const Record none;
-    const std::vector<Record>& rounds = entry_of(node).rounds;
-    rounds_.push_back(round < std::ssize(rounds) ? &rounds[static_cast<std::size_t>(round)] : &none);
-}
-
 std::optional<std::string> replay(const Spec& spec, const Record& record) {
-    try {
-        ReplayChooser chooser(spec, record);
-        return make_input(spec, chooser);
-    } catch (const BrokenRule&) {
-        return std::nullopt;
-    }
+    ReplayChooser chooser(spec, record);
+    return try_making_input(spec, chooser);
 }
 
 bool can_cut(const Spec& spec, const Record::Entry& entry) {

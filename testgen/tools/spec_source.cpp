@@ -21,8 +21,7 @@ bool gives_valid_inputs(const ctd::Script& script) {
     int valid = 0;
     for (std::uint64_t seed = 0; seed < tries && valid < enough; ++seed) {
         try {
-            spec::RandomChooser chooser(drawn, {.size_cap = 4}, Random(seed, "script"));
-            valid += ctd::check_input(script, spec::make_input(drawn, chooser)) ? 0 : 1;
+            valid += ctd::check_input(script, spec::draw_input(drawn, {.size_cap = 4}, Random(seed, "script"))) ? 0 : 1;
         } catch (const spec::BrokenRule&) {
             continue;
         }

@@ -4,134 +4,14 @@
 
 #include <algorithm>
 
-#include "checker/cache/memo.h"
-#include "checker/grade/key.h"
 #include "checker/support/blob_text.h"
 #include "checker/support/hash.h"
-#include "testgen/checktestdata/checktestdata.h"
 #include "testgen/spec/reader.h"
 #include "testgen/tools/spec_source.h"
 
 namespace gavel {
 
-class InputValidators::State {
-public:
-    struct Validator {
-        Path name;
-        Program program;
-        std::optional<Protocol> protocol;  // none for one that may use either
-    };
-
-    Engine& engine;
-    Limits limits = tool_limits;
-    Memo* memo = nullptr;
-    std::shared_ptr<const TestOptions> usual_options;
-    std::vector<Validator> validators;
-    Words skipped;
-    std::map<std::string, spec::Spec> specs;  // by group; the empty name is for any other test
-    Words group_names;                        // of the problem
-
-    Words texts;                                                        // of the spec and the scripts
-    std::map<std::string, std::shared_ptr<const ctd::Script>> scripts;  // by their text
-    std::shared_ptr<const InputValidators> others;
-
-    void add(const SpecText& text) {
-        texts.push_back(text.text);
-        if (is_script(text)) {
-            scripts.emplace(text.text, ctd::parse_script(text.text, text.file));
-            return;
-        }
-        const spec::Spec& whole = specs[""] = spec::parse_spec(text.text, text.file);
-        for (const std::string& group : whole.groups) specs[group] = spec::parse_spec(text.text, text.file, {group});
-    }
-
-    Words groups_of(const Test& test) const {
-        return specs.empty() ? Words{} : spec_groups_of(test, group_names.at(test.group), specs.at("").groups);
-    }
-
-    std::optional<std::string> reject_by_spec(const Blob& input, const Test* test) const {
-        if (specs.empty()) return std::nullopt;
-        if (input.size() > spec::largest_input)
-            throw JudgeError("a spec reads inputs of up to " + format_size(spec::largest_input));
-        Words groups = test != nullptr ? groups_of(*test) : Words{};
-        if (groups.empty()) groups.emplace_back();
-        const BlobText text(input);
-        for (const std::string& group : groups) {
-            if (const auto fault = spec::read_input(specs.at(group), text.view())) return fault->describe();
-        }
-        return std::nullopt;
-    }
-
-    std::optional<std::string> reject_by_scripts(const Blob& input) const {
-        if (scripts.empty()) return std::nullopt;
-        if (input.size() > spec::largest_input) {
-            throw JudgeError("a Checktestdata script reads inputs of up to " + format_size(spec::largest_input));
-        }
-        const std::string text = input.text();
-        for (const auto& script : scripts) {
-            if (auto reason = ctd::check_input(*script.second, text)) return reason;
-        }
-        return std::nullopt;
-    }
-
-    void add(const Tool& tool) {
-        if (const auto script = script_of(tool.source)) return add(*script);
-        const Path name = tool.source.path.filename();
-        if (name.extension() == ".viva") {
-            skipped.push_back(name.string() + ": VIVA scripts are not supported");
-            return;
-        }
-        try {
-            validators.push_back({name, engine.build_tool(tool.source, "input validator"), tool.protocol});
-        } catch (const MissingToolchain& error) {
-            skipped.push_back(fmt::format("{}: {}", name.string(), error.what()));
-        } catch (const InputError& error) {
-            skipped.push_back(fmt::format("{}: {}", name.string(), error.what()));
-        }
-    }
-
-    static Words arguments_for(const Validator& validator, const TestOptions* options) {
-        Words arguments;
-        if (options == nullptr) return arguments;
-        for (const auto& [name, words] : options->validator_arguments) {
-            if (name.empty() || validator.name == name || validator.name.stem() == name) arguments = words;
-        }
-        arguments.insert(arguments.end(), options->submission_arguments.begin(), options->submission_arguments.end());
-        return arguments;
-    }
-
-    RunRequest request(const Validator& validator, const Blob& input, const TestOptions* options) const {
-        RunRequest request = request_for(validator.program, limits, arguments_for(validator, options));
-        request.input = input;
-        if (options != nullptr && !options->files.empty()) request.files = pack_folder(options->files, request.files);
-        return request;
-    }
-
-    RunResult run_to_its_end(const Validator& validator, const RunRequest& request) {
-        RunResult run = engine.sandbox.run(request);
-        // A signal is a rejection, as many validators are a list of assertions.
-        if (run.ending == Ending::exited || run.ending == Ending::signalled) return run;
-        throw JudgeError(
-            fmt::format("the input validator {} {}", validator.name.string(), describe_with_errors(run, limits)));
-    }
-
-    std::optional<std::string> reject(const Validator& validator, const Blob& input, const TestOptions* options) {
-        const RunResult run = run_to_its_end(validator, request(validator, input, options));
-        if (run.exited_with(42) && validator.protocol != Protocol::testlib) return std::nullopt;
-        if (run.exited_with(0) && validator.protocol != Protocol::kattis) return std::nullopt;
-        const std::string name = validator.name.string();
-        if (run.exited_with(0)) {
-            return name +
-                   " exited with status 0, but in this format 42 means valid; for a testlib validator, write "
-                   "\"protocol: testlib\" in gavel.yaml";
-        }
-        if (run.exited_with(42)) return name + " exited with status 42, but in testlib's protocol 0 means valid";
-        const std::string said = trim(run.errors).empty() ? run.output.tail(Bytes{400}) : run.errors;
-        const std::string_view lines = trim(said);
-        const std::string_view last_line = lines.substr(lines.rfind('\n') + 1).substr(0, 400);
-        return last_line.empty() ? name + " " + describe(run, limits) : fmt::format("{}: {}", name, last_line);
-    }
-};
+constexpr const char* overview_log = "overview.log";
 
 Words spec_groups_of(const Test& test, const std::string& its_group, Words groups) {
     const Path folders = Path(test.name).parent_path();
@@ -141,78 +21,138 @@ Words spec_groups_of(const Test& test, const std::string& its_group, Words group
     return groups;
 }
 
-InputValidators::InputValidators(Engine& engine, const Problem& problem, Memo* memo)
-    : state_(new State{.engine = engine, .limits = problem.rules.checker_limits, .memo = memo}) {
+InputValidators::InputValidators(Engine& engine, const Problem& problem, Store* store)
+    : engine_(engine), limits_(problem.rules.checker_limits), store_(store) {
     // Where groups differ, the last usually has the widest bounds.
-    if (!problem.tests.empty()) state_->usual_options = problem.tests.back().options;
-    if (problem.settings.protocol == Protocol::testlib) state_->usual_options = problem.new_test_options;
-    for (const Tool& tool : problem.validators) state_->add(tool);
-    for (const Group& group : problem.groups) state_->group_names.push_back(group.name);
-    if (problem.spec) state_->add(*problem.spec);
+    if (!problem.tests.empty()) usual_options_ = problem.tests.back().options;
+    if (problem.settings.protocol == Protocol::testlib) usual_options_ = problem.new_test_options;
+    for (const Tool& tool : problem.validators) add(tool);
+    for (const Group& group : problem.groups) group_names_.push_back(group.name);
+    if (problem.spec) add(*problem.spec);
 }
 
-InputValidators::InputValidators(Engine& engine, const Source& validator) : state_(new State{.engine = engine}) {
+InputValidators::InputValidators(Engine& engine, const Source& validator) : engine_(engine) {
     if (const auto script = script_of(validator)) {
-        state_->add(*script);
+        add(*script);
     } else {
-        state_->validators.push_back({validator.path.filename(), engine.build_tool(validator, "input validator")});
+        programs_.push_back({validator.path.filename(), engine.build_tool(validator, "input validator")});
     }
 }
 
-InputValidators::InputValidators(Engine& engine, const SpecText& script, std::shared_ptr<const InputValidators> others)
-    : state_(new State{.engine = engine, .others = std::move(others)}) {
-    if (!state_->others || !state_->others->state_->scripts.contains(script.text)) state_->add(script);
+void InputValidators::add(const SpecText& text) {
+    if (std::ranges::count(texts_, text.text) > 0 && is_script(text)) return;
+    texts_.push_back(text.text);
+    if (is_script(text)) return scripts_.push_back(ctd::parse_script(text.text, text.file));
+    const spec::Spec& whole = specs_[""] = spec::parse_spec(text.text, text.file);
+    for (const std::string& group : whole.groups) specs_[group] = spec::parse_spec(text.text, text.file, {group});
 }
 
-InputValidators::~InputValidators() = default;
-
-bool InputValidators::empty() const {
-    return state_->validators.empty() && state_->specs.empty() && state_->scripts.empty() && !state_->others;
+void InputValidators::add(const Tool& tool) {
+    if (const auto script = script_of(tool.source)) return add(*script);
+    const std::string name = tool.source.path.filename();
+    if (name.ends_with(".viva")) return skipped_.push_back(name + ": VIVA scripts are not supported");
+    try {
+        programs_.push_back({name, engine_.build_tool(tool.source, "input validator"), tool.protocol});
+    } catch (const MissingToolchain& error) {
+        skipped_.push_back(name + ": " + error.what());
+    } catch (const InputError& error) {
+        skipped_.push_back(name + ": " + error.what());
+    }
 }
 
-const Words& InputValidators::skipped() const {
-    return state_->skipped;
+Words InputValidators::groups_of(const Test& test) const {
+    return specs_.empty() ? Words{} : spec_groups_of(test, group_names_.at(test.group), specs_.at("").groups);
+}
+
+std::optional<std::string> InputValidators::reject_by_texts(const Blob& input, const Test* test) const {
+    if (texts_.empty()) return std::nullopt;
+    if (input.size() > spec::largest_input)
+        throw JudgeError("a spec or a Checktestdata script reads inputs of up to " + format_size(spec::largest_input));
+    Words groups = test != nullptr ? groups_of(*test) : Words{};
+    if (groups.empty() && !specs_.empty()) groups.emplace_back();
+    const BlobText text(input);
+    for (const std::string& group : groups) {
+        if (const auto fault = spec::read_input(specs_.at(group), text.view())) return fault->describe();
+    }
+    for (const auto& script : scripts_) {
+        if (auto reason = ctd::check_input(*script, text.view())) return reason;
+    }
+    return std::nullopt;
+}
+
+Words InputValidators::Validator::arguments(const TestOptions* options) const {
+    Words all;
+    if (options == nullptr) return all;
+    for (const auto& [whose, words] : options->validator_arguments) {
+        if (whose.empty() || name == whose || name.stem() == whose) all = words;
+    }
+    all.insert(all.end(), options->submission_arguments.begin(), options->submission_arguments.end());
+    return all;
+}
+
+RunResult InputValidators::run(const Validator& validator, const Blob& input, const TestOptions* options,
+                               bool for_overview) const {
+    RunRequest request = request_for(validator.program, limits_, validator.arguments(options));
+    request.input = input;
+    if (options != nullptr && !options->files.empty()) request.files = pack_folder(options->files, request.files);
+    if (for_overview)
+        request.argv.insert(request.argv.end(), {"--testOverviewLogFileName", std::string("{work}/") + overview_log});
+    request.keep_files = for_overview;
+    RunResult result = engine_.sandbox.run(request);
+    // A signal is a rejection, as many validators are a list of assertions.
+    if (result.ending == Ending::exited || result.ending == Ending::signalled) return result;
+    throw JudgeError(
+        fmt::format("the input validator {} {}", validator.name.string(), describe_with_errors(result, limits_)));
+}
+
+std::string InputValidators::complaint(const Validator& validator, const RunResult& run) const {
+    const std::string name = validator.name.string();
+    if (run.exited_with(0)) {
+        return name +
+               " exited with status 0, but in this format 42 means valid; for a testlib validator, write "
+               "\"protocol: testlib\" in gavel.yaml";
+    }
+    if (run.exited_with(42)) return name + " exited with status 42, but in testlib's protocol 0 means valid";
+    const std::string said = trim(run.errors).empty() ? run.output.tail(Bytes{400}) : run.errors;
+    const std::string_view lines = trim(said);
+    const std::string_view last_line = lines.substr(lines.rfind('\n') + 1).substr(0, 400);
+    return last_line.empty() ? name + " " + describe(run, limits_) : fmt::format("{}: {}", name, last_line);
 }
 
 std::optional<std::string> InputValidators::reject(const Blob& input, const Test* test) const {
-    const TestOptions* const options = test != nullptr ? test->options.get() : state_->usual_options.get();
-    if (auto reason = state_->reject_by_spec(input, test)) return reason;
-    if (auto reason = state_->reject_by_scripts(input)) return reason;
-    for (const State::Validator& validator : state_->validators) {
-        if (auto reason = state_->reject(validator, input, options)) return reason;
+    if (auto reason = reject_by_texts(input, test)) return reason;
+    for (const Validator& validator : programs_) {
+        const RunResult result = run(validator, input, (test != nullptr ? test->options : usual_options_).get());
+        const bool accepts = (result.exited_with(42) && validator.protocol != Protocol::testlib) ||
+                             (result.exited_with(0) && validator.protocol != Protocol::kattis);
+        if (!accepts) return complaint(validator, result);
     }
-    return state_->others ? state_->others->reject(input, test) : std::nullopt;
+    return std::nullopt;
 }
 
 std::string InputValidators::overview(const Blob& input, const Test& test) const {
-    constexpr const char* log_name = "overview.log";
-    const Words kept = state_->memo != nullptr ? Words{"overview", key(test), content_hash(input)} : Words{};
-    if (const auto known = kept.empty() ? std::nullopt : state_->memo->find(kept)) return known->text;
-    std::string text;
-    for (const State::Validator& validator : state_->validators) {
-        if (validator.protocol != Protocol::testlib) continue;
-        RunRequest request = state_->request(validator, input, test.options.get());
-        request.argv.insert(request.argv.end(), {"--testOverviewLogFileName", std::string("{work}/") + log_name});
-        request.keep_files = true;
-        const RunResult run = state_->run_to_its_end(validator, request);
-        if (const auto log = find_in_bundle(run.files, log_name); log && run.succeeded())
-            text += log->head(mebibytes(1));
-    }
-    std::erase(text, '\0');
-    if (!kept.empty()) state_->memo->save(kept, text);
-    return state_->others ? text + state_->others->overview(input, test) : text;
+    const auto ask = [&] {
+        std::string text;
+        for (const Validator& validator : programs_) {
+            if (validator.protocol != Protocol::testlib) continue;
+            const RunResult result = run(validator, input, test.options.get(), true);
+            if (const auto log = find_in_bundle(result.files, overview_log); log && result.succeeded())
+                text += log->head(mebibytes(1));
+        }
+        std::erase(text, '\0');
+        return text;
+    };
+    if (store_ == nullptr) return ask();
+    return store_->remember(store_key<std::string>("overview", key(test), content_hash(input)), ask);
 }
 
 std::string InputValidators::key(const Test& test) const {
     Hasher hasher;
-    hasher.add(state_->texts).add(state_->groups_of(test)).add(key_of(state_->limits));
-    for (const State::Validator& validator : state_->validators) {
-        hasher.add(validator.name.native()).add(validator.program.key);
-        hasher.add(validator.protocol ? static_cast<std::uint64_t>(*validator.protocol) + 1 : 0);
-        hasher.add(State::arguments_for(validator, test.options.get()));
-    }
+    hasher.add(encode(texts_, groups_of(test), limits_));
+    for (const Validator& each : programs_)
+        hasher.add(encode(each.name.native(), each.program.key, each.protocol, each.arguments(test.options.get())));
     if (test.options && !test.options->files.empty()) hasher.add(pack_folder(test.options->files));
-    return hasher.add(state_->others ? state_->others->key(test) : "").hex();
+    return hasher.hex();
 }
 
 }  // namespace gavel

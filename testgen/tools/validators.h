@@ -1,35 +1,38 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "checker/cache/store.h"
 #include "checker/language/engine.h"
 #include "checker/problem/problem.h"
+#include "testgen/checktestdata/checktestdata.h"
+#include "testgen/spec/spec.h"
 
 namespace gavel {
-
-class Memo;
 
 // Those of a spec's groups whose rules hold for a test: the ones that its folders name, and its group in the problem.
 Words spec_groups_of(const Test& test, const std::string& its_group, Words groups);
 
-// A problem's input validators, built, and its spec. Threads share one. The engine and the problem must outlive it.
+// A problem's input validators, built, and its spec. Threads share one. The engine and the store must outlive it.
 class InputValidators {
 public:
     // Throws JudgeError if one does not compile, and InputError for a bad spec or Checktestdata script.
-    // One that cannot run on this host is left out and listed in skipped(). `memo` keeps the overviews.
-    InputValidators(Engine& engine, const Problem& problem, Memo* memo = nullptr);
+    // One that cannot run on this host is left out and listed in skipped(). `store` keeps the overviews.
+    InputValidators(Engine& engine, const Problem& problem, Store* store = nullptr);
     // One program that reads an input on stdin, and exits with 0 or 42 if it is valid, or one script.
     InputValidators(Engine& engine, const Source& validator);
-    // A script, and then the others, which may be null.
-    InputValidators(Engine& engine, const SpecText& script, std::shared_ptr<const InputValidators> others);
-    ~InputValidators();
 
-    bool empty() const;
+    // A Checktestdata script, or the one spec.
+    void add(const SpecText& text);
+
+    bool empty() const { return programs_.empty() && texts_.empty(); }
     // Whether an input that passes is known to be valid: there is a validator, and none was skipped.
-    bool is_complete() const { return !empty() && skipped().empty(); }
-    const Words& skipped() const;  // "name: reason"
+    bool is_complete() const { return !empty() && skipped_.empty(); }
+    const Words& skipped() const { return skipped_; }  // "name: reason"
     // Why the input is invalid, or nothing if every validator accepts it. `test` gives the validators' arguments; with
     // none they get those of the secret tests. Throws JudgeError if a validator breaks a limit.
     std::optional<std::string> reject(const Blob& input, const Test* test = nullptr) const;
@@ -40,8 +43,31 @@ public:
     std::string key(const Test& test) const;
 
 private:
-    class State;
-    std::unique_ptr<State> state_;
+    struct Validator {
+        Path name;
+        Program program;
+        std::optional<Protocol> protocol;  // none for one that may use either
+
+        Words arguments(const TestOptions* options) const;
+    };
+
+    void add(const Tool& tool);
+    Words groups_of(const Test& test) const;
+    std::optional<std::string> reject_by_texts(const Blob& input, const Test* test) const;
+    RunResult run(const Validator& validator, const Blob& input, const TestOptions* options,
+                  bool for_overview = false) const;
+    std::string complaint(const Validator& validator, const RunResult& run) const;
+
+    Engine& engine_;
+    Limits limits_ = tool_limits;
+    Store* store_ = nullptr;
+    std::shared_ptr<const TestOptions> usual_options_;
+    Words group_names_;  // of the problem
+    std::vector<Validator> programs_;
+    Words skipped_;
+    Words texts_;                              // of the spec and the scripts
+    std::map<std::string, spec::Spec> specs_;  // by group; the empty name is for any other test
+    std::vector<std::shared_ptr<const ctd::Script>> scripts_;
 };
 
 }  // namespace gavel

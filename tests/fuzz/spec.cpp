@@ -12,9 +12,8 @@ void gavel::fuzz::try_input(std::string_view bytes) {
         const spec::Spec parsed = spec::parse_spec(std::string(bytes.substr(0, end)), "fuzz.spec");
         spec::Record record;
         spec::read_input(parsed, bytes.substr(std::min(end + 1, bytes.size())), &record);
-        spec::RandomChooser chooser(parsed, {.size_cap = 8}, Random(0, bytes));
         const auto give_up = [](std::string_view) { throw spec::BrokenRule("the time that a fuzzer has"); };
-        require(!spec::read_input(parsed, spec::make_input(parsed, chooser, give_up)),
+        require(!spec::read_input(parsed, spec::draw_input(parsed, {.size_cap = 8}, Random(0, bytes), {give_up})),
                 "an input that is made is valid");
     } catch (const InputError&) {
     } catch (const spec::BrokenRule&) {

@@ -46,8 +46,7 @@ TEST(ChecktestdataTranslation, IsExactForTheUsualForms) {
         EXPECT_EQ(translation.left_out, Words{});
         const spec::Spec drawn = spec::parse_spec(translation.spec, "spec");
         for (std::uint64_t seed = 0; seed < 20; ++seed) {
-            spec::RandomChooser chooser(drawn, {.size_cap = 6}, Random(seed));
-            EXPECT_EQ(ctd::check_input(*script, spec::make_input(drawn, chooser)), std::nullopt);
+            EXPECT_EQ(ctd::check_input(*script, spec::draw_input(drawn, {.size_cap = 6}, Random(seed))), std::nullopt);
         }
     }
 }

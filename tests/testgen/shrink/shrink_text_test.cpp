@@ -1,5 +1,3 @@
-#include "testgen/shrink/shrink_text.h"
-
 #include <algorithm>
 #include <numeric>
 #include <set>
@@ -7,25 +5,21 @@
 #include "checker/support/random.h"
 #include "testgen/shrink/edits.h"
 #include "tests/harness/harness.h"
+#include "tests/testgen/shrink/test_shrinker.h"
 
 namespace gavel::test {
 namespace {
 
 // `fails` says whether an input is both valid and failing. It may throw for one that is not valid.
-std::string shrunk(std::string text, const std::function<bool(const Grid&)>& fails) {
+std::string shrunk(const std::string& text, const std::function<bool(const Grid&)>& fails) {
     EXPECT_TRUE(fails(parse_grid(text)));
-    const auto first_failing = [&](const Words& edits) -> std::optional<std::size_t> {
-        for (std::size_t at = 0; at < edits.size(); ++at) {
-            bool failed = false;
-            error_of([&] { failed = fails(parse_grid(edits[at])); });
-            if (!failed) continue;
-            text = edits[at];
-            return at;
-        }
-        return std::nullopt;
-    };
-    EXPECT_TRUE(shrink_text(std::string(text), {first_failing, [] { return true; }}));
-    return text;
+    TestShrinker shrinker(text, [&](const std::string& edit) {
+        bool failed = false;
+        error_of([&] { failed = fails(parse_grid(edit)); });
+        return failed;
+    });
+    shrink_text(shrinker, true);
+    return shrinker.smallest().text();
 }
 
 std::size_t number_at(const Grid& grid, std::size_t line, std::size_t column) {

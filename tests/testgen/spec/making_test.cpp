@@ -9,6 +9,7 @@
 #include "testgen/inputs/spec_inputs.h"
 #include "testgen/spec/enumerate.h"
 #include "tests/harness/harness.h"
+#include "tests/testgen/shrink/test_shrinker.h"
 
 namespace gavel::test {
 namespace {
@@ -54,9 +55,9 @@ TEST(SpecMaking, EveryDrawIsValidAndFewAreGivenUp) {
         const spec::Spec spec = parsed(text);
         int given_up = 0;
         for (std::uint64_t seed = 0; seed < 200; ++seed) {
-            spec::RandomChooser chooser(spec, {.size_cap = spec::Integer{2} << seed % 9}, Random(seed));
             try {
-                const std::string input = spec::make_input(spec, chooser);
+                const std::string input =
+                    spec::draw_input(spec, {.size_cap = spec::Integer{2} << seed % 9}, Random(seed));
                 ASSERT_EQ(fault_in(spec, input), "") << text << '\n' << input;
             } catch (const spec::BrokenRule&) {
                 ++given_up;
@@ -72,7 +73,8 @@ TEST(SpecMaking, AThousandCasesReachEveryBound) {
         if (contains(text, "%")) continue;
         const SpecInputs inputs(parsed(text), {});
         for (std::uint64_t number = 0; number < 1000; ++number) inputs.make(number);
-        EXPECT_EQ(inputs.unreached_bounds(), Words{}) << text;
+        for (const spec::Bound& bound : inputs.bounds()) EXPECT_TRUE(bound.reached) << text << ": " << bound.name;
+        EXPECT_FALSE(inputs.bounds().empty() && contains(text, "..")) << text;
     }
 }
 
@@ -173,44 +175,16 @@ TEST(SpecListing, GivesTheCountsOfCombinatorics) {
     }
 }
 
-// Takes for a failure whatever a test of the text says, and requires each input that it is offered to be valid.
-class StrictShrinker final : public Shrinker {
-public:
-    using Fails = std::function<bool(const std::string&)>;
-
-    StrictShrinker(const spec::Spec& spec, std::string input, Fails fails)
-        : spec_(spec), input_(std::move(input)), fails_(std::move(fails)) {}
-
-    Blob smallest() const override { return Blob::of(input_); }
-    std::optional<std::size_t> first_failing(std::size_t count,
-                                             const std::function<Blob(std::size_t)>& input) override {
-        for (std::size_t index = 0; index < count; ++index) {
-            const std::string text = input(index).text();
-            EXPECT_EQ(fault_in(spec_, text), "") << spec_.text << '\n' << text;
-            if (!fails_(text)) continue;
-            input_ = text;
-            return index;
-        }
-        return std::nullopt;
-    }
-    void try_next_inputs(std::uint64_t /*count*/) override {}
-    bool has_time() override { return true; }
-    bool wants_halves_only() override { return false; }
-    void warn(const std::string& message) const override { ADD_FAILURE() << message; }
-
-private:
-    const spec::Spec& spec_;
-    std::string input_;
-    Fails fails_;
-};
-
-// Of the first failing case from `start` on.
-std::string shrunk(const std::string& text, std::uint64_t start, const StrictShrinker::Fails& fails) {
+// Of the first failing case from `start` on. Each input that is offered must be valid.
+std::string shrunk(const std::string& text, std::uint64_t start, const TestShrinker::Fails& fails) {
     const spec::Spec spec = parsed(text);
     const SpecInputs inputs(spec, {});
     for (std::uint64_t number = start; number < start + 1000; ++number) {
         if (!fails(inputs.make(number).text())) continue;
-        StrictShrinker shrinker(spec, inputs.make(number).text(), fails);
+        TestShrinker shrinker(inputs.make(number).text(), [&](const std::string& offered) {
+            EXPECT_EQ(fault_in(spec, offered), "") << text << '\n' << offered;
+            return fails(offered);
+        });
         inputs.shrink(shrinker);
         return shrinker.smallest().text();
     }

@@ -94,9 +94,9 @@ TEST(ValidatorSource, AcceptsWhatTheReaderAccepts) {
     };
     for (std::uint64_t seed = 0; seed < 400 && !HasFailure(); ++seed) {
         Random random(seed, "damage");
-        spec::RandomChooser chooser(whole, {.size_cap = 5}, Random(seed, "input"));
         std::string input;
-        if (!error_of([&] { input = spec::make_input(whole, chooser); }).empty()) continue;
+        if (!error_of([&] { input = spec::draw_input(whole, {.size_cap = 5}, Random(seed, "input")); }).empty())
+            continue;
         compare(input, seed % 4 == 0);
         for (int round = 0; round < 7; ++round) compare(damaged_input(input, random), false);
     }
