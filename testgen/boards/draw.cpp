@@ -1,10 +1,9 @@
-#include "testgen/boards/draw.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "checker/support/random.h"
+#include "testgen/boards/boards.h"
 
 namespace gavel {
 namespace {

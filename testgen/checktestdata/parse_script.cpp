@@ -77,13 +77,11 @@ private:
 
     Expression chain(std::initializer_list<std::pair<std::string_view, Op>> ops, Level next) {
         Expression left = (this->*next)();
-        for (;;) {
-            const auto* const op =
-                std::ranges::find_if(ops, [&](const auto& each) { return tokens_.accept(each.first); });
-            if (op == ops.end()) return left;
-            left = applied(op->second, std::move(left));
+        while (const std::optional<Op> op = tokens_.accept_one_of(ops)) {
+            left = applied(*op, std::move(left));
             add_operand(left, (this->*next)());
         }
+        return left;
     }
 
     // As in the checktestdata program, && and || bind alike, and ! covers all that follows it.
@@ -137,10 +135,10 @@ private:
     }
 
     Expression call() {
-        static const std::map<std::string, Op> functions{
-            {"STRLEN", Op::length}, {"MATCH", Op::match}, {"UNIQUE", Op::unique}, {"INARRAY", Op::in_array}};
-        if (!functions.contains(tokens_.peek().text)) tokens_.fail_expecting("a value");
-        const Op op = functions.at(tokens_.take().text);
+        const std::optional<Op> function = tokens_.accept_one_of<Op>(
+            {{"STRLEN", Op::length}, {"MATCH", Op::match}, {"UNIQUE", Op::unique}, {"INARRAY", Op::in_array}});
+        if (!function) tokens_.fail_expecting("a value");
+        const Op op = *function;
         tokens_.expect("(");
         Expression whole = applied(op, op == Op::unique ? name() : value());
         while (op == Op::unique && tokens_.accept(",")) add_operand(whole, name());

@@ -45,7 +45,7 @@ void note_tokens(ItemFacts& item, std::span<const Token> tokens, const Place& pl
             relation.length_gap.add(clamped(__int128_t{length} - place.values[relation.other]));
         if (lengths.low == lengths.high) break;
     }
-    if (values.low > values.high) return;
+    if (values.empty()) return;
     for (const Integer value : {values.low, values.high}) {
         item.values.add(value);
         for (Relation& relation : item.relations) {
@@ -80,7 +80,8 @@ void note_sequence(ItemFacts& item, const Values& values, const Place& place) {
 
 void note_graph(ItemFacts& item, Edges edges, const Place& place) {
     TableFacts& facts = item.table;
-    Extent labels{0, 0};
+    Extent labels;
+    labels.add(0);
     for (const auto& [from, to] : edges) {
         labels.add(from);
         labels.add(to);

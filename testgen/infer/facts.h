@@ -7,17 +7,7 @@
 // What held of each item's values in all the samples.
 namespace gavel::infer {
 
-// The least and the greatest so far.
-struct Extent {
-    Integer low = INT64_MAX;
-    Integer high = INT64_MIN;
-
-    void add(Integer value) {
-        if (value < low) low = value;
-        if (value > high) high = value;
-    }
-    bool is_always(Integer value) const { return low == value && high == value; }
-};
+using spec::Extent;
 
 // An item against an earlier single one.
 struct Relation {

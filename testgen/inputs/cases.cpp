@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "checker/support/random.h"
-#include "testgen/boards/draw.h"
 #include "testgen/inputs/domains.h"
 #include "testgen/inputs/inferred_inputs.h"
 #include "testgen/inputs/wording.h"

@@ -1,9 +1,10 @@
 #include "testgen/shrink/edits.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
+
+#include "testgen/spec/spec.h"
 
 namespace gavel {
 namespace {
@@ -164,9 +165,8 @@ std::string render(const Grid& grid) {
 }
 
 std::optional<std::int64_t> integer_in(std::string_view token) {
-    std::int64_t value = 0;
-    std::from_chars(token.begin(), token.end(), value);
-    return value != INT64_MIN && std::to_string(value) == token ? std::optional(value) : std::nullopt;
+    const std::optional<std::int64_t> value = spec::as_integer(token);
+    return value != INT64_MIN ? value : std::nullopt;
 }
 
 std::size_t items_in(const Words& line, Item item) {

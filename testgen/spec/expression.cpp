@@ -48,13 +48,11 @@ private:
     Expression chain(std::initializer_list<std::pair<std::string_view, Op>> ops, Level next) {
         const std::size_t begin = tokens_.peek().span.begin;
         Expression left = (this->*next)();
-        for (;;) {
-            const auto* const op =
-                std::ranges::find_if(ops, [&](const auto& each) { return tokens_.accept(each.first); });
-            if (op == ops.end()) return left;
+        while (const std::optional<Op> op = tokens_.accept_one_of(ops)) {
             Expression right = (this->*next)();
-            left = made(op->second, {std::move(left), std::move(right)}, begin);
+            left = made(*op, {std::move(left), std::move(right)}, begin);
         }
+        return left;
     }
 
     Expression all() { return chain({{"and", Op::both}}, &ExpressionParser::negation); }
@@ -188,15 +186,14 @@ constexpr Range anything{INT64_MIN, INT64_MAX};
 
 // For an operation that only rises or only falls with each operand.
 Range by_corners(Op op, Range left, Range right) {
-    Range result{INT64_MAX, INT64_MIN};
+    Extent result;
     for (const Integer a : {left.low, left.high}) {
         for (const Integer b : {right.low, right.high}) {
             const bool falls = op == Op::multiply ? (a < 0) != (b < 0) : (op == Op::add || op == Op::subtract) && a < 0;
-            const Integer value = apply(op, a, b).value_or(falls ? INT64_MIN : INT64_MAX);
-            result = {std::min(result.low, value), std::max(result.high, value)};
+            result.add(apply(op, a, b).value_or(falls ? INT64_MIN : INT64_MAX));
         }
     }
-    return result;
+    return {result.low, result.high};
 }
 
 Range truth_of(Range value) {

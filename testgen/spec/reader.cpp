@@ -12,8 +12,6 @@
 namespace gavel::spec {
 namespace {
 
-constexpr Range nothing_seen{INT64_MAX, INT64_MIN};
-
 // Finds the first value of an array that came before.
 class Repeats {
 public:
@@ -50,7 +48,7 @@ private:
 class InputReader {
 public:
     InputReader(const Spec& spec, std::string_view input)
-        : spec_(spec), state_(spec), input_(input), seen_(spec.nodes.size(), nothing_seen) {}
+        : spec_(spec), state_(spec), input_(input), seen_(spec.nodes.size()) {}
 
     std::optional<Fault> read(Record* record, Seen* seen, bool spare_lines) {
         try {
@@ -167,10 +165,6 @@ private:
         return count;
     }
 
-    void note(std::size_t item, Range values) {
-        seen_[item] = {std::min(seen_[item].low, values.low), std::max(seen_[item].high, values.high)};
-    }
-
     void word(std::size_t index, Values* values) {
         const Node& node = spec_.nodes[index];
         start_value(node);
@@ -190,7 +184,7 @@ private:
         for (std::size_t at = 0; values != nullptr && at < text.size(); ++at)
             values->push_back(static_cast<Integer>(alphabet.find(text[at])));
         at_ += text.size();
-        note(index, {std::ssize(text), std::ssize(text)});
+        seen_[index].add(std::ssize(text));
         state_.assign(index, std::ssize(text));
     }
 
@@ -206,7 +200,7 @@ private:
         const Integer count = node.length ? count_of(*node.length, node) : 1;
         Range range = count > 0 ? Range{state_.evaluate(node.low), state_.evaluate(node.high)} : Range{};
         const bool is_watched = !node.length || !node.checks.empty() || !node.feeds.empty();
-        Range met = nothing_seen;
+        Extent met;
         std::optional<Repeats> repeats;
         if (node.distinct) repeats.emplace(range, std::min(count, static_cast<Integer>((input_.size() - at_) / 2)));
         for (Integer at = 0; at < count; ++at) {
@@ -222,13 +216,13 @@ private:
             }
             if (node.sorted && value < met.high)
                 throw BrokenRule(fmt::format("{} is out of order in {}", token(), rule_of(node)));
-            met = {std::min(met.low, value), std::max(met.high, value)};
+            met.add(value);
             if (repeats) repeats->add(value, mark_);
             if (values != nullptr) values->push_back(value);
             if (is_watched) state_.assign(index, value);
         }
         if (repeats) refuse_repeats(node, *repeats);
-        note(index, met);
+        seen_[index].add(met);
     }
 
     void items(const Node& line, Record* record) {
@@ -373,10 +367,8 @@ std::optional<Fault> read_loosely(const Spec& spec, std::string_view input, Reco
 }
 
 void add_seen(Seen& all, const Seen& more) {
-    all.resize(more.size(), nothing_seen);
-    for (std::size_t node = 0; node < all.size(); ++node) {
-        all[node] = {std::min(all[node].low, more[node].low), std::max(all[node].high, more[node].high)};
-    }
+    all.resize(more.size());
+    for (std::size_t node = 0; node < all.size(); ++node) all[node].add(more[node]);
 }
 
 std::size_t add_bound(std::vector<Bound>& bounds, const Bound& bound) {
@@ -394,7 +386,7 @@ std::vector<Bound> bounds_of(const Spec& spec, const Seen& seen) {
         if (node.kind != Kind::number && !(node.kind == Kind::word && node.longest)) continue;
         const std::string name = node.kind == Kind::word ? "len(" + node.name + ")" : node.name;
         const Range range = spec.ranges[index];
-        const Range met = index < seen.size() ? seen[index] : nothing_seen;
+        const Extent met = index < seen.size() ? seen[index] : Extent();
         add_bound(bounds, {name, format_value(range.low, node.decimals), met.holds(range.low)});
         add_bound(bounds, {name, format_value(range.high, node.decimals), met.holds(range.high), true});
     }

@@ -18,7 +18,7 @@ struct Fault {
 };
 
 // By node: the least and the greatest value of a number, or length of a word. Empty where there was none.
-using Seen = std::vector<Range>;
+using Seen = std::vector<Extent>;
 
 void add_seen(Seen& all, const Seen& more);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
@@ -158,6 +159,15 @@ struct Range {
     bool empty() const { return low > high; }
     bool holds(Integer value) const { return low <= value && value <= high; }
     friend bool operator==(const Range&, const Range&) = default;
+};
+
+// The least and the greatest so far.
+struct Extent : Range {
+    Extent() : Range{INT64_MAX, INT64_MIN} {}
+
+    void add(Integer value) { add(Range{value, value}); }
+    void add(Range more) { Range::operator=({std::min(low, more.low), std::max(high, more.high)}); }
+    bool is_always(Integer value) const { return low == value && high == value; }
 };
 
 struct Spec {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,12 @@ public:
     bool accept(std::string_view word);
     void expect(std::string_view word, std::string_view example = {});
     void skip_line_ends();
+    // What the next word means, if it is one of these. It is then taken.
+    template <typename Meaning>
+    std::optional<Meaning> accept_one_of(std::initializer_list<std::pair<std::string_view, Meaning>> words) {
+        const auto* const found = std::ranges::find_if(words, [&](const auto& each) { return accept(each.first); });
+        return found != words.end() ? std::optional(found->second) : std::nullopt;
+    }
     // From `begin` to the end of the last token that was taken.
     Span since(std::size_t begin) const { return {begin, tokens_[next_ - 1].span.end}; }
     std::size_t position() const { return next_; }

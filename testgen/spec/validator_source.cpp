@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <stdexcept>
 
 #include "testgen/spec/spec.h"
 #include "testgen/spec/validator_library.h"
@@ -216,26 +215,13 @@ private:
         }
         for (const std::size_t index : spec_.nodes[outer].children) {
             const Node& node = spec_.nodes[index];
-            switch (node.kind) {
-                case Kind::line:
-                    items(node);
-                    break;
-                case Kind::repeat:
-                    repeat(index);
-                    break;
-                case Kind::either:
-                    either(node);
-                    break;
-                case Kind::graph:
-                    graph(node);
-                    break;
-                case Kind::require:
-                    if (!node.checks.empty()) line("rule = \"a require\";");
-                    checks(node);
-                    break;
-                default:
-                    throw std::logic_error("a statement has no form in a validator");
-            }
+            if (node.kind == Kind::line) items(node);
+            if (node.kind == Kind::repeat) repeat(index);
+            if (node.kind == Kind::either) either(node);
+            if (node.kind == Kind::graph) graph(node);
+            if (node.kind != Kind::require || node.checks.empty()) continue;
+            line("rule = \"a require\";");
+            checks(node);
         }
     }
 
