@@ -37,9 +37,10 @@ Test test_like(const Problem& problem, const std::string& path, const std::strin
 }  // namespace
 
 Validation validate(const ValidateOptions& options, const Events& events) {
-    Workspace workspace(options.on, {.require_tests = false, .reads = Reads::programs}, events);
-    Problem& problem = workspace.problem();
-    if (options.spec) problem.spec = options.spec;
+    Workspace workspace(options.on, {.require_tests = false, .reads = Reads::programs}, events, [&](Problem& opened) {
+        if (options.spec) opened.spec = options.spec;
+    });
+    const Problem& problem = workspace.problem();
     const InputValidators validators(workspace.engine(), problem);
     if (!validators.skipped().empty())
         throw JudgeError("an input validator cannot run: " + validators.skipped().front());

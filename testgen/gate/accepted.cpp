@@ -8,17 +8,10 @@
 #include "testgen/tools/generator.h"
 
 namespace gavel {
-namespace {
 
-JudgingRules without_sanitizers(JudgingRules rules) {
-    rules.sanitize = false;
-    return rules;
-}
-
-}  // namespace
-
-AcceptedSolutions::AcceptedSolutions(Engine& engine, const Problem& problem, unsigned jobs)
-    : problem_(problem), rules_(without_sanitizers(problem.rules)), judge_(engine, rules_) {
+AcceptedSolutions::AcceptedSolutions(Engine& engine, const Problem& problem, Store* store, unsigned jobs)
+    : engine_(engine), problem_(problem), store_(store), rules_(problem.rules) {
+    rules_.sanitize = false;
     std::vector<Source> sources;
     const std::optional<Source> main = reference_solution(problem);
     if (main) sources.push_back(*main);
@@ -42,13 +35,20 @@ AcceptedSolutions::AcceptedSolutions(Engine& engine, const Problem& problem, uns
         throw JudgeError("no accepted solution of " + problem.name + " can be built here, to try a new test");
 }
 
+TestResult AcceptedSolutions::run(const Program& program, const Limits& limits, const Case& test) const {
+    const Problem alone{.tests = {{.options = test.options, .in_memory = std::make_shared<const Case>(test)}},
+                        .rules = rules_};
+    const auto is_accepted = [](const TestResult& known, const Test&) { return known.verdict == Verdict::AC; };
+    return Runner(engine_, alone, store_, 1).run_test({.program = program, .limits = limits, .trust = is_accepted}, 0);
+}
+
 std::optional<std::string> AcceptedSolutions::failure(const Case& test, const std::optional<Limits>& limits,
                                                       const Path& except) const {
     for (const auto& [path, program] : programs_) {
         if (path == except) continue;
         const Limits allowed = limits.value_or(limits_for(rules_, program.language));
-        TestResult result = judge_.judge(program, allowed, test);
-        if (result.verdict == Verdict::TLE && !limits) result = judge_.judge(program, allowed, test);  // may be noise
+        TestResult result = run(program, allowed, test);
+        if (result.verdict == Verdict::TLE && !limits) result = run(program, allowed, test);  // may be noise
         if (result.verdict == Verdict::AC) continue;
         return fmt::format("{} gets {} on it: {}", path.lexically_relative(problem_.root).string(),
                            to_string(result.verdict), result.message);
@@ -58,7 +58,7 @@ std::optional<std::string> AcceptedSolutions::failure(const Case& test, const st
 
 std::optional<TestResult> AcceptedSolutions::main_result(const Case& test) const {
     if (programs_.empty()) return std::nullopt;
-    return judge_.judge(programs_.front().second, making_limits, test);
+    return run(programs_.front().second, making_limits, test);
 }
 
 }  // namespace gavel

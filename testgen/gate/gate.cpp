@@ -71,8 +71,7 @@ Path free_name(const Path& folder, std::string_view label, const Blob& input) {
 }
 
 void write_description(FileChange& change, const Problem& problem, const std::string& name, const std::string& text) {
-    const std::string& format = problem.metadata.format;
-    if (format.starts_with("Kattis") && !format.starts_with("Kattis legacy")) {
+    if (problem.format.has_test_yaml) {
         change.write(name + ".yaml", "description: " + yaml_string(text) + '\n');
     } else {
         change.write(name + ".desc", text + '\n');
@@ -87,29 +86,23 @@ void require_test_folder(const Problem& problem) {
 }
 
 Gate::Gate(Engine& engine, const Problem& problem, const GateOptions& options)
-    : engine_(engine), problem_(problem), jobs_(options.jobs), validators_(engine, problem) {
+    : engine_(engine), problem_(problem), jobs_(options.jobs), store_(options.store), validators_(engine, problem) {
     require_test_folder(problem);
     if (!validators_.skipped().empty())
         throw InputError("no test can be added, as an input validator cannot run: " + validators_.skipped().front());
-    if (options.validator) given_validator_.emplace(engine, *options.validator);
+    if (options.validator) validators_.add(*options.validator);
     require_fitting_spec(problem, options);
 }
 
 const AcceptedSolutions& Gate::solutions() const {
     const std::lock_guard lock(mutex_);
-    if (!solutions_) solutions_.emplace(engine_, problem_, jobs_);
+    if (!solutions_) solutions_.emplace(engine_, problem_, store_, jobs_);
     return *solutions_;
-}
-
-std::optional<std::string> Gate::rejection(const Blob& input, const Test& like) const {
-    std::optional<std::string> reason = validators_.reject(input, &like);
-    if (!reason && given_validator_) reason = given_validator_->reject(input, &like);
-    return reason ? std::optional("it is an invalid input: " + *reason) : std::nullopt;
 }
 
 std::optional<std::string> Gate::objection(const Case& test, const Place& place) const {
     if (!test.answered) return "its answer is not known";
-    if (auto reason = rejection(test.input, place.like)) return reason;
+    if (const auto reason = validators_.reject(test.input, &place.like)) return "it is an invalid input: " + *reason;
     return solutions().failure({test.input, test.answer, place.like.options});
 }
 

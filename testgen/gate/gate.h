@@ -15,7 +15,8 @@ struct GateOptions {
     std::optional<SpecText> spec;     // the one that the inputs were drawn from, if the user gave one
     std::optional<Source> validator;  // must accept a new test, as the problem's own must
     unsigned jobs = 1;
-    bool for_plan = false;  // the tests that `gen` wrote need not fit the spec, as it is about to replace them
+    bool for_plan = false;   // the tests that `gen` wrote need not fit the spec, as it is about to replace them
+    Store* store = nullptr;  // keeps the results of the accepted solutions
 };
 
 struct NewTest {
@@ -48,14 +49,13 @@ public:
     void check_planned(const TestChanges& changes, const Path& answered_by) const;
 
 private:
-    std::optional<std::string> rejection(const Blob& input, const Test& like) const;
     const AcceptedSolutions& solutions() const;
 
     Engine& engine_;
     const Problem& problem_;
     unsigned jobs_;
+    Store* store_;
     InputValidators validators_;
-    std::optional<InputValidators> given_validator_;
     mutable std::mutex mutex_;
     mutable std::optional<AcceptedSolutions> solutions_;  // built when there is a test to try
 };

@@ -26,17 +26,14 @@ InputValidators::InputValidators(Engine& engine, const Problem& problem, Store* 
     // Where groups differ, the last usually has the widest bounds.
     if (!problem.tests.empty()) usual_options_ = problem.tests.back().options;
     if (problem.settings.protocol == Protocol::testlib) usual_options_ = problem.new_test_options;
-    for (const Tool& tool : problem.validators) add(tool);
+    for (const Tool& tool : problem.validators) add_or_skip(tool);
     for (const Group& group : problem.groups) group_names_.push_back(group.name);
     if (problem.spec) add(*problem.spec);
 }
 
-InputValidators::InputValidators(Engine& engine, const Source& validator) : engine_(engine) {
-    if (const auto script = script_of(validator)) {
-        add(*script);
-    } else {
-        programs_.push_back({validator.path.filename(), engine.build_tool(validator, "input validator")});
-    }
+void InputValidators::add(const Source& validator, std::optional<Protocol> protocol) {
+    if (const auto script = script_of(validator)) return add(*script);
+    programs_.push_back({validator.path.filename(), engine_.build_tool(validator, "input validator"), protocol});
 }
 
 void InputValidators::add(const SpecText& text) {
@@ -47,12 +44,12 @@ void InputValidators::add(const SpecText& text) {
     for (const std::string& group : whole.groups) specs_[group] = spec::parse_spec(text.text, text.file, {group});
 }
 
-void InputValidators::add(const Tool& tool) {
-    if (const auto script = script_of(tool.source)) return add(*script);
+void InputValidators::add_or_skip(const Tool& tool) {
+    if (const auto script = script_of(tool.source)) return add(*script);  // a fault in it is an error
     const std::string name = tool.source.path.filename();
     if (name.ends_with(".viva")) return skipped_.push_back(name + ": VIVA scripts are not supported");
     try {
-        programs_.push_back({name, engine_.build_tool(tool.source, "input validator"), tool.protocol});
+        add(tool.source, tool.protocol);
     } catch (const MissingToolchain& error) {
         skipped_.push_back(name + ": " + error.what());
     } catch (const InputError& error) {

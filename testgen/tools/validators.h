@@ -23,9 +23,11 @@ public:
     // Throws JudgeError if one does not compile, and InputError for a bad spec or Checktestdata script.
     // One that cannot run on this host is left out and listed in skipped(). `store` keeps the overviews.
     InputValidators(Engine& engine, const Problem& problem, Store* store = nullptr);
-    // One program that reads an input on stdin, and exits with 0 or 42 if it is valid, or one script.
-    InputValidators(Engine& engine, const Source& validator);
+    // That one alone.
+    InputValidators(Engine& engine, const Source& validator) : engine_(engine) { add(validator); }
 
+    // A program that reads an input on stdin, and exits with 0 or 42 if it is valid, or a script.
+    void add(const Source& validator, std::optional<Protocol> protocol = {});
     // A Checktestdata script, or the one spec.
     void add(const SpecText& text);
 
@@ -51,7 +53,7 @@ private:
         Words arguments(const TestOptions* options) const;
     };
 
-    void add(const Tool& tool);
+    void add_or_skip(const Tool& tool);
     Words groups_of(const Test& test) const;
     std::optional<std::string> reject_by_texts(const Blob& input, const Test* test) const;
     RunResult run(const Validator& validator, const Blob& input, const TestOptions* options,

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "checker/grade/build_submission.h"
 #include "tests/harness/harness.h"
 #include "workflow/workspace.h"
 
@@ -30,8 +31,9 @@ protected:
 
     std::set<Path> files() const { return {fs::recursive_directory_iterator(scratch / "p"), {}}; }
 
-    void with_gate(const GateOptions& options, const std::function<void(const Gate&)>& action) const {
+    void with_gate(GateOptions options, const std::function<void(const Gate&)>& action) const {
         Workspace workspace({.problem = scratch / "p"}, {.reads = Reads::programs}, {});
+        options.store = &workspace.store();
         action(Gate(workspace.engine(), workspace.problem(), options));
     }
 
@@ -62,6 +64,19 @@ TEST_F(GateTest, AddsATestWithItsDescriptionOnce) {
     const std::set<Path> before = files();
     EXPECT_EQ(add({sum_test("1\n7\n", "7\n")}), std::vector{input});
     EXPECT_EQ(files(), before);
+}
+
+TEST_F(GateTest, ALaterCommandReusesWhatTheGateRan) {
+    write_package();
+    const std::string input = "1\n" + std::to_string(Clock::now().time_since_epoch().count() % 1'000'000'000) + "\n";
+    const Path added = add({sum_test(input, input.substr(2))}).at(0);
+    Workspace workspace({.problem = scratch / "p"}, {.reads = Reads::programs}, {});
+    const Problem& problem = workspace.problem();
+    const Runner runner(workspace.engine(), problem, &workspace.store(), 1);
+    const Job job =
+        runner.job_for(build_example(workspace.engine(), problem.rules, problem.examples.at(0).source).program.value());
+    ASSERT_EQ(problem.tests.at(1).input, added);
+    EXPECT_TRUE(runner.run_test(job, 1).stored);
 }
 
 TEST_F(GateTest, AddsNoneIfAnyAcceptedSolutionFailsOne) {
