@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/support/hash.h"
+#include "testgen/inputs/wording.h"
 #include "testgen/plan/keys.h"
 #include "testgen/plan/manifest.h"
 #include "testgen/tools/spec_source.h"
@@ -24,9 +25,9 @@ const Problem& with_a_plan(const Problem& problem, const PlanOptions& options) {
                                  problem.name, (problem.root / "gavel.yaml").string()));
 }
 
-std::string source_of(const InputDomain& inputs, std::uint64_t number) {
-    if (!inputs.comes_from_a_program()) return inputs.origin(number);
-    return fmt::format("seed {} ({})", inputs.seed_of(number), inputs.origin(number));
+std::string source_of(const Cases& cases, std::uint64_t number) {
+    const Origin origin = cases.inputs->origin(number);
+    return origin.call.empty() ? origin_text(cases, number) : fmt::format("seed {} ({})", origin.seed, origin.call);
 }
 
 Content content_of(const Blob& bytes) {
@@ -49,7 +50,7 @@ Plan::Plan(Engine& engine, const Problem& problem, const PlanOptions& options, M
             options.count ? unplanned_cases(engine, problem, options.sources, seed_, *options.count) : std::nullopt) {
         sources_ = {*listed};
         for (std::uint64_t number = 0; number < *options.count; ++number)
-            tests_.push_back({numbered(number + 1, *options.count, listed->inputs->label(number)), 0, number});
+            tests_.push_back({numbered(number + 1, *options.count, label_of(*listed, number)), 0, number});
     } else {
         if (!problem.settings.plan.empty()) sources_ = planned_cases(engine, problem, options.sources, seed_);
         tests_ =
@@ -95,8 +96,8 @@ std::vector<Path> Plan::named_inputs() const {
 }
 
 Blob Plan::make_input(const PlannedTest& test) const {
-    const InputDomain& inputs = *sources_[test.step].inputs;
-    return in_context(source_of(inputs, test.number), [&] { return inputs.make(test.number); });
+    const Cases& source = sources_[test.step];
+    return in_context(source_of(source, test.number), [&] { return source.inputs->make(test.number); });
 }
 
 // An input's origin adds what differs from case to case, such as a generator's seed.
@@ -129,7 +130,7 @@ void Plan::validate(const Content& input, const Test& test) const {
 void Plan::find_input(const PlannedTest& test, const FindContent& stored, MadeTest& made) const {
     const InputDomain& inputs = *sources_[test.step].inputs;
     const bool by_program = inputs.comes_from_a_program();
-    const std::string call = by_program ? inputs.origin(test.number) : "";
+    const std::string call = inputs.origin(test.number).call;
     const Words once{"input", recipes_[test.step], std::to_string(test.number), call};
     const Words twice{"input repeated", recipes_[test.step], std::to_string(test.number), call};
     const auto known = memo_.find(options_.makes_again && by_program ? twice : once);
@@ -153,8 +154,7 @@ void Plan::find_answer(const PlannedTest& test, const FindContent& stored, MadeT
     const auto known = memo_.find(key);
     made.answer = known ? stored(known->text) : std::nullopt;
     if (made.answer) return;
-    const Case solved =
-        in_context(source_of(*source.inputs, test.number), [&] { return source.answer(made.input.bytes); });
+    const Case solved = in_context(source_of(source, test.number), [&] { return source.answer(made.input.bytes); });
     if (!solved.answered) return;
     made.answer = content_of(solved.answer);
     memo_.save(key, made.answer->hash);
