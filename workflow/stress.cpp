@@ -6,6 +6,7 @@
 #include "checker/grade/build_submission.h"
 #include "checker/grade/key.h"
 #include "testgen/gate/gate.h"
+#include "testgen/inputs/wording.h"
 #include "workflow/saved_findings.h"
 
 namespace gavel {
@@ -50,16 +51,17 @@ bool needs_preparing(const StressJob& job, const Problem& problem) {
     return job.add || !problem.time_limit_stated || problem.settings.known_to_pass;
 }
 
-void note_coverage(const InputDomain& inputs, StressReport& report) {
+void note_coverage(const Cases& cases, StressReport& report) {
+    const InputDomain& inputs = *cases.inputs;
     const StressResult& result = report.result;
-    report.noun = inputs.noun();
+    report.noun = cases.noun;
     report.possible = inputs.count();
     report.grows = inputs.grows();
     if (!report.grows || result.finding || result.interrupted || result.fault) return;
     const bool has_bounds = !report.inferred || !report.inferred->draft.empty();
-    if (has_bounds && result.tally.workers.empty()) report.unreached_bounds = inputs.unreached_bounds();
+    if (has_bounds && result.tally.workers.empty()) report.unreached_bounds = unreached_bounds(inputs);
     if (result.tally.answered() > 0)
-        report.largest_checked = inputs.size_of(inputs.make(result.tally.largest_answered.second));
+        report.largest_checked = size_text(inputs, inputs.make(result.tally.largest_answered.second));
 }
 
 // In a key, where programs count by their builds.
@@ -95,7 +97,12 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     std::optional<StressTest> tester;
     const StressResult& result = report.result;
     const auto search_on = [&](const SharedProblem& problem) {
-        if (job.add) gate.emplace(engine, *problem, GateOptions{job.sources.spec, sources.validator, options.jobs});
+        if (job.add)
+            gate.emplace(engine, *problem,
+                         GateOptions{.spec = job.sources.spec,
+                                     .validator = sources.validator,
+                                     .jobs = options.jobs,
+                                     .store = &workspace.store()});
         tester.emplace(engine, problem->rules, stress_cases(engine, *problem, sources), *solution.program);
         solution.problem = problem;
         report.result = stress(
@@ -117,15 +124,15 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
         growing.extreme = false;
         if (!stress_cases(engine, *solution.problem, growing).make(0).answered) require_a_checked_case(result.tally);
     }
-    const InputDomain& inputs = tester->inputs();
-    report.inferred = tester->cases().inferred;
-    note_coverage(inputs, report);
+    const Cases& cases = tester->cases();
+    report.inferred = cases.inferred;
+    note_coverage(cases, report);
     if (!result.finding && !result.worst) return;
     const CaseResult& shown = result.finding ? result.finding->shrunk.smallest : *result.worst;
     const CaseResult& original = result.finding ? result.finding->original : shown;
-    InputNotes notes = inputs.notes_on(shown.test.input, shown.number);
-    report.notes = {inputs.seed_of(original.number), std::move(notes.origin), inputs.origin(original.number),
-                    std::move(notes.solution)};
+    InputNotes notes = notes_on(cases, shown.test.input, shown.number);
+    report.notes = {cases.inputs->origin(original.number).seed, std::move(notes.origin),
+                    origin_text(cases, original.number), std::move(notes.solution)};
     keep_case(job, gate ? &*gate : nullptr, shown, original, options.events.warn, report);
 }
 

@@ -74,11 +74,12 @@ void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers
     result.out_of_time = tally.cases < end && (!tally.first_failure || options.keep_going);
 }
 
-std::vector<ClassTally> classes_of(const Tally& tally, const InputDomain& inputs) {
+std::vector<ClassTally> classes_of(const Tally& tally, const Cases& cases) {
     std::vector<ClassTally> classes;
-    for (std::string& name : inputs.classes()) classes.push_back({std::move(name)});
-    for (std::uint64_t number = 0; number < tally.cases; ++number) ++classes[inputs.class_of(number)].tried;
-    for (const std::uint64_t number : tally.failed) ++classes[inputs.class_of(number)].failed;
+    for (const std::string& name : cases.classes) classes.push_back({name});
+    for (std::uint64_t number = 0; number < tally.cases; ++number)
+        ++classes[cases.inputs->origin(number).input_class].tried;
+    for (const std::uint64_t number : tally.failed) ++classes[cases.inputs->origin(number).input_class].failed;
     return classes;
 }
 
@@ -187,7 +188,7 @@ StressResult stress(const StressTest& tester, std::unique_ptr<RangeRunner> worke
                              : checkpoint->store.forget(checkpoint->key);
         });
     }
-    result.classes = classes_of(result.tally, tester.inputs());
+    result.classes = classes_of(result.tally, tester.cases());
     if (const std::optional<CaseResult>& failure = result.tally.first_failure) result.finding = {*failure, {*failure}};
     if (searched) completes(result, [&] { conclude(tester, options, result); });
     return result;

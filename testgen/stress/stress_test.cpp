@@ -1,6 +1,7 @@
 #include "testgen/stress/stress_test.h"
 
 #include <fmt/core.h>
+#include "testgen/inputs/wording.h"
 
 namespace gavel {
 
@@ -23,7 +24,8 @@ StressTest::StressTest(Engine& engine, const JudgingRules& rules, Cases cases, P
 CaseResult StressTest::run(const Case& test, std::uint64_t number) const {
     Blob output;
     TestResult result = judge_.judge(solution_, limits_, test, output);
-    if (result.verdict == Verdict::JE) throw JudgeError(fmt::format("{}: {}", inputs().origin(number), result.message));
+    if (result.verdict == Verdict::JE)
+        throw JudgeError(fmt::format("{}: {}", origin_text(cases_, number), result.message));
     result.full_message.clear();  // it may be a megabyte
     const bool failed = result.verdict != Verdict::AC;
     return {number, test, std::move(result), failed ? output : Blob()};
