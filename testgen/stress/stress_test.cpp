@@ -1,6 +1,7 @@
 #include "testgen/stress/stress_test.h"
 
 #include <fmt/core.h>
+
 #include "testgen/inputs/wording.h"
 
 namespace gavel {
