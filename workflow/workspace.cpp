@@ -89,6 +89,10 @@ Source Workspace::submission(const SubmissionOptions& options, const Path& path)
     source.path = path;
     source.language = options.language;
     source.flags = options.compile_flags;
+    source.problem_root = problem_->root;
+    Words files;
+    for (const Test& test : problem_->tests) files.insert(files.end(), {test.input, test.answer});
+    source.tests = std::make_shared<const Words>(std::move(files));
     return source;
 }
 

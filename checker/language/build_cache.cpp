@@ -77,11 +77,13 @@ std::optional<CachedBuild> find_build(const std::string& key) {
     Fd lease(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (!lease) return std::nullopt;
     ::flock(lease.get(), LOCK_SH);
-    if (!is_whole(folder)) return std::nullopt;
-    struct stat status {};
+    // It may have been evicted before the lock, and another may stand in its place.
+    struct stat held {};
+    struct stat named {};
+    if (::fstat(lease.get(), &held) != 0 || ::stat(folder.c_str(), &named) != 0) return std::nullopt;
+    if (held.st_ino != named.st_ino || !is_whole(folder)) return std::nullopt;
     constexpr time_t an_hour = 3600;
-    if (::fstat(lease.get(), &status) == 0 && status.st_mtime < ::time(nullptr) - an_hour)
-        ::futimens(lease.get(), nullptr);
+    if (held.st_mtime < ::time(nullptr) - an_hour) ::futimens(lease.get(), nullptr);
     CachedBuild build{folder, std::make_shared<const Fd>(std::move(lease)), Blob::open(folder / build_log_name).text()};
     const std::string listed = Blob::open(folder / build_dependencies_name).text();
     const auto lines = split(listed, '\n');

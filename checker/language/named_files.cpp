@@ -197,7 +197,7 @@ private:
         if (real.extension() == ".in" || real.extension() == ".ans" || real.extension() == ".out") return true;
         if (!source_.tests || languages_.is_header(real)) return false;
         if (tests_.empty()) {
-            for (const Path& test : *source_.tests) tests_.insert(test.empty() ? test : real_path(test));
+            for (const std::string& test : *source_.tests) tests_.insert(test.empty() ? Path() : real_path(test));
         }
         return tests_.contains(real);
     }

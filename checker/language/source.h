@@ -38,8 +38,8 @@ struct Source {
     // Set in a class, where a program gets only headers from around its own files, and none that this holds for.
     // It is given a canonical path.
     std::function<bool(const Path&)> is_classmates;
-    Path problem_root;                               // hidden from a submission that lies outside it,
-    std::shared_ptr<const std::vector<Path>> tests;  // and these inputs and answers from any
+    Path problem_root;                   // hidden from a submission that lies outside it,
+    std::shared_ptr<const Words> tests;  // and these inputs and answers from any
 };
 
 // The names in #include lines, each with whether it was in double quotes.

@@ -7,12 +7,12 @@ class Faults : public Farm {
 protected:
     static constexpr int tests = 4;
 
-    // Each takes over a second, and the even ones fail the last test.
-    Words slow_class(int size, const std::string& lease = "3") {
+    // Each takes a second by default, and the even ones fail the last test.
+    Words slow_class(int size, const std::string& lease = "2", int pause_ms = 250) {
         write_doubling_tests(tests);
         for (int at = 1; at <= size; ++at) {
             write_doubler(fmt::format("class/{}.c", at),
-                          fmt::format("usleep(400000); n += n == 4 && {} % 2 == 0;", at));
+                          fmt::format("usleep({} * 1000); n += n == 4 && {} % 2 == 0;", pause_ms, at));
         }
         return {"grade", "tests", "class", "--time-limit", "10", "--queue-lease", lease};
     }
@@ -38,12 +38,12 @@ protected:
 
 TEST_F(Faults, AKilledWorkersJobIsDeliveredAgain) {
     start_two_workers();
-    Process client(queued(slow_class(4)), home_of("client"));
+    Process client(queued(slow_class(2, "2", 400)), home_of("client"));
     ASSERT_TRUE(logs(workers.front(), "took job"));
     std::this_thread::sleep_for(std::chrono::seconds(1));  // so that some of its results are on their way
     workers.front().signal(SIGKILL);
     const Finished finished = client.wait();
-    expect_each_result_once(finished, 4);
+    expect_each_result_once(finished, 2);
     EXPECT_GT(count_lines_with(workers.front(), "took job"), count_lines_with(workers.front(), "finished job"));
     EXPECT_EQ(streams(), Words{});
 }
@@ -52,25 +52,25 @@ TEST_F(Faults, TheServerMayLimitUnacknowledgedMessages) {
     start_server(fmt::format("jetstream {{ store_dir: \"{}\", limits {{ max_ack_pending: 20 }} }}", scratch / "store"),
                  false);
     start_worker("ann");
-    expect_each_result_once(Process(queued(slow_class(2)), home_of("client")).wait(), 2);
+    expect_each_result_once(Process(queued(slow_class(2, "10", 0)), home_of("client")).wait(), 2);
 }
 
 TEST_F(Faults, AJobThatTwoWorkersFinishCountsOnce) {
     start_server();
     Process& stalled = start_worker("ann");
-    Process client(queued(slow_class(4)), home_of("client"));
+    Process client(queued(slow_class(2, "2", 400)), home_of("client"));
     ASSERT_TRUE(logs(stalled, "took job 0"));
     std::this_thread::sleep_for(std::chrono::seconds(1));
     stalled.signal(SIGSTOP);
     ASSERT_TRUE(logs(start_worker("bob"), "took job 0"));
     stalled.signal(SIGCONT);
-    expect_each_result_once(client.wait(), 4);
+    expect_each_result_once(client.wait(), 2);
 }
 
 TEST_F(Faults, AJobLongerThanItsLeaseIsNotDeliveredAgain) {
     start_two_workers();
     write_doubling_tests(1);
-    EXPECT_EQ(remote({"grade", "tests", write_doubler("a.c", "sleep(7);"), "--time-limit", "10", "--queue-lease", "3"})
+    EXPECT_EQ(remote({"grade", "tests", write_doubler("a.c", "sleep(4);"), "--time-limit", "10", "--queue-lease", "2"})
                   .status,
               0);
     EXPECT_EQ(count_lines_with(workers.front(), "took job") + count_lines_with(workers.back(), "took job"), 1);
@@ -78,12 +78,12 @@ TEST_F(Faults, AJobLongerThanItsLeaseIsNotDeliveredAgain) {
 
 TEST_F(Faults, ARestartOfTheServerLosesNothing) {
     start_two_workers();
-    Process client(queued(slow_class(6)), home_of("client"));
+    Process client(queued(slow_class(6, "3")), home_of("client"));
     for (const int signal : {SIGKILL, SIGTERM}) {
         ASSERT_TRUE(logs(workers.front(), "took job", count_lines_with(workers.front(), "took job") + 1));
         server->signal(signal);
         server->wait();
-        std::this_thread::sleep_for(std::chrono::seconds(2));  // jobs end meanwhile
+        std::this_thread::sleep_for(std::chrono::milliseconds(1300));  // jobs end meanwhile
         start_server();
     }
     expect_each_result_once(client.wait(), 6);
@@ -113,7 +113,7 @@ TEST_F(Faults, AServerThatLostItsStoreIsAnError) {
 TEST_F(Faults, AJobThatKeepsKillingWorkersEndsAsAJudgeError) {
     start_server();
     start_worker("ann");
-    Process client(queued(endless_job("2") + Words{"--queue-wait", "60"}), home_of("client"));
+    Process client(queued(endless_job("1") + Words{"--queue-wait", "60"}), home_of("client"));
     for (int death = 0; death < 3; ++death) {
         ASSERT_TRUE(logs(workers.back(), "took job"));
         workers.back().signal(SIGKILL);

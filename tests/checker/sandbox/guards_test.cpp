@@ -18,15 +18,23 @@ protected:
         if (!ordinary() && ::geteuid() != 0) GTEST_SKIP() << "the tests are not run by root";
         if (!host_offers(level(), ordinary())) GTEST_SKIP() << "this host cannot give " << level() << " isolation";
         // Another user may not be able to reach the build folder.
-        for (const char* part :
-             {"bin/gavel", "libexec/gavel/gavel-helper", "share/gavel/languages.yaml", "share/gavel/warm_server.py"}) {
-            make_folder(Path(scratch / part).parent_path());
-            fs::copy_file(build_folder() / part, scratch / part);
-        }
-        fs::copy(program(""), scratch / "programs");
         make_folder(home);
-        for (const auto& entry : fs::recursive_directory_iterator(scratch.path()))
-            fs::permissions(entry, fs::perms::all);
+        fs::permissions(home, fs::perms::all);
+        for (const char* part : {"bin/gavel", "libexec/gavel/gavel-helper", "share/gavel/languages.yaml"}) {
+            make_folder(Path(scratch / part).parent_path());
+            std::error_code other_disk;
+            fs::create_hard_link(build_folder() / part, scratch / part, other_disk);
+            if (other_disk) fs::copy_file(build_folder() / part, scratch / part);
+        }
+    }
+
+    // Once for the guarded run and its control.
+    std::string built(const std::string& name) const {
+        std::string executable = scratch / name;
+        if (!fs::exists(executable)) {
+            EXPECT_EQ(run({"gcc", "-pthread", "-o", executable, program(name + ".c")}).status, 0);
+        }
+        return executable;
     }
 
     Launch launch() const {
@@ -37,8 +45,7 @@ protected:
     }
 
     Finished attempt(const std::string& isolation, const std::string& name, const Words& arguments = {}) const {
-        Words argv{scratch / "bin/gavel", "run",     "--json",
-                   "--isolation",         isolation, scratch / ("programs/" + name + ".c")};
+        Words argv{scratch / "bin/gavel", "run", "--json", "--isolation", isolation, built(name)};
         argv.insert(argv.end(), arguments.begin(), arguments.end());
         return run(argv, launch());
     }
@@ -115,8 +122,7 @@ TEST_P(Guard, NoDaemonOutlivesTheRun) {
     EXPECT_TRUE(programs_marked(marker).empty());
 
     // Gavel ends every process at any level, so this control runs without it.
-    ASSERT_EQ(run({"gcc", "-o", scratch / "daemon", program("daemon.c")}).status, 0);
-    const pid_t daemon = std::stoi(run({scratch / "daemon", marker}).out);
+    const pid_t daemon = std::stoi(run({built("daemon"), marker}).out);
     EXPECT_EQ(programs_marked(marker), std::vector{daemon});
     ::kill(daemon, SIGKILL);
 }

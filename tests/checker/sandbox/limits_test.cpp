@@ -152,7 +152,7 @@ TEST_P(Limit, KillingGavelEndsTheSubmission) {
 }
 
 TEST_P(Limit, AHelperThatDiesIsReplacedAndItsRunRepeated) {
-    Process gavel(gavel_argv(command("sleep 1500 " + marker)));
+    Process gavel(gavel_argv(command("sleep 800 " + marker)));
     ASSERT_TRUE(eventually([&] { return !programs_marked(marker).empty(); }));
     const auto first = programs_marked(marker);
     for (const pid_t helper : children_of(gavel.pid())) ::kill(helper, SIGKILL);
@@ -165,12 +165,12 @@ INSTANTIATE_TEST_SUITE_P(, Limit, ::testing::Values("full", "restricted", "none"
 
 TEST(Repeats, ANearMissIsRunAgainAndTheBestCounts) {
     const Scratch scratch;
-    const auto lucky = run_gavel({"run", "--json", "--isolation", "none", "--time-limit", "1", program("slow_once.c"),
-                                  "1080", scratch / "seen"})
+    const auto lucky = run_gavel({"run", "--json", "--isolation", "none", "--time-limit", "0.5", program("slow_once.c"),
+                                  "530", scratch / "seen"})
                            .json();
     EXPECT_EQ(lucky["verdict"], "AC");
     EXPECT_EQ(lucky["borderline"], true);
-    const auto steady = run_gavel({"run", "--json", "--time-limit", "1", program("burn.c"), "1080", "1"}).json();
+    const auto steady = run_gavel({"run", "--json", "--time-limit", "0.5", program("burn.c"), "530", "1"}).json();
     EXPECT_EQ(steady["verdict"], "TLE");
     EXPECT_EQ(steady["borderline"], true);
 }
@@ -178,7 +178,7 @@ TEST(Repeats, ANearMissIsRunAgainAndTheBestCounts) {
 TEST(Repeats, AKillFromOutsideIsNotTheProgramsFault) {
     const Scratch scratch;
     const std::string marker = "marker-" + scratch.path().filename().string();
-    Process gavel(gavel_argv({"run", "--json", "--isolation", "none", program("sleep.c"), "1500", marker}));
+    Process gavel(gavel_argv({"run", "--json", "--isolation", "none", program("sleep.c"), "800", marker}));
     ASSERT_TRUE(eventually([&] { return !programs_marked(marker).empty(); }));
     ::kill(programs_marked(marker).front(), SIGKILL);
     EXPECT_EQ(gavel.wait().json()["verdict"], "AC");

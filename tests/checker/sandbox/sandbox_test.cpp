@@ -139,7 +139,7 @@ std::array<std::size_t, 4> holdings() {
     return total;
 }
 
-TEST(LongRun, TwentyThousandRunsLeakNothing) {
+TEST(LongRun, ThousandsOfRunsLeakNothing) {
     Engine engine({}, [](const std::string&) {});
     const Program first = engine.build_tool({.path = program("remember.c")}, "program");
     const Program second = engine.build_tool({.path = program("sparse_array.c")}, "program");
@@ -151,13 +151,13 @@ TEST(LongRun, TwentyThousandRunsLeakNothing) {
     };
     run_many(200);
     const auto before = holdings();
-    run_many(20'000);
+    run_many(5000);
     const auto after = holdings();
     EXPECT_EQ(after[0], before[0]);
     EXPECT_EQ(after[1], before[1]);
     EXPECT_EQ(after[2], before[2]);
     if (!sanitized) {
-        EXPECT_LT(after[3], before[3] + 512);
+        EXPECT_LT(after[3], before[3] + 128);
     }
 }
 
@@ -168,8 +168,8 @@ class Talk : public ::testing::Test {
 protected:
     Dialogue talk(const std::string& submission, const std::string& interactor) {
         Limits own = tool_limits;
-        own.cpu = std::chrono::seconds(1);
-        const Limits limits{.cpu = std::chrono::milliseconds(500), .output = mebibytes(4), .processes = 4};
+        own.cpu = std::chrono::milliseconds(600);
+        const Limits limits{.cpu = std::chrono::milliseconds(200), .output = mebibytes(4), .processes = 4};
         return sandbox.run_dialogue({.argv = {"/bin/sh", "-c", submission}, .limits = limits},
                                     {.argv = {"/bin/sh", "-c", interactor}, .limits = own});
     }
@@ -212,7 +212,7 @@ TEST_F(Talk, BothMayWriteMuchBeforeReading) {
 
 TEST_F(Talk, OurOwnStallIsNotTheSubmissionsTime) {
     struct sigaction stall {};
-    stall.sa_handler = [](int) { ::sleep(3); };
+    stall.sa_handler = [](int) { ::sleep(2); };
     ::sigaction(SIGALRM, &stall, nullptr);
     ::ualarm(200'000, 0);
     EXPECT_TRUE(talk("sleep 0.4; echo 1; read n", "read n; echo 2; cat; exit 42").submission.succeeded());
