@@ -1,11 +1,8 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace gavel {
-
-constexpr std::string_view plain_format = "plain folder";  // in Metadata::format
 
 // Whether a plain folder would take a file of this name for an input or an answer: 1.in, output3.txt, input/3.txt.
 bool is_named_like_a_test(const std::string& name);

@@ -105,9 +105,11 @@ TEST_F(TimeLimits, RunsThatCrashNeverDecideAnInferredLimit) {
     EXPECT_GE(limit_ms({"--clean-input"}), 3000);
 }
 
-TEST(BundledProblems, AcceptTheTextbookSolutionWithNoFlag) {
+// Export's tests verify it on all of the boards.
+TEST(BundledProblems, AcceptTheTextbookSolutionOnTheHardestBoardWithNoLimitGiven) {
     const Finished graded =
-        run_gavel({"grade", "swapgame", source_folder() / "problems/swapgame/submissions/accepted/textbook.cpp"});
+        run_gavel({"grade", "swapgame", source_folder() / "problems/swapgame/submissions/accepted/textbook.cpp",
+                   "--tests", "secret/17-hardest"});
     EXPECT_EQ(graded.status, 0) << graded;
     EXPECT_THAT(graded.err, Not(HasSubstr("not fitted")));
 }

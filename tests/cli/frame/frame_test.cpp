@@ -91,6 +91,7 @@ TEST(Install, AReadOnlyCopyWorksFromAnyFolderForAnOrdinaryUser) {
     }
     EXPECT_THAT(run({gavel, "gen", "puzzle"}, user).err, HasSubstr("is read-only; give --out DIR"));
 
+    EXPECT_THAT(scratch.read("prefix/share/gavel/gavel.schema.json"), HasSubstr("known_to_pass"));
     EXPECT_THAT(scratch.read("prefix/share/man/man1/gavel.1"), HasSubstr("\\-\\-exhaustive"));
     EXPECT_THAT(scratch.read("prefix/share/zsh/site-functions/_gavel"), HasSubstr("--exhaustive"));
     const auto completed = [&](const std::string& line) {
