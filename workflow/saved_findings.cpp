@@ -28,8 +28,7 @@ Path owner_for(const std::optional<std::string>& problem, const Path& solution) 
     return is_own ? real_path_of(solution) : folder;
 }
 
-// Releases up to 0.2.0 kept only "gavel stress [PROBLEM] SOLUTION --replay ...", in NAME.replay, NAME.2.replay and so
-// on.
+// A finding of 0.2.0 has only "gavel stress [PROBLEM] SOLUTION --replay ...", in NAME.replay, NAME.2.replay and on.
 std::set<Path> owners_in_old_commands(const Path& input) {
     std::set<Path> owners;
     Path file = Path(input).replace_extension(".replay");
@@ -47,7 +46,7 @@ std::set<Path> owners_in_old_commands(const Path& input) {
 std::set<Path> owners_of(const Path& input) {
     const Path file = Path(input).replace_extension(".owners");
     if (!fs::exists(file)) return owners_in_old_commands(input);
-    const std::string text = read_file(file, mebibytes(1));
+    const std::string text = replace_all(read_file(file, mebibytes(1)), "\r\n", "\n");
     if (!text.starts_with(owners_heading))
         throw InputError(file.string() + ": line 1: expected \"version 1\"; was it written by a later Gavel?");
     std::set<Path> owners;

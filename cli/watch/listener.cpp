@@ -25,7 +25,7 @@ using Tcp = asio::ip::tcp;
 using NetError = boost::system::error_code;
 using HttpRequest = http::request<http::string_body>;
 
-constexpr std::size_t most_connections = 32;
+constexpr long most_connections = 32;
 constexpr std::chrono::seconds longest_connection{10};
 
 struct HttpReply {
@@ -60,28 +60,18 @@ HttpReply vet_request(const HttpRequest& request) {
     return {};
 }
 
-struct PostRules {
-    Bytes largest_body;
-    Listener::Handler handle;
-    Warn on_refusal;
-    std::size_t connections = 0;
-};
-
 // One request and its reply. It lives for as long as something waits on its socket.
 class Connection : public std::enable_shared_from_this<Connection> {
 public:
-    Connection(Tcp::socket socket, PostRules& rules)
-        : socket_(std::move(socket)), deadline_(socket_.get_executor(), longest_connection), rules_(rules) {
-        ++rules_.connections;
-    }
-    ~Connection() { --rules_.connections; }
+    Connection(Tcp::socket socket, std::shared_ptr<const PostRules> rules)
+        : socket_(std::move(socket)), deadline_(socket_.get_executor(), longest_connection), rules_(std::move(rules)) {}
 
     void start() {
         ::fcntl(socket_.native_handle(), F_SETFD, FD_CLOEXEC);
         deadline_.async_wait([weak = weak_from_this()](NetError error) {
             if (const auto self = weak.lock()) self->socket_.close(error);
         });
-        parser_.body_limit(rules_.largest_body.count);
+        parser_.body_limit(rules_->largest_body.count);
         // Boost 1.74 holds a stated length to the limit only if the header is read by itself.
         http::async_read_header(socket_, buffer_, parser_, [self = shared_from_this()](NetError error, std::size_t) {
             error ? self->fail(error) : self->read_body();
@@ -99,7 +89,7 @@ private:
 
     HttpReply take_body() {
         try {
-            rules_.handle(parser_.get().body());
+            rules_->handle(parser_.get().body());
             return {};
         } catch (const InputError& error) {
             return {http::status::bad_request, error.what()};
@@ -110,14 +100,14 @@ private:
 
     void fail(NetError error) {
         if (error == http::error::body_limit) {
-            reply({http::status::payload_too_large, "it is larger than " + format_size(rules_.largest_body)});
+            reply({http::status::payload_too_large, "it is larger than " + format_size(rules_->largest_body)});
         } else if (parser_.got_some()) {
             reply({http::status::bad_request, "it is not a whole HTTP request: " + error.message()});
         }
     }
 
     void reply(const HttpReply& outcome) {
-        if (outcome.status != http::status::ok) rules_.on_refusal(outcome.reason);
+        if (outcome.status != http::status::ok) rules_->on_refusal(outcome.reason);
         response_.result(outcome.status);
         response_.keep_alive(false);
         response_.set(http::field::content_type, "text/plain; charset=utf-8");
@@ -140,55 +130,47 @@ private:
 
     Tcp::socket socket_;
     asio::steady_timer deadline_;
-    PostRules& rules_;
+    std::shared_ptr<const PostRules> rules_;
     boost::beast::flat_buffer buffer_{kibibytes(128).count};
     http::request_parser<http::string_body> parser_;
     http::response<http::string_body> response_;
 };
 
-}  // namespace
-
-class Listener::State {
+class Acceptor final : public Listener {
 public:
-    State(std::uint16_t wanted, PostRules rules)
-        : rules_(std::move(rules)), acceptor_(context_, {asio::ip::address_v4::loopback(), wanted}) {
+    Acceptor(std::uint16_t wanted, PostRules rules)
+        : rules_(std::make_shared<const PostRules>(std::move(rules))),
+          acceptor_(context_, {asio::ip::address_v4::loopback(), wanted}) {
         ::fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
         port = acceptor_.local_endpoint().port();
         accept();
         thread_ = std::jthread([this] { context_.run(); });
     }
-    ~State() { context_.stop(); }
-
-    std::uint16_t port = 0;
+    ~Acceptor() override { context_.stop(); }
 
 private:
     void accept() {
         acceptor_.async_accept([this](NetError error, Tcp::socket socket) {
-            if (!error && rules_.connections < most_connections) {
+            if (!error && rules_.use_count() <= most_connections)
                 std::make_shared<Connection>(std::move(socket), rules_)->start();
-            }
             accept();
         });
     }
 
-    PostRules rules_;
+    std::shared_ptr<const PostRules> rules_;  // with each open connection
     asio::io_context context_{1};
     Tcp::acceptor acceptor_;
     std::jthread thread_;
 };
 
-Listener::Listener(std::uint16_t port, Bytes largest_body, Handler handle, Warn on_refusal) {
+}  // namespace
+
+std::unique_ptr<Listener> listen_for_posts(std::uint16_t port, PostRules rules) {
     try {
-        state_ = std::make_unique<State>(port, PostRules{largest_body, std::move(handle), std::move(on_refusal)});
+        return std::make_unique<Acceptor>(port, std::move(rules));
     } catch (const boost::system::system_error& error) {
         throw InputError(fmt::format("cannot listen on port {}: {}", port, error.code().message()));
     }
-}
-
-Listener::~Listener() = default;
-
-std::uint16_t Listener::port() const {
-    return state_->port;
 }
 
 }  // namespace gavel::cli

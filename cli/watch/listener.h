@@ -11,20 +11,20 @@
 namespace gavel::cli {
 
 // Takes JSON posts on 127.0.0.1 from a browser extension or a local program, and never from a web page.
-class Listener {
-public:
-    // Gets the body. If it throws, the post is refused with that message.
-    using Handler = std::function<void(const std::string&)>;
+struct Listener {
+    virtual ~Listener() = default;
 
-    // Port 0 is any free one. Both functions are called on a thread of its own. Throws InputError.
-    Listener(std::uint16_t port, Bytes largest_body, Handler handle, Warn on_refusal);
-    ~Listener();
-
-    std::uint16_t port() const;
-
-private:
-    class State;
-    std::unique_ptr<State> state_;
+    std::uint16_t port = 0;
 };
+
+// Both functions are called on a thread of the listener's own.
+struct PostRules {
+    Bytes largest_body;
+    std::function<void(const std::string& body)> handle;  // if it throws, the post is refused with that message
+    Warn on_refusal;
+};
+
+// Port 0 is any free one. Throws InputError.
+std::unique_ptr<Listener> listen_for_posts(std::uint16_t port, PostRules rules);
 
 }  // namespace gavel::cli

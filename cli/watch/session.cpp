@@ -59,7 +59,7 @@ public:
         const Workspace opened(job().stress.on, {.require_tests = false, .reads = Reads::judging}, {});
         if (options.port) listen(*options.port);
         view_ = make_watch_view(options.json, mailbox_.fd());
-        if (listener_) view_->notice(fmt::format("Listening for Competitive Companion on port {}.", listener_->port()));
+        if (listener_) view_->notice(fmt::format("Listening for Competitive Companion on port {}.", listener_->port));
     }
     WatchSession(const WatchSession&) = delete;
     WatchSession& operator=(const WatchSession&) = delete;
@@ -115,7 +115,6 @@ private:
         view_->started();
         try {
             const WatchJob next = job();
-            findings_ = next.stress.save;
             view_->moved(next_problem().has_value());
             cancellation_.emplace();
             worker_ = std::jthread([this, next] { work(next); });
@@ -141,28 +140,18 @@ private:
             last_progress_ = now;
             post_from_run([this, event] { view_->progressed(event); });
         };
-        const auto post_report = [this](const WatchReport& report, void (WatchView::*show)(const WatchReport&)) {
-            post_from_run([this, report, show] {
-                watch_what_was_read(report);
+        const auto post_report = [&](const WatchReport& report, void (WatchView::*show)(const WatchReport&)) {
+            post_from_run([this, report, show, findings = next.stress.save] {
+                for (const Path& program : report.programs) changes_.watch_program(program);
+                for (const Path& folder : report.test_folders) changes_.watch_tests(folder);
+                changes_.watch_removals(findings);
                 (*view_.*show)(report);
             });
         };
-        try {
-            const CancelScope scope(*cancellation_);
-            post_report(run_watch(next, {warn_of, progress},
-                                  [&](const WatchReport& report) { post_report(report, &WatchView::tested); }),
-                        &WatchView::finished);
-        } catch (const Interrupted&) {
-            return;
-        } catch (const std::exception& error) {
-            post_report({.solution = {options_.solution}, .error = error.what()}, &WatchView::finished);
-        }
-    }
-
-    void watch_what_was_read(const WatchReport& report) {
-        for (const Path& program : report.programs) changes_.watch_program(program);
-        for (const Path& folder : report.test_folders) changes_.watch_tests(folder);
-        changes_.watch_removals(findings_);
+        const CancelScope scope(*cancellation_);
+        const auto tested = [&](const WatchReport& report) { post_report(report, &WatchView::tested); };
+        if (const auto report = run_watch(next, {warn_of, progress}, tested))
+            post_report(*report, &WatchView::finished);
     }
 
     void obey(const KeyAction& action) {
@@ -222,7 +211,9 @@ private:
         const auto refused = [this](const std::string& reason) {
             mailbox_.post([this, reason] { view_->notice("A post was refused: " + reason); });
         };
-        in_context("--listen", [&] { listener_.emplace(port, largest_companion_post, receive, refused); });
+        listener_ = in_context("--listen", [&] {
+            return listen_for_posts(port, {largest_companion_post, receive, refused});
+        });
     }
 
     // A solution stays with a problem that it is named for. Any other goes to the first of those that arrive.
@@ -243,7 +234,6 @@ private:
     const WatchOptions& options_;
     std::optional<std::string> problem_;
     std::string contest_;  // of the last problem that arrived
-    Path findings_;
     bool quitting_ = false;
     std::atomic<std::uint64_t> run_{0};
     std::atomic<Clock::time_point> last_progress_{};
@@ -251,7 +241,7 @@ private:
     FileChanges changes_;
     std::shared_ptr<KeptEngine> engine_ = std::make_shared<KeptEngine>();
     std::unique_ptr<WatchView> view_;
-    std::optional<Listener> listener_;
+    std::unique_ptr<Listener> listener_;
     std::optional<Cancellation> cancellation_;  // of the run in progress
     std::jthread worker_;
 };

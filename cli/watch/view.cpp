@@ -45,7 +45,7 @@ private:
 // The last result stays up until the next is known, so that nothing jumps while the compiler works.
 class ScreenView : public WatchView {
 public:
-    explicit ScreenView(int wake_event) : screen_(std::in_place, wake_event), reads_keys_(screen_->has_keyboard()) {}
+    explicit ScreenView(int wake_event) : screen_(std::in_place, wake_event) {}
 
     ~ScreenView() override {
         screen_.reset();
@@ -97,10 +97,11 @@ public:
         }
         const std::string keys =
             fmt::format("p paste a sample   r run again   {}q quit", has_other_problems_ ? "n next problem   " : "");
-        screen_->draw(body_, notice_ + status_ + '\n' + styled(reads_keys_ ? keys : "Ctrl-C quits", Style::dim));
+        screen_->draw(body_,
+                      notice_ + status_ + '\n' + styled(screen_->has_keyboard() ? keys : "Ctrl-C quits", Style::dim));
     }
 
-    int keyboard_fd() const override { return reads_keys_ ? STDIN_FILENO : -1; }
+    int keyboard_fd() const override { return screen_->has_keyboard() ? STDIN_FILENO : -1; }
 
     std::vector<KeyAction> read_keys() override {
         char buffer[65536];
@@ -121,7 +122,6 @@ private:
     }
 
     std::optional<Screen> screen_;
-    bool reads_keys_;
     Keyboard keyboard_;
     std::string body_;
     std::string status_;

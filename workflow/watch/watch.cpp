@@ -4,8 +4,8 @@
 #include <set>
 
 #include "checker/support/interrupt.h"
-#include "testgen/tools/spec_source.h"
 #include "testgen/stress/search.h"
+#include "testgen/tools/spec_source.h"
 #include "workflow/saved_findings.h"
 #include "workflow/watch/samples.h"
 
@@ -166,8 +166,8 @@ std::optional<Verdict> WatchReport::verdict() const {
     return std::nullopt;
 }
 
-WatchReport run_watch(const WatchJob& job, const Events& events,
-                      const std::function<void(const WatchReport&)>& before_stress) {
+std::optional<WatchReport> run_watch(const WatchJob& job, const Events& events,
+                                     const std::function<void(const WatchReport&)>& before_stress) {
     WatchReport report{.solution = {job.stress.solution}};
     try {
         Workspace workspace(job.stress.on, watch_loading, events);
@@ -178,11 +178,10 @@ WatchReport run_watch(const WatchJob& job, const Events& events,
             report.stress = stress_solution(job.stress, workspace, report.solution);
             report.error = report.stress->result.fault;
         }
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
         report.error = error.what();
     }
-    throw_if_interrupted();  // whatever went wrong since then is no news
-    return report;
+    return interrupted() ? std::nullopt : std::optional(std::move(report));
 }
 
 Path add_pasted_sample(const WatchJob& job, const std::string& input, const std::optional<std::string>& answer) {

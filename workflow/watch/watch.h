@@ -37,9 +37,9 @@ struct WatchReport {
 };
 
 // Builds the solution, tries the saved findings and the samples, and goes on to stress it if they pass and there is
-// something to stress it with. `before_stress` then gets the report so far. Throws only Interrupted.
-WatchReport run_watch(const WatchJob& job, const Events& events,
-                      const std::function<void(const WatchReport&)>& before_stress);
+// something to stress it with. `before_stress` then gets the report so far. An interrupted run has none.
+std::optional<WatchReport> run_watch(const WatchJob& job, const Events& events,
+                                     const std::function<void(const WatchReport&)>& before_stress);
 
 // Makes a test of the text, unless there is one. A package is left alone, and its samples go among the findings.
 // Returns the input's path. Throws InputError.

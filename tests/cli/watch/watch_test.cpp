@@ -234,7 +234,7 @@ TEST_F(Watching, FindingsAsEachReleaseSavedThemCountForTheirOwners) {
     scratch.write("gavel-stress/second.2.replay",
                   "gavel stress tests './it'\\''s.sh' --replay gavel-stress/second.in\n");
     scratch.write("gavel-stress/other.replay", "gavel stress puzzle 'it'\\''s.sh' --replay gavel-stress/other.in\n");
-    scratch.write("gavel-stress/new.owners", "version 1\n../b.sh\n../it's.sh\n");
+    scratch.write("gavel-stress/new.owners", "version 1\r\n../b.sh\r\n../it's.sh\r\n");
     scratch.write("gavel-stress/new-other.owners", "version 1\n../b.sh\n");
     save(right, "it's.sh");
     start({"it's.sh", "--json"});
@@ -363,9 +363,10 @@ TEST_F(Watching, AFaultIsAnErrorAndTheWatchGoesOn) {
 }
 
 TEST_F(Watching, NothingWakesItWhileItIsIdle) {
-    add_sample();
-    save(right);
-    start_on_terminal({"sol.sh", "--listen", "0"});
+    // The folder above the problem is watched too, so it must not be one that other tests write in.
+    add_sample("work/1");
+    save(right, "work/sol.sh");
+    start_on_terminal({"work/sol.sh", "--listen", "0"});
     ASSERT_TRUE(shows("is done"));
     const auto activity = [&] {
         std::string counts;
@@ -419,7 +420,7 @@ TEST_F(Watching, TheProblemIsLoadedOnceForASave) {
                         .save = scratch / "found"};
     int loads = 0;
     const Events events{[&](const std::string& warning) { loads += contains(warning, "7.ans") ? 1 : 0; }};
-    EXPECT_EQ(run_watch({job}, events, [](const WatchReport&) {}).stress.value().result.tally.cases, 1U);
+    EXPECT_EQ(run_watch({job}, events, [](const WatchReport&) {}).value().stress.value().result.tally.cases, 1U);
     EXPECT_EQ(loads, 1);
 }
 

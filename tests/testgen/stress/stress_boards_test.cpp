@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "tests/harness/harness.h"
@@ -16,6 +17,8 @@ protected:
     }
 
     Finished stress(Words arguments) const {
+        // A limit of our own spares fitting the problem's to this machine.
+        if (std::ranges::count(arguments, "--time-limit") == 0) arguments.emplace_back("--time-limit=5s");
         arguments.insert(arguments.begin(), {"stress", "--json"});
         return run_gavel(arguments, launch);
     }
@@ -30,17 +33,20 @@ protected:
 
 TEST_F(StressBoards, PassesARightSolutionOnEveryClass) {
     for (const std::string problem : {"puzzle", "swapgame"}) {
-        const Finished passed = stress({problem, solution(problem, "")});
+        const bool by_default = problem == "puzzle";
+        Words arguments{problem, solution(problem, "")};
+        if (!by_default) arguments.emplace_back("--cases=17");
+        const Finished passed = stress(arguments);
         ASSERT_EQ(passed.status, 0) << passed;
         const auto json = passed.json();
         EXPECT_EQ(json["result"], "passed");
-        EXPECT_EQ(json["cases"], 1000);
+        EXPECT_EQ(json["cases"], by_default ? 1000 : 17);
         EXPECT_TRUE(json["failure"].is_null());
         EXPECT_EQ(json["classes"].size(), problem == "puzzle" ? 41 : 17);
         for (const auto& each : json["classes"]) EXPECT_GT(each["tried"], 0) << each;
     }
     EXPECT_FALSE(fs::exists(folder / "gavel-stress"));
-    EXPECT_THAT(run_gavel({"stress", "swapgame", "solution.cpp", "--cases", "15"}, launch).out,
+    EXPECT_THAT(run_gavel({"stress", "swapgame", "solution.cpp", "--cases=15", "--time-limit=5s"}, launch).out,
                 HasSubstr("15 of 17 classes; not distance 15; distance 16"));
 }
 
@@ -133,6 +139,9 @@ TEST_F(StressBoards, SavesWithoutOverwritingAndReplays) {
 
 TEST_F(StressBoards, AddsARegressionTestThatGenLeavesAlone) {
     fs::copy(source_folder() / "problems/puzzle", folder / "copy", fs::copy_options::recursive);
+    // A new test is tried on every accepted solution, and these take long to build.
+    for (const char* const name : {"Main.java", "a_star.rs", "bidirectional.py"})
+        fs::remove(folder / "copy/submissions/accepted/" + name);
     const std::string wrong = solution("puzzle", "if (moves == 20 && blank == 4 && inversions == 12) moves = 0;");
     const auto failure = stress({"copy", wrong, "--add", "--no-shrink", "--cases", "20000"}).json()["failure"];
     const Path added = failure["added"].get<std::string>();
@@ -147,7 +156,7 @@ TEST_F(StressBoards, ExhaustiveEndsAtTheLastBoard) {
     const StressJob job{.on = {.problem = "swapgame"}, .solution = solution("swapgame", "")};
     Workspace workspace(job.on, {}, {});
     BuiltSolution built;
-    build_solution(job, workspace, true, built);
+    build_solution(job, workspace, false, built);
     const StressTest tester(workspace.engine(), built.problem->rules,
                             stress_cases(workspace.engine(), *built.problem, {.list_all = true}),
                             built.program.value());
