@@ -15,13 +15,12 @@ std::string name_in(const Problem& problem, const Source& source) {
     return source.path.lexically_relative(problem.root);
 }
 
-std::vector<ExampleBuild> build_all(Workspace& workspace, const std::vector<Example>& programs) {
-    Engine& engine = workspace.engine();
+std::vector<ExampleBuild> build_all(const strength::Subject& subject, const std::vector<Example>& programs) {
     std::vector<ExampleBuild> builds(programs.size());
     std::atomic<std::size_t> built{0};
-    parallel_for(workspace.jobs(), programs.size(), [&](std::size_t at) {
-        builds[at] = build_example(engine, workspace.problem().rules, programs[at].source);
-        workspace.events().progress({Stage::checking, ++built, programs.size(), "building"});
+    parallel_for(subject.runner.threads(), programs.size(), [&](std::size_t at) {
+        builds[at] = build_example(subject.runner.engine(), subject.runner.problem().rules, programs[at].source);
+        subject.events.progress({Stage::checking, ++built, programs.size(), "building"});
     });
     return builds;
 }
@@ -41,10 +40,9 @@ std::vector<Expectation> expected_losses(const JudgingRules& rules, std::vector<
 
 }  // namespace
 
-void gather_solutions(const StrengthenJob& job, Workspace& workspace, std::deque<strength::Solution>& solutions,
-                      const Warn& note_unchecked) {
+void gather_solutions(const StrengthenJob& job, const Workspace& workspace, strength::Subject& subject) {
     using Role = strength::Solution::Role;
-    const Problem& problem = workspace.problem();
+    const Problem& problem = subject.runner.problem();
     std::vector<Example> programs;
     std::ranges::copy_if(problem.examples, std::back_inserter(programs), &Example::is_solution);
     const std::size_t accepted = programs.size();
@@ -57,40 +55,41 @@ void gather_solutions(const StrengthenJob& job, Workspace& workspace, std::deque
     if (programs.empty())
         throw InputError(problem.name + " has no accepted solution; give a trusted one with --ref PROGRAM");
 
-    const std::vector<ExampleBuild> builds = build_all(workspace, programs);
+    const std::vector<ExampleBuild> builds = build_all(subject, programs);
     std::vector<std::size_t> order;
     for (std::size_t at = 0; at < programs.size(); ++at) {
         const std::string& skipped = builds[at].skipped;
         if (builds[at].program) {
             order.push_back(at);
         } else {
-            note_unchecked(fmt::format("{}: {}", programs[at].name, skipped.empty() ? "it does not compile" : skipped));
+            subject.note_unchecked(
+                fmt::format("{}: {}", programs[at].name, skipped.empty() ? "it does not compile" : skipped));
         }
     }
     if (order.empty()) throw JudgeError("no solution of " + problem.name + " can be built here");
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) {
         return std::pair(is_c_or_cpp(builds[at].program->language), is_main(programs[at]));
     });
-    Engine& engine = workspace.engine();
     for (const std::size_t at : order) {
         const Role role = at >= accepted                    ? Role::reference
                           : is_main(programs[at]) && !given ? Role::accepted_reference
                                                             : Role::accepted;
-        solutions.emplace_back(engine, problem.rules, programs[at].name, role,
-                               read_source(programs[at].source, engine.languages), *builds[at].program);
+        subject.solutions.emplace_back(subject.runner, programs[at].name, role,
+                                       read_source(programs[at].source, subject.runner.engine().languages),
+                                       *builds[at].program);
     }
 }
 
-std::size_t gather_submissions(const StrengthenJob& job, Workspace& workspace, std::deque<strength::Suspect>& suspects,
-                               const Warn& note_unchecked) {
-    const Problem& problem = workspace.problem();
+void gather_submissions(const StrengthenJob& job, const Workspace& workspace, strength::Subject& subject) {
+    const Problem& problem = subject.runner.problem();
     std::vector<Example> programs;
     Discovery found;
     if (!job.submissions.empty()) {
         found = find_submissions(job.submissions, workspace.submission(job.submission, {}),
-                                 workspace.engine().languages, {.problem_root = problem.root});
+                                 subject.runner.engine().languages, {.problem_root = problem.root});
     }
     for (const Submission& submission : found.submissions) programs.push_back({submission.path, submission.source});
+    std::vector<Trust> trust(programs.size(), trust_all);
     for (const Example& example : problem.examples) {
         const auto is_it = [&](const Example& given) {
             std::error_code missing;
@@ -100,15 +99,18 @@ std::size_t gather_submissions(const StrengthenJob& job, Workspace& workspace, s
             std::ranges::none_of(programs, is_it)) {
             programs.push_back({name_in(problem, example.source), example.source,
                                 expected_losses(problem.rules, example.expectations)});
+            trust.push_back(trust_expected_of(example));
         }
     }
-    const std::vector<ExampleBuild> builds = build_all(workspace, programs);
+    const std::vector<ExampleBuild> builds = build_all(subject, programs);
     for (std::size_t at = 0; at < programs.size(); ++at) {
-        if (!builds[at].skipped.empty()) note_unchecked(programs[at].name + ": " + builds[at].skipped);
-        if (builds[at].program)
-            suspects.emplace_back(programs[at].name, *builds[at].program, problem.rules, programs[at].expectations);
+        if (!builds[at].skipped.empty()) subject.note_unchecked(programs[at].name + ": " + builds[at].skipped);
+        if (!builds[at].program) continue;
+        Job run = subject.runner.job_for(*builds[at].program);
+        run.trust = trust[at];
+        subject.suspects.emplace_back(programs[at].name, run, programs[at].expectations);
     }
-    return programs.size() - suspects.size();
+    subject.found.submissions.tried = subject.found.submissions.not_built = programs.size() - subject.suspects.size();
 }
 
 }  // namespace gavel

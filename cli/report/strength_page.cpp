@@ -72,7 +72,7 @@ void write_strength_page(const StrengthReport& report, const Path& path) {
     for (const Counterexample& gap : report.gaps) page["findings"].push_back(finding_card(gap, ""));
     for (const Counterexample& gap : report.guesses)
         page["findings"].push_back(finding_card(gap, " (if this input is valid)"));
-    for (std::size_t at = 0; at < report.bounds.size(); ++at) page["bounds"][at]["text"] = report.bounds[at].text;
+    for (std::size_t at = 0; at < report.bounds.size(); ++at) page["bounds"][at]["text"] = report.bounds[at].text();
     for (Json& test : page["added"]) test["name"] = Path(test["path"].get<std::string>()).filename().native();
     for (const MutatedSource& source : report.sources)
         page["sources"].push_back({{"path", source.path}, {"lines", marked_lines(source)}});

@@ -66,7 +66,7 @@ std::string format_unreached(const StrengthReport& report) {
         if (bound.reached) continue;
         const std::string group = bound.group.empty() ? "" : printable_line(bound.group) + ':';
         if (rows.empty() || rows.back().front() != group) rows.push_back({group, ""});
-        rows.back().back() += (rows.back().back().empty() ? "" : ", ") + printable_line(bound.text);
+        rows.back().back() += (rows.back().back().empty() ? "" : ", ") + printable_line(bound.text());
     }
     std::string text;
     for (const Words& row : rows) text += fmt::format("  {}{}{}\n", row[0], row[0].empty() ? "" : " ", row[1]);

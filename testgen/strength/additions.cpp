@@ -1,5 +1,7 @@
 #include "testgen/strength/additions.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -9,8 +11,15 @@
 namespace gavel::strength {
 namespace {
 
+// A test that may be added, and what it closes.
+struct Addition : NewTest {
+    std::vector<Suspect*> gaps;
+    std::vector<std::size_t> bounds;
+    std::string objection;
+};
+
 // Its group may have other arguments for the checker than those of the search, so all is judged anew.
-Addition weigh(const Gate& gate, Prover& prover, const Cases& cases, const PlacedInput& candidate) {
+Addition weigh(Subject& subject, Prover& prover, const Gate& gate, const Cases& cases, const PlacedInput& candidate) {
     Addition addition{{.place = candidate.place}};
     try {
         addition.test = cases.answers->solve(candidate.input, candidate.place->like.options);
@@ -18,53 +27,84 @@ Addition weigh(const Gate& gate, Prover& prover, const Cases& cases, const Place
         addition.objection = failure.what();
         return addition;
     }
-    addition.objection = addition.test.answered && prover.solutions_pass(cases, addition.test)
+    addition.objection = addition.test.answered && prover.solutions_pass(addition.test)
                              ? gate.objection(addition.test, *addition.place).value_or("")
                              : "a solution does not pass the input";
     if (!addition.objection.empty()) return addition;
     const std::string input = fingerprint(candidate.input);
-    for (std::size_t at = 0; at < prover.proofs().size(); ++at) {
-        const Proof& proof = prover.proofs()[at];
-        const bool is_costly =
-            proof.failure.result.verdict == Verdict::TLE && fingerprint(proof.failure.test.input) != input;
-        if (!is_costly && prover.closes(*proof.suspect, addition.test, *addition.place)) addition.proofs.push_back(at);
+    for (Suspect& suspect : subject.suspects) {
+        if (suspect.status != Status::gap) continue;
+        const CaseResult& failure = suspect.gap.failure;
+        const bool is_costly = failure.result.verdict == Verdict::TLE && fingerprint(failure.test.input) != input;
+        if (!is_costly && prover.closes(suspect, addition.test, *addition.place)) addition.gaps.push_back(&suspect);
     }
     return addition;
 }
 
-void erase_all(std::vector<std::size_t>& from, const std::vector<std::size_t>& closed) {
-    std::erase_if(from, [&](std::size_t each) { return std::ranges::binary_search(closed, each); });
+// One line on why the test exists.
+std::string reason_for(const Addition& addition, const std::vector<Bound>& bounds) {
+    Words parts;
+    if (!addition.gaps.empty()) {
+        const Counterexample& gap = addition.gaps.front()->gap;
+        std::string& caught = parts.emplace_back("catches " + Path(gap.program).filename().string());
+        if (gap.mutation)
+            caught += fmt::format(" with a mistake in line {} ({})", gap.mutation->line, gap.mutation->change);
+        if (addition.gaps.size() > 1) caught += " and " + plural(addition.gaps.size() - 1, "more wrong program");
+    }
+    Words reached;
+    for (const std::size_t bound : addition.bounds) {
+        if (std::ranges::count(reached, bounds[bound].text()) == 0) reached.push_back(bounds[bound].text());
+    }
+    if (!reached.empty()) parts.push_back("reaches " + join(reached, ", "));
+    return printable_line(join(parts, "; "));
+}
+
+// Each time the one that closes the most of what is left, and of those the first.
+std::vector<Addition> fewest_that_close_all(std::vector<Addition> left, const std::vector<Bound>& bounds) {
+    std::vector<Addition> chosen;
+    const auto worth = [](const Addition& each) { return each.gaps.size() + each.bounds.size(); };
+    while (std::ranges::any_of(left, worth)) {
+        Addition& best = chosen.emplace_back(*std::ranges::max_element(left, {}, worth));
+        best.description = reason_for(best, bounds);
+        for (Addition& other : left) {
+            for (Suspect* const gap : best.gaps) std::erase(other.gaps, gap);
+            for (const std::size_t bound : best.bounds) std::erase(other.bounds, bound);
+        }
+    }
+    return chosen;
 }
 
 }  // namespace
 
-Additions choose_additions(const Gate& gate, Prover& prover, const Cases& cases, const BoundarySearch& search,
-                           const std::vector<Bound>& bounds, std::vector<PlacedInput> candidates, unsigned jobs) {
+void add_missing_tests(Subject& subject, Prover& prover, const Gate& gate, const Cases& cases,
+                       const BoundReader& reader, std::vector<Bound>& bounds, std::vector<PlacedInput> candidates) {
     std::set<std::string> seen;
-    for (const Proof& proof : prover.proofs()) {
-        const Blob& input = proof.failure.test.input;
-        if (seen.insert(fingerprint(input)).second) candidates.push_back({input, search.places.home_of(input)});
+    for (const Suspect& suspect : subject.suspects) {
+        const Blob& input = suspect.gap.failure.test.input;
+        if (suspect.status == Status::gap && seen.insert(fingerprint(input)).second)
+            candidates.push_back({input, subject.places.home_of(input)});
     }
     std::ranges::stable_sort(candidates, {}, [](const PlacedInput& each) { return each.input.size(); });
-    std::vector<Addition> left(candidates.size());
-    parallel_for(jobs, candidates.size(), [&](std::size_t at) {
-        left[at] = weigh(gate, prover, cases, candidates[at]);
-        if (left[at].objection.empty()) left[at].bounds = bounds_reached_by(search.reader, candidates[at], bounds);
+    std::vector<Addition> all(candidates.size());
+    parallel_for(subject.runner.threads(), candidates.size(), [&](std::size_t at) {
+        all[at] = weigh(subject, prover, gate, cases, candidates[at]);
+        if (all[at].objection.empty()) all[at].bounds = bounds_reached_by(reader, candidates[at], bounds);
     });
-    Additions additions;
-    for (const Addition& each : left) {
-        if (additions.objection.empty()) additions.objection = each.objection;
+    for (const Addition& each : all) {
+        if (subject.found.not_added.empty()) subject.found.not_added = each.objection;
     }
-    // Each time the one that closes the most of what is left, and of those the smallest.
-    const auto worth = [](const Addition& each) { return each.proofs.size() + each.bounds.size(); };
-    while (std::ranges::any_of(left, worth)) {
-        const Addition& best = additions.chosen.emplace_back(*std::ranges::max_element(left, {}, worth));
-        for (Addition& other : left) {
-            erase_all(other.proofs, best.proofs);
-            erase_all(other.bounds, best.bounds);
+    const std::vector<Addition> chosen = fewest_that_close_all(std::move(all), bounds);
+    if (chosen.empty() || subject.answers_in_doubt) return;
+    try {
+        const std::vector<Path> inputs = gate.add("strengthen", {chosen.begin(), chosen.end()});
+        for (std::size_t at = 0; at < inputs.size(); ++at) {
+            subject.found.added.push_back({inputs[at], chosen[at].description});
+            for (Suspect* const suspect : chosen[at].gaps) suspect->gap.added = inputs[at];
+            for (const std::size_t bound : chosen[at].bounds) bounds[bound].added = inputs[at];
         }
+    } catch (const InputError& error) {
+        subject.found.not_added = error.what();
     }
-    return additions;
 }
 
 }  // namespace gavel::strength

@@ -32,8 +32,8 @@ std::vector<Bound> bounds_in_overview(std::string_view overview, const Place* pl
         const std::string name(line.substr(open + 1, close - open - 1));
         const std::string_view rest = trim(line.substr(close + 2));
         if (open == 0) {
-            bounds.push_back({name, place, false, "", contains(rest, "min-value-hit")});
-            bounds.push_back({name, place, true, "", contains(rest, "max-value-hit")});
+            bounds.push_back({{name, false, "", contains(rest, "min-value-hit")}, place});
+            bounds.push_back({{name, true, "", contains(rest, "max-value-hit")}, place});
         }
         const auto values = split(rest, ' ');
         if (!line.starts_with("constant-bounds") || values.size() != 2) continue;
@@ -46,11 +46,6 @@ std::vector<Bound> bounds_in_overview(std::string_view overview, const Place* pl
 }
 
 }  // namespace
-
-std::string describe(const Bound& bound) {
-    if (bound.value.empty()) return fmt::format("the {} {}", bound.is_upper ? "greatest" : "least", bound.name);
-    return bound.name + " = " + bound.value;
-}
 
 BoundReader::BoundReader(const Problem& problem, const InputValidators& validators, const Places& places,
                          std::optional<SpecText> spec)
@@ -103,7 +98,7 @@ std::vector<Bound> BoundReader::of_input(const Blob& input, const Place* place, 
     std::vector<Bound> bounds;
     bounds.reserve(met.size());
     for (const spec::Bound& bound : met)
-        bounds.push_back({bound.name, place, bound.is_upper, bound.value, bound.reached});
+        bounds.push_back({{bound.name, bound.is_upper, bound.value, bound.reached}, place});
     return bounds;
 }
 
@@ -136,7 +131,9 @@ TestedBounds BoundReader::of_tests(unsigned jobs) const {
                        (asks_validator() || other.value == bound.value);
             });
             if (same == bounds.end())
-                same = bounds.insert(same, {bound.name, bound.place, bound.is_upper, bound.value});
+                same = bounds.insert(
+                    same,
+                    {{bound.name, bound.is_upper, bound.value, false, place != nullptr ? place->name : ""}, place});
             if (same->value != bound.value) same->value.clear();
             if (bound.reached && !std::exchange(same->reached, true))
                 tested.needed_tests.push_back(readings[at].second);
@@ -155,10 +152,10 @@ Words describe_unreached_bounds(const Problem& problem, const InputValidators& v
     for (const Bound& bound : BoundReader(problem, validators, places, std::nullopt).of_tests(jobs).bounds) {
         if (bound.reached) continue;
         if (std::exchange(last, bound.place) == bound.place && !lines.empty()) {
-            lines.back() += ", " + describe(bound);
+            lines.back() += ", " + bound.text();
         } else {
             lines.push_back(
-                fmt::format("no test{} reaches {}", last != nullptr ? " of " + last->name : "", describe(bound)));
+                fmt::format("no test{} reaches {}", last != nullptr ? " of " + last->name : "", bound.text()));
         }
     }
     return lines;

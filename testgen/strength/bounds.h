@@ -5,22 +5,15 @@
 #include "testgen/checktestdata/checktestdata.h"
 #include "testgen/gate/places.h"
 #include "testgen/spec/spec.h"
+#include "testgen/strength/strength.h"
 
 namespace gavel::strength {
 
-// The least or greatest value that the constraints allow for something.
-struct Bound {
-    std::string name;              // "n", "len(s)"
+struct Bound : BoundReport {
     const Place* place = nullptr;  // whose rules set it; null for those of the whole problem
-    bool is_upper = false;
-    std::string value;  // empty if a validator does not tell it
-    bool reached = false;
 
     bool is_like(const Bound& other) const { return name == other.name && is_upper == other.is_upper; }
 };
-
-// "n = 200000", or "the greatest n".
-std::string describe(const Bound& bound);
 
 struct TestedBounds {
     std::vector<Bound> bounds;

@@ -36,7 +36,7 @@ struct Survivor {
     int close_calls = 0;
 };
 
-struct NextCase {
+struct NextCase : Trial {
     enum class Kind : std::uint8_t {
         drawn,
         varied,  // from the input in `test`
@@ -46,10 +46,7 @@ struct NextCase {
     };
 
     Kind kind = Kind::drawn;
-    Case test;
     bool is_shrunk = false;
-    std::size_t source = 0;
-    std::uint64_t number = 0;              // in that source
     std::vector<std::int64_t> thresholds;  // one of these goes into a varied input, if there are any
 
     bool is_for_all() const { return kind >= Kind::chosen; }
@@ -57,52 +54,54 @@ struct NextCase {
 
 class GapSearch {
 public:
-    GapSearch(const Judge& judge, Prover& prover, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
-              const GapSearchOptions& options, GapSearchTally& tally)
-        : judge_(judge), prover_(prover), options_(options), tally_(tally) {
-        for (const Blob& input : options.saved_inputs) queue_.push_back({Kind::chosen, {input}, true});
-        for (const PlacedInput& each : options.boundary_inputs) queue_.push_back({Kind::chosen, {each.input}});
-        for (Solution& solution : solutions) {
+    GapSearch(Subject& subject, Prover& prover, const GapSearchOptions& options)
+        : subject_(subject), prover_(prover), options_(options) {
+        const Cases* const first = &options.sources.front();
+        for (const Blob& input : options.saved_inputs) queue_.push_back({{{input}, first}, Kind::chosen, true});
+        for (const PlacedInput& each : options.boundary_inputs) queue_.push_back({{{each.input}, first}, Kind::chosen});
+        for (Solution& solution : subject.solutions) {
             if (!solution.fails_a_test) solutions_.emplace_back(&solution, TimeShare());
             if (!solution.fails_a_test && solution.role == Solution::Role::accepted_reference) reference_ = &solution;
         }
-        for (Suspect& suspect : suspects) {
+        for (Suspect& suspect : subject.suspects) {
             if (suspect.status != Status::survived) continue;
             // A submission is far likelier to be wrong than a mutant that the tests let through.
-            const Mutation* const mutation = suspect.mutation();
-            Survivor& survivor =
-                survivors_.emplace_back(Survivor{&suspect, mutation == nullptr              ? TimeShare{8, 8}
-                                                           : mutation->needs_large_inputs() ? TimeShare{0.5, 2}
-                                                                                            : TimeShare{}});
-            if (mutation != nullptr && options.can_validate)
-                survivor.thresholds = thresholds_near(suspect.solution->tokens(), *mutation);
+            Survivor& survivor = survivors_.emplace_back(Survivor{&suspect, {8, 8}});
+            if (suspect.solution == nullptr) continue;
+            survivor.time = suspect.mutation()->needs_large_inputs() ? TimeShare{0.5, 2} : TimeShare{};
+            if (options.can_validate)
+                survivor.thresholds = thresholds_near(suspect.solution->tokens(), *suspect.mutation());
         }
     }
 
-    void run() {
-        search({.duration = options_.time, .jobs = options_.jobs}, [&](std::uint64_t) {
-            std::optional<NextCase> next = choose_case();
+    std::string run() {
+        search({.jobs = jobs_}, [&](std::uint64_t number) {
+            std::optional<NextCase> next = number > 0 && is_late() ? std::nullopt : choose_case();
             if (next && complete(*next)) try_case(*next);
             const auto seconds = [](Duration time) { return static_cast<std::uint64_t>(in_seconds(time)); };
-            options_.events.progress({Stage::searching, seconds(std::min(since(start_), options_.time)),
-                                      seconds(options_.time),
-                                      fmt::format("{}, {}", plural(tally_.cases, "case"), plural(gaps_, "gap"))});
+            const std::lock_guard lock(mutex_);
+            subject_.events.progress(
+                {Stage::searching, seconds(std::min(since(start_), options_.time)), seconds(options_.time),
+                 fmt::format("{}, {}", plural(subject_.found.cases, "case"), plural(gaps_, "gap"))});
             return next.has_value();
         });
         std::deque<NextCase> left = std::exchange(queue_, {});
         std::erase_if(left, [](const NextCase& each) { return each.kind != Kind::proven; });
-        parallel_for(options_.jobs, left.size(), [&](std::size_t at) {
+        parallel_for(jobs_, left.size(), [&](std::size_t at) {
             left[at].is_shrunk = true;
             try_case(left[at]);
         });
+        for (const auto& [reason, count] : unanswered_)
+            subject_.note_unchecked(fmt::format("{} with no answer: {}", plural(count, "input"), reason));
+        return obstacle_;
     }
 
 private:
     using Kind = NextCase::Kind;
 
-    bool is_late() const { return since(start_) > options_.time; }
+    bool is_late() const { return since(start_) > options_.time + lost_to_hangs_.load(); }
     bool gives_up_on(const NextCase& next) const {
-        return prover_.solutions_disagree() || (is_late() && next.kind != Kind::proven);
+        return subject_.answers_in_doubt || (is_late() && next.kind != Kind::proven);
     }
 
     std::optional<NextCase> choose_case() {
@@ -116,14 +115,13 @@ private:
             thresholds.insert(thresholds.end(), survivor.thresholds.begin(), survivor.thresholds.end());
             shares_ += survivor.time.small_share;
         }
-        if (prover_.solutions_disagree() || misses_ >= hopeless_after || (!has_survivors && made_ >= agreement_cases))
+        if (subject_.answers_in_doubt || misses_ >= hopeless_after || (!has_survivors && made_ >= agreement_cases))
             return std::nullopt;
-        NextCase next{.source = drawn_ % options_.sources.size(), .number = drawn_ / options_.sources.size()};
+        NextCase next{{{}, &options_.sources[drawn_ % options_.sources.size()], drawn_ / options_.sources.size()}};
         if (!queue_.empty()) {
             next = std::move(queue_.front());
             queue_.pop_front();
-        } else if (made_ == options_.most_cases ||
-                   next.number >= source_of(next).inputs->count().value_or(UINT64_MAX)) {
+        } else if (made_ == options_.most_cases || next.number >= next.source->inputs->count().value_or(UINT64_MAX)) {
             return std::nullopt;
         } else if (++made_ % 4 == 0 && !kept_.empty()) {
             next.kind = Kind::varied;
@@ -138,17 +136,15 @@ private:
         return next;
     }
 
-    const Cases& source_of(const NextCase& next) const { return options_.sources[next.source]; }
-
     std::optional<Blob> input_for(const NextCase& next) {
-        const InputDomain& inputs = *source_of(next).inputs;
+        const InputDomain& inputs = *next.source->inputs;
         if (next.kind != Kind::varied) return next.is_for_all() ? next.test.input : inputs.make(next.number);
-        Random random(options_.seed + ++variations_, "thresholds");
+        Random random(subject_.found.seed + ++variations_, "thresholds");
         for (int attempt = 0; attempt < threshold_attempts && !next.thresholds.empty(); ++attempt) {
             const std::int64_t threshold = next.thresholds[random.below(next.thresholds.size())];
             const std::int64_t near = threshold + (random.one_in(2) ? 0 : random.between(-1, 1));
             std::optional<Blob> planted = with_number(next.test.input, near, random);
-            if (planted && !inputs.reject(*planted) && prover_.is_valid(*planted)) return planted;
+            if (planted && !inputs.reject(*planted) && subject_.is_valid(*planted)) return planted;
         }
         for (const Cases& source : options_.sources) {
             std::optional<Blob> varied = source.inputs->vary(next.test.input, ++variations_);
@@ -160,7 +156,7 @@ private:
     // Gives the case its input and its answer. False if it cannot have them, or nobody has time for it.
     bool complete(NextCase& next) {
         if (next.kind == Kind::proven) return true;
-        const Cases& source = source_of(next);
+        const Cases& source = *next.source;
         Unanswered why;
         try {
             const std::optional<Blob> input = input_for(next);
@@ -172,42 +168,41 @@ private:
         } catch (const ReferenceFailed& failure) {
             why.reason = "the reference failed on them";
             note_miss(failure.what());
-            if (reference_ == nullptr && !failure.broke_a_limit && prover_.is_valid(next.test.input))
-                prover_.note_failure("the reference",
-                                     {0, next.test, {.verdict = Verdict::RTE, .message = failure.what()}});
+            if (reference_ == nullptr && !failure.broke_a_limit && subject_.is_valid(next.test.input))
+                subject_.note_failure(
+                    {"the reference", {0, next.test, {.verdict = Verdict::RTE, .message = failure.what()}}});
         } catch (const JudgeError& error) {
             note_miss(error.what());
             return false;
         }
         if (!next.test.answered && reference_ != nullptr && is_due(unanswered_time_, next.test.input)) {
             const Clock::time_point start = Clock::now();
-            prover_.examine(*reference_, source, {next.number, next.test}, {});
+            prover_.examine(*reference_, next);
             charge(unanswered_time_, next.test.input, since(start));
         }
         const std::lock_guard lock(mutex_);
         if (next.test.input.size() <= kibibytes(1)) recent_ = next.test.input;
-        next.test.answered ? ++tally_.cases : ++tally_.unanswered[why.reason];
+        next.test.answered ? ++subject_.found.cases : ++unanswered_[why.reason];
         return next.test.answered;
     }
 
     void note_miss(const std::string& obstacle) {
         const std::lock_guard lock(mutex_);
-        if (++misses_ == hopeless_after) tally_.obstacle = obstacle;
+        if (++misses_ == hopeless_after) obstacle_ = obstacle;
     }
 
     // It takes dozens of answers, so it gets a tenth of the time.
     void look_for_step(const NextCase& next) {
         std::unique_lock lock(mutex_);
-        if (!options_.can_validate || next.test.input.size() > kibibytes(1) ||
-            on_steps_ > since(start_) * options_.jobs / 10)
+        if (!options_.can_validate || next.test.input.size() > kibibytes(1) || on_steps_ > since(start_) * jobs_ / 10)
             return;
         Random random(random_.next());
         lock.unlock();
         const Clock::time_point start = Clock::now();
         const auto answer_of = [&](const Blob& input) -> std::optional<std::string> {
             try {
-                if (gives_up_on(next) || source_of(next).inputs->reject(input)) return std::nullopt;
-                const Case answered = source_of(next).answer(input, true);
+                if (gives_up_on(next) || next.source->inputs->reject(input)) return std::nullopt;
+                const Case answered = next.source->answer(input, true);
                 return answered.answered ? std::optional(answered.answer.text()) : std::nullopt;
             } catch (const JudgeError&) {
                 return std::nullopt;
@@ -215,7 +210,7 @@ private:
         };
         const std::vector<Blob> pair = step_in_answer(next.test.input, answer_of, random);
         lock.lock();
-        for (const Blob& input : pair) queue_.push_back({Kind::chosen, {input}, false, next.source, next.number});
+        for (const Blob& input : pair) queue_.push_back({{{input}, next.source, next.number}, Kind::chosen});
         on_steps_ += since(start);
     }
 
@@ -223,7 +218,7 @@ private:
     // some of the cases, and holds nobody up.
     bool is_due(const TimeShare& time, const Blob& input) {
         const std::lock_guard lock(mutex_);
-        const Duration each = scaled((since(start_) + options_.time / 10) * options_.jobs, 1 / std::max(shares_, 1.0));
+        const Duration each = scaled((since(start_) + options_.time / 10) * jobs_, 1 / std::max(shares_, 1.0));
         return input.size() <= largest_small_input ? time.on_small <= scaled(each, time.small_share)
                                                    : time.on_large <= scaled(each, time.large_share);
     }
@@ -240,8 +235,9 @@ private:
         (input.size() <= largest_small_input ? time.on_small : time.on_large) += spent;
     }
 
-    void keep(const Blob& input) {
+    void keep(const Blob& input, Survivor* came_close = nullptr) {
         const std::lock_guard lock(mutex_);
+        if (came_close != nullptr && ++came_close->close_calls > most_close_calls) return;
         if (kept_.size() == most_kept_inputs) random_.take_from(kept_);
         kept_.push_back(input);
     }
@@ -266,9 +262,13 @@ private:
             const bool is_left_out = solution->hangs && solution != reference_ && next.kind != Kind::proven;
             if (gives_up_on(next) || is_left_out || (due.empty() && !is_due(time, input))) continue;
             const Clock::time_point start = Clock::now();
-            std::optional<Baseline> baseline = due.empty() ? std::nullopt : run_probed(judge_, *solution, next.test);
-            if (!baseline)
-                baseline = prover_.examine(*solution, source_of(next), {next.number, next.test}, shrink_time());
+            const bool had_hung = solution->hangs;
+            std::optional<Baseline> baseline = due.empty() ? std::nullopt : solution->run_probed(next.test);
+            if (!baseline) baseline = prover_.examine(*solution, to_shrink(next));
+            if (!had_hung && solution->hangs) {
+                lost_to_hangs_ = std::max(lost_to_hangs_.load(), since(start));
+                continue;
+            }
             const Duration each = since(start) / (due.size() + 1);
             charge(time, input, each);
             for (Survivor* const survivor : due) charge(survivor->time, input, each);
@@ -279,8 +279,9 @@ private:
         if (!next.is_for_all()) look_for_step(next);
     }
 
-    Duration shrink_time() const {
-        return is_late() ? Duration() : std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
+    Trial to_shrink(const NextCase& next) const {
+        const Duration time = std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
+        return {next.test, next.source, next.number, is_late() || next.is_shrunk ? Duration() : time};
     }
 
     // False if the case has shown a gap, and has gone back into the queue behind its shrunk form.
@@ -288,13 +289,14 @@ private:
         for (Survivor* const survivor : due) {
             if (gives_up_on(next)) break;
             const Clock::time_point start = Clock::now();
-            const std::optional<Case> found = try_survivor(*survivor, next, baseline);
+            const bool is_gap = try_survivor(*survivor, next, baseline);
             charge(survivor->time, next.test.input, since(start));
-            if (!found) continue;
+            if (!is_gap) continue;
+            const Case& found = survivor->suspect->gap.failure.test;
             ++gaps_;
-            options_.on_gap(*found);
+            options_.on_gap(found);
             const bool is_queued = next.kind != Kind::proven && queue_proven(next, next.test);
-            if (found->input.fd() != next.test.input.fd()) queue_proven(next, *found);
+            if (found.input.fd() != next.test.input.fd()) queue_proven(next, found);
             if (is_queued) return false;
         }
         return true;
@@ -305,34 +307,29 @@ private:
             test.input.fd() == origin.test.input.fd() ? origin.is_shrunk : test.input.size().count < 100;
         const std::lock_guard lock(mutex_);
         if (!proven_.insert(fingerprint(test.input)).second) return false;
-        queue_.push_front({Kind::proven, test, is_shrunk, origin.source, origin.number});
+        queue_.push_front({{test, origin.source, origin.number}, Kind::proven, is_shrunk});
         return true;
     }
 
-    std::optional<Case> try_survivor(Survivor& survivor, const NextCase& next, const Baseline* baseline) {
+    bool try_survivor(Survivor& survivor, const NextCase& next, const Baseline* baseline) {
         Suspect& suspect = *survivor.suspect;
         ++suspect.cases;
         if (suspect.status != Status::survived ||
             (baseline != nullptr && baseline->trace.misses(suspect.mutation()->site)))
-            return std::nullopt;
-        const Screening screening = screen(judge_, suspect, next.test, baseline);
-        if (screening.verdict == Verdict::AC && !screening.came_close) return std::nullopt;
-        if (screening.verdict != Verdict::AC && screening.verdict != Verdict::JE) {
-            const Duration time = next.is_shrunk ? Duration() : shrink_time();
-            if (auto found = prover_.prove(suspect, source_of(next), {next.number, next.test}, time)) return found;
-        }
-        std::unique_lock lock(mutex_);
-        const bool is_worth_keeping = ++survivor.close_calls <= most_close_calls;
-        lock.unlock();
-        if (is_worth_keeping) keep(next.test.input);
-        return std::nullopt;
+            return false;
+        const Screening screening = suspect.screen(subject_.runner.judge(), next.test, baseline);
+        const Verdict verdict = screening.result.verdict;
+        if (verdict != Verdict::AC && verdict != Verdict::JE && prover_.prove(suspect, to_shrink(next))) return true;
+        if (verdict != Verdict::AC || screening.came_close) keep(next.test.input, &survivor);
+        return false;
     }
 
-    const Judge& judge_;
+    Subject& subject_;
     Prover& prover_;
     const GapSearchOptions& options_;
-    GapSearchTally& tally_;
+    const unsigned jobs_ = subject_.runner.threads();
     const Clock::time_point start_ = Clock::now();
+    std::atomic<Duration> lost_to_hangs_{Duration()};  // making sure of one can take all of the search's time
     std::vector<std::pair<Solution*, TimeShare>> solutions_;
     Solution* reference_ = nullptr;  // if it is an accepted solution, and so must answer every valid input
     std::vector<Survivor> survivors_;
@@ -342,12 +339,14 @@ private:
 
     std::mutex mutex_;
     std::deque<NextCase> queue_;
-    std::set<std::string> proven_;  // the inputs' fingerprints
-    std::vector<Blob> kept_;        // inputs that reached something new or came close, to be varied
-    std::optional<Blob> recent_;    // a small input
+    std::set<std::string> proven_;                     // the inputs' fingerprints
+    std::vector<Blob> kept_;                           // inputs that reached something new or came close, to be varied
+    std::optional<Blob> recent_;                       // a small input
+    std::map<std::string, std::uint64_t> unanswered_;  // by the reason
+    std::string obstacle_;
     TimeShare unanswered_time_;
     Duration on_steps_{};
-    Random random_{options_.seed, "hunt"};
+    Random random_{subject_.found.seed, "gaps"};
     std::uint64_t made_ = 0;
     std::uint64_t drawn_ = 0;
     double shares_ = 0;
@@ -355,9 +354,8 @@ private:
 
 }  // namespace
 
-void search_for_gaps(const Judge& judge, Prover& prover, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
-                     const GapSearchOptions& options, GapSearchTally& tally) {
-    GapSearch(judge, prover, solutions, suspects, options, tally).run();
+std::string search_for_gaps(Subject& subject, Prover& prover, const GapSearchOptions& options) {
+    return GapSearch(subject, prover, options).run();
 }
 
 }  // namespace gavel::strength

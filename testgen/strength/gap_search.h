@@ -1,6 +1,5 @@
 #pragma once
 
-#include "checker/support/events.h"
 #include "testgen/strength/boundary_inputs.h"
 #include "testgen/strength/proof.h"
 
@@ -13,23 +12,13 @@ struct GapSearchOptions {
     std::vector<PlacedInput> boundary_inputs;
     bool can_validate = false;  // any input, and not only those that the sources make
     Duration time{};
-    std::uint64_t most_cases = UINT64_MAX;  // that are drawn or varied
-    std::uint64_t seed = 1;
-    unsigned jobs = 1;
-    Events events;
+    std::uint64_t most_cases = UINT64_MAX;    // that are drawn or varied
     std::function<void(const Case&)> on_gap;  // from any thread
-};
-
-struct GapSearchTally {
-    std::atomic<std::uint64_t> cases{0};              // that had an answer
-    std::map<std::string, std::uint64_t> unanswered;  // by the reason
-    std::string obstacle;                             // why no more could be made, if so
 };
 
 // Looks for inputs on which the survivors among the suspects fail, or a solution does, and hands them to the prover.
 // Each case is made and answered once for all of them. An input that proves a gap is tried on every survivor, even when
-// the time is up.
-void search_for_gaps(const Judge& judge, Prover& prover, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
-                     const GapSearchOptions& options, GapSearchTally& tally);
+// the time is up. Returns why no more cases could be made, if so.
+std::string search_for_gaps(Subject& subject, Prover& prover, const GapSearchOptions& options);
 
 }  // namespace gavel::strength

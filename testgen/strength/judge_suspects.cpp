@@ -5,6 +5,7 @@
 
 #include "checker/support/parallel.h"
 #include "checker/support/random.h"
+#include "testgen/stress/search.h"
 
 namespace gavel::strength {
 namespace {
@@ -30,87 +31,63 @@ std::vector<std::size_t> mutation_order(const Solution& solution) {
     return order;
 }
 
-// Hands out mutants so that each solution gets a like share of the time. A solution costs a compile and a run on each
-// test before its mutants are cheap, so one more joins only when those before it have had a few seconds.
-class Turns {
-public:
-    struct Queue {
-        std::deque<Suspect*> waiting;
-        Duration spent{};
-    };
+// One solution's mutants. Each queue gets a like share of the time.
+struct Queue {
+    std::deque<Suspect*> waiting;
+    Duration spent{};
 
-    Queue& add() {
-        constexpr Duration head_start = std::chrono::seconds(2);
-        return queues_.emplace_back(Queue{{}, head_start * queues_.size()});
-    }
-
-    // False if there is none left.
-    template <typename Work>
-    bool take(std::size_t most, Work work) {
-        // Charged in advance, so that another thread does not wait for the same compile.
-        constexpr Duration deposit = std::chrono::seconds(3);
-        std::unique_lock lock(mutex_);
-        const auto queue = std::ranges::min_element(queues_, {}, [](const Queue& each) {
-            const bool is_done = each.waiting.empty() || each.waiting.front()->solution->fails_a_test;
-            return std::pair(is_done, each.spent);
-        });
-        if (taken_ >= most || queue == queues_.end() || queue->waiting.empty()) return false;
-        Suspect& suspect = *queue->waiting.front();
-        if (suspect.solution->fails_a_test) return false;
-        queue->waiting.pop_front();
-        queue->spent += deposit;
-        ++taken_;
-        lock.unlock();
-        const Clock::time_point start = Clock::now();
-        work(suspect);
-        lock.lock();
-        queue->spent += since(start) - deposit;
-        return true;
-    }
-
-private:
-    std::mutex mutex_;
-    std::deque<Queue> queues_;
-    std::size_t taken_ = 0;
+    bool is_done() const { return waiting.empty() || waiting.front()->solution->fails_a_test; }
 };
 
 }  // namespace
 
-void judge_suspects(TestSet& tests, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
-                    const JudgingOptions& options) {
+void judge_suspects(Subject& subject, TestSet& tests, std::optional<std::size_t> most_mutants, Duration time) {
+    // A solution costs a compile and a run on each test before its mutants are cheap, so the next one joins later.
+    constexpr Duration head_start = std::chrono::seconds(2);
+    // Charged in advance, so that another thread does not wait for the same compile.
+    constexpr Duration deposit = std::chrono::seconds(3);
+    std::deque<Suspect>& suspects = subject.suspects;
     const std::size_t submissions = suspects.size();
-    Turns turns;
+    std::vector<Queue> queues;
     std::size_t recalled = 0;
-    for (Solution& solution : solutions) {
+    for (Solution& solution : subject.solutions) {
         if (solution.mutations().empty()) continue;
-        Turns::Queue& queue = turns.add();
+        queues.push_back({{}, head_start * queues.size()});
         for (const std::size_t mutation : mutation_order(solution)) {
             Suspect& suspect = suspects.emplace_back(solution, mutation);
-            if (recalled < options.most_mutants.value_or(SIZE_MAX) && tests.recall(suspect)) {
+            if (recalled < most_mutants.value_or(SIZE_MAX) && tests.recall(suspect)) {
                 ++recalled;
             } else {
-                queue.waiting.push_back(&suspect);
+                queues.back().waiting.push_back(&suspect);
             }
         }
     }
-    const std::size_t most = std::min(options.most_mutants ? *options.most_mutants - recalled : new_mutants_a_run,
-                                      suspects.size() - submissions - recalled);
+    const std::size_t most =
+        std::min(most_mutants ? *most_mutants - recalled : new_mutants_a_run, suspects.size() - submissions - recalled);
     std::atomic<std::size_t> done{0};
-    const auto count_one = [&] { options.events.progress({Stage::grading, ++done, submissions + most}); };
-    const Clock::time_point start = Clock::now();
-    parallel_for(options.jobs, submissions, [&](std::size_t at) {
+    const auto count_one = [&] { subject.events.progress({Stage::grading, ++done, submissions + most}); };
+    parallel_for(subject.runner.threads(), submissions, [&](std::size_t at) {
         tests.try_on(suspects[at]);
         count_one();
     });
-    const Duration delay = since(start);
-    const auto judge_mutant = [&](Suspect& suspect) {
-        tests.screen_mutant(suspect, options.deadline + delay);
-        if (suspect.status != Status::survived) suspect.release();
+    const Clock::time_point deadline = most_mutants ? Clock::time_point::max() : Clock::now() + scaled(time, 1.4);
+    std::mutex mutex;
+    search({0, most, most_mutants ? std::nullopt : std::optional(time), subject.runner.threads()}, [&](std::uint64_t) {
+        std::unique_lock lock(mutex);
+        Queue& queue = *std::ranges::min_element(
+            queues, {}, [](const Queue& each) { return std::pair(each.is_done(), each.spent); });
+        if (queue.is_done()) return false;
+        Suspect& mutant = *queue.waiting.front();
+        queue.waiting.pop_front();
+        queue.spent += deposit;
+        lock.unlock();
+        const Clock::time_point start = Clock::now();
+        tests.screen_mutant(mutant, deadline);
+        if (mutant.status != Status::survived) mutant.release();
         count_one();
-    };
-    run_workers(options.jobs, [&] {
-        while (Clock::now() < options.last_start + delay && turns.take(most, judge_mutant)) {
-        }
+        lock.lock();
+        queue.spent += since(start) - deposit;
+        return true;
     });
 }
 

@@ -1,23 +1,11 @@
 #pragma once
 
-#include <deque>
-
-#include "checker/support/events.h"
 #include "testgen/strength/test_set.h"
 
 namespace gavel::strength {
 
-struct JudgingOptions {
-    std::optional<std::size_t> most_mutants;  // if not set, all that earlier runs judged and some hundreds more
-    Clock::time_point last_start;             // of a mutant; a submission is judged however long it takes
-    Clock::time_point deadline;
-    unsigned jobs = 1;
-    Events events;
-};
-
-// Adds the solutions' mutants to the submissions in `suspects`, and runs as many on the stored tests as there is time
-// for. The rest stay untried.
-void judge_suspects(TestSet& tests, std::deque<Solution>& solutions, std::deque<Suspect>& suspects,
-                    const JudgingOptions& options);
+// Runs the submissions on the stored tests, however long that takes. Then it adds the solutions' mutants to the
+// suspects, and runs `most_mutants`, or else all that earlier runs judged and as many more as there is time for.
+void judge_suspects(Subject& subject, TestSet& tests, std::optional<std::size_t> most_mutants, Duration time);
 
 }  // namespace gavel::strength

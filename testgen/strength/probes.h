@@ -4,6 +4,7 @@
 
 #include "checker/language/program.h"
 #include "checker/language/source.h"
+#include "checker/support/fields.h"
 #include "testgen/strength/mutations.h"
 
 // One build that holds most mutants of a solution, each switched on by the environment, and that tells which of its
@@ -17,6 +18,8 @@ struct Trace {
 
     bool misses(std::optional<std::size_t> site) const { return site && *site < counts.size() && counts[*site] == '0'; }
 };
+
+GAVEL_FIELDS(Trace, counts, path)
 
 class ProbedSource {
 public:

@@ -16,29 +16,31 @@ std::size_t main_file_of(const SourceFiles& source, const std::string& shown, co
 
 }  // namespace
 
-Solution::Solution(Engine& engine, const JudgingRules& rules, std::string shown, Role its_role, SourceFiles source,
-                   Program built)
+Solution::Solution(const Runner& runner, std::string shown, Role its_role, SourceFiles source, Program built)
     : name(std::move(shown)),
       role(its_role),
       program(std::move(built)),
-      limits(limits_for(rules, program.language)),
-      engine_(engine),
-      rules_(rules),
+      limits(limits_for(runner.problem().rules, program.language)),
+      runner_(runner),
       source_(std::move(source)),
-      file_(main_file_of(source_, name, engine.languages)),
+      file_(main_file_of(source_, name, runner.engine().languages)),
       path_(Path(name).has_extension() ? name : name + '/' + source_.files[file_].name) {
     const std::optional<Syntax> syntax = syntax_of(source_.language);
-    if (!syntax || *syntax > Syntax::python || text().size() > largest_mutated_source.count) return;
+    if (!syntax || *syntax > Syntax::python || text().size() > kibibytes(128).count) return;
     tokens_.emplace(*syntax, text());
     sites_ = sites_of(*tokens_);
     mutations_ = mutations_of(*tokens_, sites_);
     coverage_.resize(sites_.size());
 }
 
+Build Solution::compile(const SourceFiles& source) const {
+    return runner_.engine().builder.build(source, runner_.problem().rules.compile_limits);
+}
+
 std::optional<Program> Solution::build(std::size_t mutation) const {
     SourceFiles mutant = source_;
     mutant.files[file_].content = edited(text(), mutations_[mutation].edits);
-    return engine_.builder.build(mutant, rules_.compile_limits).program;
+    return compile(mutant).program;
 }
 
 const Program* Solution::probed() {
@@ -46,8 +48,8 @@ const Program* Solution::probed() {
     if (!probes_ && !sites_.empty()) {
         constexpr int most_compiles = 6;
         probes_.emplace(*tokens_, sites_, mutations_);
-        for (int compile = 0; compile < most_compiles; ++compile) {
-            Build build = engine_.builder.build(probes_->write(source_, file_), rules_.compile_limits);
+        for (int attempt = 0; attempt < most_compiles; ++attempt) {
+            Build build = compile(probes_->write(source_, file_));
             probed_ = std::move(build.program);
             if (probed_ || !probes_->leave_out_blamed(build.log, source_.files[file_].name)) break;
         }
@@ -55,8 +57,15 @@ const Program* Solution::probed() {
     return probed_ ? &*probed_ : nullptr;
 }
 
+std::optional<Baseline> Solution::run_probed(const Case& test) {
+    if (probed() == nullptr) return std::nullopt;
+    std::string errors;
+    const TestResult result = runner_.judge().judge(*probed(), limits, test, nullptr, &errors);
+    return result.verdict == Verdict::AC ? std::optional(Baseline{result.cpu, trace_in(errors), true}) : std::nullopt;
+}
+
 std::optional<Program> Solution::switched_to(std::size_t mutation) {
-    if (probed() == nullptr || !probes_->holds(mutation)) return std::nullopt;
+    if (!mutations_[mutation].can_switch || probed() == nullptr || !probes_->holds(mutation)) return std::nullopt;
     return probes_->switched_to(*probed_, mutation);
 }
 

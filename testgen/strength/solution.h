@@ -3,14 +3,21 @@
 #include <atomic>
 #include <mutex>
 
-#include "checker/grade/judge.h"
+#include "checker/grade/runner.h"
 #include "testgen/strength/probes.h"
 
 namespace gavel::strength {
 
-constexpr Bytes largest_mutated_source = kibibytes(128);
+// A solution's run on one case, which says what its mutants may do there.
+struct Baseline {
+    Duration cpu{};
+    Trace trace;
+    bool probes_work = false;
+};
 
-// A program that is trusted to be right, and its mutants. Threads share one. The engine and rules must outlive it.
+GAVEL_FIELDS(Baseline, cpu, trace, probes_work)
+
+// A program that is trusted to be right, and its mutants. Threads share one. The runner must outlive it.
 class Solution {
 public:
     enum class Role : std::uint8_t {
@@ -19,8 +26,7 @@ public:
         accepted,
     };
 
-    Solution(Engine& engine, const JudgingRules& rules, std::string shown, Role its_role, SourceFiles source,
-             Program built);
+    Solution(const Runner& runner, std::string shown, Role its_role, SourceFiles source, Program built);
 
     const std::string name;  // "submissions/accepted/fast.cpp"
     const Role role;
@@ -28,6 +34,7 @@ public:
     const Limits limits;
     std::atomic<bool> fails_a_test{false};  // a stored one, so nothing can be learned from it
     std::atomic<bool> hangs{false};         // it is known to run far past the limit on some valid input
+    std::vector<std::size_t> missed_sites;  // that no test gets to, once it has run on them all
 
     // Of its main file. There are none in other languages, or if that file is too large.
     const std::vector<Mutation>& mutations() const { return mutations_; }
@@ -39,8 +46,8 @@ public:
 
     // A mutant as a contestant would hand it in.
     std::optional<Program> build(std::size_t mutation) const;
-    // The solution with probes, built by the first call. Null if it does not compile so.
-    const Program* probed();
+    // Nothing unless there is a build with probes, and that passes the case.
+    std::optional<Baseline> run_probed(const Case& test);
     // That build with the mutation switched on, if it holds it.
     std::optional<Program> switched_to(std::size_t mutation);
     Trace trace_in(std::string_view errors) const { return probed_ ? probes_->trace_in(errors) : Trace(); }
@@ -49,8 +56,11 @@ public:
     bool note_coverage(const Trace& trace);
 
 private:
-    Engine& engine_;
-    const JudgingRules& rules_;
+    // Built by the first call. Null if it does not compile.
+    const Program* probed();
+    Build compile(const SourceFiles& source) const;
+
+    const Runner& runner_;
     SourceFiles source_;
     std::size_t file_;
     std::string path_;

@@ -33,14 +33,19 @@ struct Counterexample {
     Path added;
 };
 
+// The least or greatest value that the constraints allow for something.
 struct BoundReport {
-    std::string name;
-    std::string group;  // empty for the whole problem
+    std::string name;  // "n", "len(s)"
     bool is_upper = false;
-    std::string value;  // empty if it is not known
-    std::string text;   // "n = 200000"
+    std::string value;  // empty if a validator does not tell it
     bool reached = false;
+    std::string group;  // empty for the whole problem
     Path added;
+
+    // "n = 200000", or "the greatest n".
+    std::string text() const {
+        return !value.empty() ? name + " = " + value : (is_upper ? "the greatest " : "the least ") + name;
+    }
 };
 
 struct AddedTest {

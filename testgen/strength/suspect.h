@@ -3,6 +3,7 @@
 #include <set>
 
 #include "testgen/strength/solution.h"
+#include "testgen/strength/strength.h"
 
 namespace gavel::strength {
 
@@ -16,59 +17,49 @@ enum class Status : std::uint8_t {
     gap,
 };
 
+// A quick look at a suspect on one case. A failure here is no proof.
+struct Screening {
+    TestResult result{Verdict::AC};  // CE if it does not compile
+    bool was_stopped = false;        // before the problem's own time limit
+    bool came_close = false;         // it passed, but went another way than its solution or took much longer
+};
+
 // A program that may be wrong: a mutant of a solution, or a submission. Threads share one.
 class Suspect {
 public:
-    Suspect(Solution& origin, std::size_t mutation);
-    Suspect(std::string shown, Program built, const JudgingRules& rules, std::vector<Expectation> must_fail);
+    Suspect(Solution& origin, std::size_t mutation)
+        : name(origin.path()), solution(&origin), number(mutation), limits(origin.limits) {}
+    Suspect(std::string shown, const Job& job, std::vector<Expectation> must_fail)
+        : name(std::move(shown)),
+          limits(job.limits),
+          trust(job.trust),
+          expectations(std::move(must_fail)),
+          program_(job.program) {}
 
     const std::string name;
     Solution* const solution = nullptr;  // of a mutant
+    const std::size_t number = 0;        // of its mutation
     const Limits limits;
+    const Trust trust = trust_all;
     const std::vector<Expectation> expectations;  // the failures that the package asks of it
     std::atomic<Status> status{Status::untried};
     std::atomic<std::uint64_t> cases{0};  // that the search has tried it on
     std::mutex proving;
     std::set<std::size_t> failed_tests;  // of a survivor: those that it fails at no cost, or too little
+    Counterexample gap;                  // once that is its status
 
-    const Mutation* mutation() const { return solution != nullptr ? &solution->mutations()[mutation_] : nullptr; }
-    // A hash of what it is, which needs no build.
-    std::string key(const Judge& judge) const;
+    const Mutation* mutation() const { return solution != nullptr ? &solution->mutations()[number] : nullptr; }
+    std::optional<SourceChange> change() const;
     // Built as any submission is, by the first call. Null if it does not compile.
     const Program* program();
     // Lets go of a mutant's build, which holds a descriptor. No other thread may be using it.
-    void release();
-    // The same as program() for a mutant without a build of its own, where that can be done.
-    std::optional<Program> quick_program();
+    void release() { program_.reset(); }
+    // A submission has no baseline.
+    Screening screen(const Judge& judge, const Case& test, const Baseline* baseline);
 
 private:
-    std::size_t mutation_ = 0;
     std::mutex mutex_;
     std::optional<std::optional<Program>> program_;
 };
-
-// A solution's run on one case, which says what its mutants may do there.
-struct Baseline {
-    Duration cpu{};
-    Trace trace;
-    bool probes_work = false;
-
-    // A mutant that loops is stopped by this, long before the problem's own limit.
-    Limits limits_for_mutant(Limits limits) const;
-};
-
-// Nothing unless the solution has a build with probes, and that passes the case.
-std::optional<Baseline> run_probed(const Judge& judge, Solution& solution, const Case& test);
-
-// A quick look at a suspect on one case. A failure here is no proof.
-struct Screening {
-    Verdict verdict = Verdict::AC;  // CE if it does not compile
-    bool was_stopped = false;       // before the problem's own time limit
-    bool came_close = false;        // it passed, but went another way than its solution or took much longer
-    std::string message;
-};
-
-// A submission has no baseline.
-Screening screen(const Judge& judge, Suspect& suspect, const Case& test, const Baseline* baseline);
 
 }  // namespace gavel::strength

@@ -3,16 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "checker/grade/grader.h"
-#include "checker/grade/key.h"
 #include "checker/support/hash.h"
-#include "checker/support/parallel.h"
 
 namespace gavel::strength {
 namespace {
+
+struct JudgedMutant {
+    Status status = Status::untried;
+    Words failed;       // the keys of those tests
+    std::string tests;  // the key of all that there were
+};
+
+GAVEL_FIELDS(JudgedMutant, status, failed, tests)
+
+StoreKey<JudgedMutant> key_of_mutant(const Judge& judge, const Suspect& mutant) {
+    return store_key<JudgedMutant>("mutant", judge.key(mutant.solution->program, mutant.limits), mutant.number);
+}
+
+// The machine may have been the cause of a stored failure.
+bool trust_passes(const TestResult& known, const Test& /*test*/) {
+    return known.verdict == Verdict::AC;
+}
 
 bool is_as_good(const Outcome& one, const Outcome& other) {
     return one.score == other.score && (one.score || one.passed == other.passed);
@@ -20,16 +34,12 @@ bool is_as_good(const Outcome& one, const Outcome& other) {
 
 }  // namespace
 
-TestSet::TestSet(Engine& engine, const Problem& problem, const Judge& judge, Memo& memo, Warn note_unchecked)
-    : problem_(problem),
-      judge_(judge),
-      grader_(build_grader(engine, problem)),
-      memo_(memo),
-      note_unchecked_(std::move(note_unchecked)) {
+TestSet::TestSet(Subject& subject) : subject_(subject), grader_(build_grader(runner_.engine(), problem_)) {
     constexpr double bytes_a_millisecond = 20'000;
     Hasher all;
-    for (const Test& test : problem.tests) {
-        records_.push_back({key_of(test), 2 + static_cast<double>(fs::file_size(test.input)) / bytes_a_millisecond});
+    for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
+        const auto size = static_cast<double>(fs::file_size(problem_.tests[test].input));
+        records_.push_back({Hasher().add(encode(runner_.hashes(test))).hex(), 2 + size / bytes_a_millisecond});
         all.add(records_.back().key);
     }
     key_ = all.hex();
@@ -71,24 +81,22 @@ bool TestSet::would_cost(const Suspect& suspect, const Place& place) {
 }
 
 bool TestSet::recall(Suspect& mutant) {
-    const auto text = memo_.find({"mutant", mutant.key(judge_)});
-    if (!text) return false;
-    const nlohmann::json stored = nlohmann::json::parse(text->text);
-    const auto status = stored["status"].get<Status>();
+    const std::optional<JudgedMutant> stored = subject_.store.find(key_of_mutant(runner_.judge(), mutant));
+    if (!stored) return false;
     Failed failed;
-    for (const std::string& key : stored["failed"].get<Words>()) {
+    for (const std::string& key : stored->failed) {
         const auto test = std::ranges::find(records_, key, &Record::key);
         if (test != records_.end()) failed.insert(static_cast<std::size_t>(test - records_.begin()));
     }
-    if (status == Status::survived) {
-        if (stored["tests"] != key_ || !failed.empty()) return false;
+    if (stored->status == Status::survived) {
+        if (stored->tests != key_ || !failed.empty()) return false;
         for (std::size_t test = 0; test < records_.size(); ++test) {
             if (baseline(*mutant.solution, test) == nullptr) return false;
         }
-    } else if (status != Status::not_built && !is_caught(mutant, failed)) {
+    } else if (stored->status != Status::not_built && !is_caught(mutant, failed)) {
         return false;
     }
-    mutant.status = status;
+    mutant.status = stored->status;
     const std::lock_guard lock(mutex_);
     for (const std::size_t test : failed) {
         ++records_[test].runs;
@@ -103,45 +111,39 @@ void TestSet::settle(Suspect& suspect, Status status, const Failed& failed) {
     if (suspect.solution == nullptr || status == Status::unjudged) return;
     Words keys;
     for (const std::size_t test : failed) keys.push_back(records_[test].key);
-    memo_.save({"mutant", suspect.key(judge_)},
-               nlohmann::json{{"status", status}, {"failed", keys}, {"tests", key_}}.dump());
+    subject_.store.save(key_of_mutant(runner_.judge(), suspect), {status, keys, key_});
 }
 
+// A submission takes the order of `grade` and `verify`, so that it needs just the results that they have stored.
 std::vector<std::size_t> TestSet::order_for(const Suspect& suspect) {
-    const bool large_first =
-        std::ranges::count(suspect.expectations, Verdicts{Verdict::TLE}, &Expectation::required) > 0;
-    std::vector<double> promise;
+    std::vector<std::size_t> order(records_.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (suspect.solution == nullptr) return order;
     const std::lock_guard lock(mutex_);
-    for (std::size_t test = 0; test < records_.size(); ++test) {
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t test) {
         const Record& record = records_[test];
         const auto known = baselines_.find({suspect.solution, test});
         const double cost = known != baselines_.end() ? 2 + in_milliseconds(known->second.cpu) : record.cost;
-        const double odds = static_cast<double>(record.catches + 1) / static_cast<double>(record.runs + 2);
-        promise.push_back(large_first ? cost : odds / cost);
-    }
-    std::vector<std::size_t> order(records_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t test) { return promise[test]; });
+        return static_cast<double>(record.catches + 1) / static_cast<double>(record.runs + 2) / cost;
+    });
     return order;
 }
 
-// Nothing if the solution fails the test.
-std::optional<Baseline> TestSet::run_plain(Solution& solution, std::size_t index) {
-    const Test& test = problem_.tests[index];
-    CaseResult run{.test = open_case(problem_.rules, test)};
-    run.result = judge_.judge(solution.program, solution.limits, run.test, &run.output);
-    const Verdict verdict = run.result.verdict;
-    if (verdict == Verdict::AC) return Baseline{run.result.cpu};
-    if (verdict == Verdict::JE)
-        throw JudgeError(fmt::format("{} on {}: {}", solution.name, test.name, run.result.message));
-    if (solution.fails_a_test.exchange(true)) return std::nullopt;
-    const std::lock_guard lock(mutex_);
-    if (verdict == Verdict::WA || verdict == Verdict::RTE) {
-        failures_.push_back({solution.name, std::move(run), test.input});
+bool TestSet::passes(Solution& solution, std::size_t test, const TestResult& result) {
+    const std::string& name = problem_.tests[test].name;
+    if (result.verdict == Verdict::AC) return true;
+    if (result.verdict == Verdict::JE)
+        throw JudgeError(fmt::format("{} on {}: {}", solution.name, name, result.message));
+    if (solution.fails_a_test.exchange(true)) return false;
+    if (result.verdict == Verdict::WA || result.verdict == Verdict::RTE) {
+        CaseResult run{0, open_case(problem_.rules, problem_.tests[test]), result};
+        runner_.judge().judge(solution.program, solution.limits, run.test, &run.output);  // a result has only a part
+        subject_.answers_in_doubt = true;
+        subject_.note_failure({solution.name, std::move(run), problem_.tests[test].input});
     } else {
-        note_unchecked_(fmt::format("{}, as it gets {} on {}", solution.name, to_string(verdict), test.name));
+        subject_.note_unchecked(fmt::format("{}, as it gets {} on {}", solution.name, to_string(result.verdict), name));
     }
-    return std::nullopt;
+    return false;
 }
 
 // Null if the solution fails the test.
@@ -150,9 +152,16 @@ const Baseline* TestSet::baseline(Solution& solution, std::size_t test) {
         const std::lock_guard lock(mutex_);
         if (const auto known = baselines_.find({&solution, test}); known != baselines_.end()) return &known->second;
     }
-    std::optional<Baseline> made = run_probed(judge_, solution, open_case(problem_.rules, problem_.tests[test]));
-    if (!made) made = run_plain(solution, test);
-    if (!made) return nullptr;
+    const auto key = store_key<Baseline>("coverage", host_name(),
+                                         runner_.judge().key(solution.program, solution.limits), records_[test].key);
+    std::optional<Baseline> made = subject_.store.find(key);
+    if (!made && (made = solution.run_probed(open_case(problem_.rules, problem_.tests[test]))))
+        subject_.store.save(key, *made);
+    if (!made) {
+        const TestResult result = runner_.run_test({solution.program, solution.limits, {}, trust_passes}, test);
+        if (!passes(solution, test, result)) return nullptr;
+        made = Baseline{result.cpu};
+    }
     solution.note_coverage(made->trace);
     const std::lock_guard lock(mutex_);
     return &baselines_.try_emplace({&solution, test}, std::move(*made)).first->second;
@@ -163,38 +172,40 @@ void TestSet::run_tests(Suspect& suspect, const std::function<std::optional<Scre
     Status status = Status::survived;
     Failed failed;
     for (const std::size_t test : order_for(suspect)) {
-        const std::optional<Screening> result = run(test);
-        if (!result) return;
-        if (result->verdict == Verdict::CE) return settle(suspect, Status::not_built, {});
-        if (result->verdict == Verdict::JE) {
+        const std::optional<Screening> screening = run(test);
+        if (!screening) return;
+        const TestResult& result = screening->result;
+        if (result.verdict == Verdict::CE) return settle(suspect, Status::not_built, {});
+        if (result.verdict == Verdict::JE) {
             status = Status::unjudged;
             if (had_fault_.exchange(true)) continue;
-            note_unchecked_(
-                fmt::format("the suspects that get JE, as on {}: {}", problem_.tests[test].name, result->message));
+            subject_.note_unchecked(
+                fmt::format("the suspects that get JE, as on {}: {}", problem_.tests[test].name, result.message));
             continue;
         }
-        if (result->verdict != Verdict::AC) failed.insert(test);
-        const bool catches = result->verdict != Verdict::AC && is_caught(suspect, failed);
+        if (result.verdict != Verdict::AC) failed.insert(test);
+        const bool catches = result.verdict != Verdict::AC && is_caught(suspect, failed);
         std::unique_lock lock(mutex_);
         ++records_[test].runs;
         if (!catches) continue;
         for (const std::size_t each : failed) ++records_[each].catches;
         lock.unlock();
-        return settle(suspect, result->was_stopped ? Status::stopped : Status::caught, failed);
+        return settle(suspect, screening->was_stopped ? Status::stopped : Status::caught, failed);
     }
     settle(suspect, status, failed);
 }
 
-void TestSet::try_on(Solution& solution, unsigned jobs) {
-    parallel_for(jobs, records_.size(), [&](std::size_t test) {
-        if (!solution.fails_a_test) run_plain(solution, test);
-    });
+void TestSet::try_on(Solution& solution) {
+    Job job = runner_.job_for(solution.program);
+    job.trust = trust_passes;
+    job.wanted = [&](std::size_t) { return !solution.fails_a_test; };
+    job.on_result = [&](std::size_t test, const TestResult& result) { passes(solution, test, result); };
+    runner_.run(job);
 }
 
 void TestSet::try_on(Suspect& suspect) {
-    run_tests(suspect, [&](std::size_t test) {
-        return screen(judge_, suspect, open_case(problem_.rules, problem_.tests[test]), nullptr);
-    });
+    const Job job{*suspect.program(), suspect.limits, {}, suspect.trust};
+    run_tests(suspect, [&](std::size_t test) { return Screening{runner_.run_test(job, test)}; });
 }
 
 void TestSet::screen_mutant(Suspect& mutant, Clock::time_point deadline) {
@@ -202,19 +213,17 @@ void TestSet::screen_mutant(Suspect& mutant, Clock::time_point deadline) {
         const Baseline* const known = Clock::now() > deadline ? nullptr : baseline(*mutant.solution, test);
         if (known == nullptr) return std::nullopt;
         if (known->trace.misses(mutant.mutation()->site)) return Screening();
-        return screen(judge_, mutant, open_case(problem_.rules, problem_.tests[test]), known);
+        return mutant.screen(runner_.judge(), open_case(problem_.rules, problem_.tests[test]), known);
     });
 }
 
-std::vector<bool> TestSet::sites_missed(const Solution& solution) const {
-    std::vector<bool> missed(solution.sites().size(), true);
-    for (std::size_t test = 0; test < records_.size(); ++test) {
-        const auto known = baselines_.find({&solution, test});
-        if (known == baselines_.end()) return {};
-        for (std::size_t site = 0; site < missed.size(); ++site)
-            missed[site] = missed[site] && known->second.trace.misses(site);
+void TestSet::note_missed_sites(Solution& solution) const {
+    for (std::size_t site = 0; site < solution.sites().size(); ++site) {
+        const auto misses = [&](const auto& run) {
+            return run.first.first == &solution && run.second.trace.misses(site);
+        };
+        if (std::ranges::count_if(baselines_, misses) == std::ssize(records_)) solution.missed_sites.push_back(site);
     }
-    return missed;
 }
 
 // A group must keep a test, and a test with points of its own is a part of the score.

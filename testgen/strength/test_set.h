@@ -1,25 +1,20 @@
 #pragma once
 
-#include <deque>
 #include <map>
 
-#include "checker/cache/memo.h"
 #include "checker/grade/scoreboard.h"
-#include "testgen/gate/places.h"
-#include "testgen/strength/strength.h"
-#include "testgen/strength/suspect.h"
+#include "testgen/strength/subject.h"
 
 namespace gavel::strength {
 
 // A problem's stored tests, and which suspects they catch. A suspect is caught when it loses what it must: the verdict,
-// or in a scored problem some points, and all that the package expects it to lose. Threads share one. What it is given
-// must outlive it.
+// or in a scored problem some points, and all that the package expects it to lose. Threads share one.
 class TestSet {
 public:
-    TestSet(Engine& engine, const Problem& problem, const Judge& judge, Memo& memo, Warn note_unchecked);
+    explicit TestSet(Subject& subject);
 
     // Runs the solution on every test, up to one that it fails.
-    void try_on(Solution& solution, unsigned jobs);
+    void try_on(Solution& solution);
     // Gives the suspect its status, from a normal build under the problem's own limits.
     void try_on(Suspect& suspect);
     // The same in the quickest way, unless `deadline` comes first or the mutant's solution fails a test.
@@ -30,10 +25,7 @@ public:
     bool would_cost(const Suspect& suspect, const Place& place);
 
     // These are for when no thread is at work.
-    // The solutions with a wrong answer or a crash on a test.
-    const std::vector<Counterexample>& failures() const { return failures_; }
-    // By site; empty unless the solution has run on every test.
-    std::vector<bool> sites_missed(const Solution& solution) const;
+    void note_missed_sites(Solution& solution) const;
     // Those that could go, as far as the suspects can tell. The `needed` are not among them.
     Words spare_tests(const std::vector<std::size_t>& needed) const;
 
@@ -50,23 +42,21 @@ private:
     Outcome outcome_of(const Failed& failed);
     bool is_caught(const Suspect& suspect, const Failed& failed);
     std::vector<std::size_t> order_for(const Suspect& suspect);
-    std::optional<Baseline> run_plain(Solution& solution, std::size_t test);
+    bool passes(Solution& solution, std::size_t test, const TestResult& result);
     const Baseline* baseline(Solution& solution, std::size_t test);
     void run_tests(Suspect& suspect, const std::function<std::optional<Screening>(std::size_t test)>& run);
     void settle(Suspect& suspect, Status status, const Failed& failed);
 
-    const Problem& problem_;
-    const Judge& judge_;
+    Subject& subject_;
+    const Runner& runner_ = subject_.runner;
+    const Problem& problem_ = runner_.problem();
     const Grader grader_;
-    Memo& memo_;
-    Warn note_unchecked_;
     std::string key_;  // of all the tests
     std::atomic<bool> had_fault_{false};
     std::mutex mutex_;
     std::vector<Record> records_;
     std::map<Failed, Outcome> outcomes_;
     std::map<std::pair<const Solution*, std::size_t>, Baseline> baselines_;
-    std::vector<Counterexample> failures_;
 };
 
 }  // namespace gavel::strength

@@ -209,5 +209,29 @@ TEST_F(StrengthEvidence, AFullDiskLeavesThePackageAsItWas) {
     EXPECT_THAT(finished.out, HasSubstr("3/3"));
 }
 
+// Each program tosses a coin for its answer, so only a stored result can agree with the earlier command on them all.
+TEST_F(StrengthEvidence, WhatVerifyAndGradeHaveJudgedIsNotRunAgain) {
+    start_over("name: x\n");
+    fs::remove(scratch_ / "p/input.spec");
+    store("secret/1", 1);
+    for (int coin = 10; coin < 26; ++coin) {
+        for (const char* const folder : {"class", "p/submissions/wrong_answer"})
+            scratch_.write(fmt::format("{}/{}.py", folder, coin),
+                           fmt::format("import os  # {} {}\nprint(os.urandom(1)[0] % 2)\n", folder, coin));
+    }
+    Words passed;
+    for (const Words& command : {Words{"grade", "p", "class", "--json"}, Words{"verify", "p", "--json"}}) {
+        const json earlier = gavel(command).json();
+        for (const json& each : earlier["submissions"]) {
+            const std::string path = each["path"];
+            if (each["verdict"] == "AC" && path.ends_with(".py"))
+                passed.push_back(command[0] == "grade" ? path : "submissions/" + path);
+        }
+    }
+    const json report = strengthen({"class", "--json"}, 0, 1).json();
+    EXPECT_EQ(report["submissions"]["tried"], 32);
+    EXPECT_THAT(report["undecided_submissions"].get<Words>(), ::testing::UnorderedElementsAreArray(passed));
+}
+
 }  // namespace
 }  // namespace gavel::test

@@ -1,0 +1,108 @@
+#include "testgen/strength/subject.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gavel {
+
+bool Strength::has_holes() const {
+    return std::ranges::any_of(gaps, [](const Counterexample& gap) { return gap.added.empty(); }) ||
+           std::ranges::any_of(bounds, [](const BoundReport& bound) { return !bound.reached && bound.added.empty(); });
+}
+
+namespace strength {
+namespace {
+
+void count_status(Status status, SuspectCounts& counts) {
+    ++(status == Status::untried ? counts.untried : counts.tried);
+    if (status == Status::caught || status == Status::stopped) ++counts.caught;
+    if (status == Status::stopped) ++counts.stopped;
+    if (status == Status::not_built) ++counts.not_built;
+    if (status == Status::gap) ++counts.gaps;
+    counts.undecided = counts.tried - counts.caught - counts.not_built - counts.gaps;
+}
+
+MutatedSource marked_source(const Solution& solution, const std::deque<Suspect>& suspects, bool is_guess) {
+    MutatedSource source{solution.path(), solution.text()};
+    for (const Suspect& suspect : suspects) {
+        const Status status = suspect.status;
+        if (suspect.solution != &solution || status == Status::untried || status == Status::not_built) continue;
+        MutatedSource::Line& line = source.lines[line_at(source.text, suspect.mutation()->edits.front().begin)];
+        if (status == Status::caught || status == Status::stopped) {
+            ++line.caught;
+        } else {
+            (status == Status::gap && !is_guess ? line.gaps : line.undecided).push_back(suspect.mutation()->change);
+        }
+    }
+    for (const std::size_t site : solution.missed_sites)
+        source.lines[line_at(source.text, solution.sites()[site].begin)].missed = true;
+    return source;
+}
+
+void note_undecided(Subject& subject) {
+    constexpr std::uint64_t enough_cases = 30;
+    const Strength& found = subject.found;
+    if (found.mutants.tried + found.submissions.tried == found.mutants.not_built + found.submissions.not_built)
+        subject.note_unchecked("whether a wrong program passes, as no mutant and no submission was tried");
+    std::size_t hardly_tried = 0;
+    for (const Suspect& suspect : subject.suspects) {
+        if (suspect.status != Status::survived || (suspect.solution != nullptr && suspect.solution->fails_a_test))
+            continue;
+        if (suspect.cases < enough_cases) ++hardly_tried;
+        if (!suspect.expectations.empty())
+            subject.note_unchecked(suspect.name +
+                                   ", which should fail: the tests let it through, and so did the search");
+    }
+    if (hardly_tried > 0 && found.no_inputs.empty()) {
+        subject.note_unchecked(
+            fmt::format("{} that the tests let through: the search was too short to tell, with under {} cases each",
+                        plural(hardly_tried, "program"), enough_cases));
+    }
+}
+
+}  // namespace
+
+void Subject::note_unchecked(const std::string& what) {
+    const std::lock_guard lock(mutex);
+    if (std::ranges::count(found.unchecked, what) == 0) found.unchecked.push_back(what);
+}
+
+bool Subject::note_failure(Counterexample failed) {
+    const Verdict verdict = failed.failure.result.verdict;
+    if (verdict == Verdict::WA || verdict == Verdict::JE) answers_in_doubt = true;
+    const std::lock_guard lock(mutex);
+    if (verdict == Verdict::JE) found.fault = failed.failure.result.message;
+    for (Counterexample& known : found.disagreements) {
+        if (known.program != failed.program || known.failure.result.verdict != verdict) continue;
+        if (known.failure.test.input.size() <= failed.failure.test.input.size()) return false;
+        known = std::move(failed);
+        return true;
+    }
+    found.disagreements.push_back(std::move(failed));
+    return true;
+}
+
+void Subject::summarise(bool is_guess) {
+    found.answers_in_doubt = answers_in_doubt;
+    for (const Suspect& suspect : suspects) {
+        const bool is_mutant = suspect.solution != nullptr;
+        if (is_mutant && suspect.solution->fails_a_test) continue;
+        if (suspect.status == Status::gap) (is_guess ? found.guesses : found.gaps).push_back(suspect.gap);
+        const Status status = is_guess && suspect.status == Status::gap ? Status::survived : suspect.status.load();
+        count_status(status, is_mutant ? found.mutants : found.submissions);
+        if (!is_mutant && (status == Status::survived || status == Status::unjudged))
+            found.undecided_submissions.push_back(suspect.name);
+    }
+    std::ranges::stable_sort(is_guess ? found.guesses : found.gaps, {}, [](const Counterexample& gap) {
+        return std::tuple(gap.mutation.has_value(), gap.program, gap.mutation ? gap.mutation->line : 0);
+    });
+    for (const Solution& solution : solutions) {
+        MutatedSource source = marked_source(solution, suspects, is_guess);
+        if (!solution.fails_a_test && !source.lines.empty()) found.sources.push_back(std::move(source));
+    }
+    if (!found.interrupted && !found.fault && !found.answers_in_doubt) note_undecided(*this);
+}
+
+}  // namespace strength
+}  // namespace gavel
