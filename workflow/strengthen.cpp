@@ -100,6 +100,11 @@ private:
         sources.seed = report_.seed;
         try {
             sources.fill_in_from(problem_);
+            for (const strength::Solution& solution : subject_.solutions) {
+                if (solution.role != strength::Solution::Role::accepted_reference) continue;
+                sources.reach_time = 2 * solution.limits.cpu;  // it is no brute force, so to wait longer is to hang
+                if (sources.generators.empty()) sources.tool_time = *sources.reach_time;
+            }
             sources_.push_back(stress_cases(engine_, widest_, sources));
             report_.reference = sources.reference ? sources.reference->path.filename() : "";
             if (!sources.generators.empty() && given_.generators.empty() && !sources.spec &&

@@ -61,15 +61,9 @@ std::string format_disagreements(const StrengthReport& report) {
 }
 
 std::string format_unreached(const StrengthReport& report) {
-    std::vector<Words> rows;
-    for (const BoundReport& bound : report.bounds) {
-        if (bound.reached) continue;
-        const std::string group = bound.group.empty() ? "" : printable_line(bound.group) + ':';
-        if (rows.empty() || rows.back().front() != group) rows.push_back({group, ""});
-        rows.back().back() += (rows.back().back().empty() ? "" : ", ") + printable_line(bound.text());
-    }
     std::string text;
-    for (const Words& row : rows) text += fmt::format("  {}{}{}\n", row[0], row[0].empty() ? "" : " ", row[1]);
+    for (const auto& [group, bounds] : unreached_by_group(report.bounds))
+        text += "  " + printable_line((group.empty() ? "" : group + ": ") + bounds) + '\n';
     return text.empty() ? "" : fmt::format("{}\n{}\n", styled("No test reaches", Style::caution), text);
 }
 

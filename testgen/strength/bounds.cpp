@@ -147,17 +147,10 @@ Words describe_unreached_bounds(const Problem& problem, const InputValidators& v
     const auto is_testlib = [](const Tool& tool) { return tool.protocol == Protocol::testlib; };
     if (!spec_with_bounds(problem) && std::ranges::none_of(problem.validators, is_testlib)) return {};
     const Places places(problem, validators);
+    const auto bounds = BoundReader(problem, validators, places, std::nullopt).of_tests(jobs).bounds;
     Words lines;
-    const Place* last = nullptr;
-    for (const Bound& bound : BoundReader(problem, validators, places, std::nullopt).of_tests(jobs).bounds) {
-        if (bound.reached) continue;
-        if (std::exchange(last, bound.place) == bound.place && !lines.empty()) {
-            lines.back() += ", " + bound.text();
-        } else {
-            lines.push_back(
-                fmt::format("no test{} reaches {}", last != nullptr ? " of " + last->name : "", bound.text()));
-        }
-    }
+    for (const auto& [group, text] : unreached_by_group({bounds.begin(), bounds.end()}))
+        lines.push_back(fmt::format("no test{} reaches {}", group.empty() ? "" : " of " + group, text));
     return lines;
 }
 

@@ -46,7 +46,6 @@ struct NextCase : Trial {
     };
 
     Kind kind = Kind::drawn;
-    bool is_shrunk = false;
     std::vector<std::int64_t> thresholds;  // one of these goes into a varied input, if there are any
 
     bool is_for_all() const { return kind >= Kind::chosen; }
@@ -57,8 +56,9 @@ public:
     GapSearch(Subject& subject, Prover& prover, const GapSearchOptions& options)
         : subject_(subject), prover_(prover), options_(options) {
         const Cases* const first = &options.sources.front();
-        for (const Blob& input : options.saved_inputs) queue_.push_back({{{input}, first}, Kind::chosen, true});
-        for (const PlacedInput& each : options.boundary_inputs) queue_.push_back({{{each.input}, first}, Kind::chosen});
+        for (const Blob& input : options.saved_inputs) queue_.push_back({{{input}, first}, Kind::chosen});
+        for (const auto& [input, place] : options.boundary_inputs)
+            queue_.push_back({{{input}, first, 0, shrink_time_}, Kind::chosen});
         for (Solution& solution : subject.solutions) {
             if (!solution.fails_a_test) solutions_.emplace_back(&solution, TimeShare());
             if (!solution.fails_a_test && solution.role == Solution::Role::accepted_reference) reference_ = &solution;
@@ -87,10 +87,7 @@ public:
         });
         std::deque<NextCase> left = std::exchange(queue_, {});
         std::erase_if(left, [](const NextCase& each) { return each.kind != Kind::proven; });
-        parallel_for(jobs_, left.size(), [&](std::size_t at) {
-            left[at].is_shrunk = true;
-            try_case(left[at]);
-        });
+        parallel_for(jobs_, left.size(), [&](std::size_t at) { try_case(left[at]); });
         for (const auto& [reason, count] : unanswered_)
             subject_.note_unchecked(fmt::format("{} with no answer: {}", plural(count, "input"), reason));
         return obstacle_;
@@ -117,7 +114,8 @@ private:
         }
         if (subject_.answers_in_doubt || misses_ >= hopeless_after || (!has_survivors && made_ >= agreement_cases))
             return std::nullopt;
-        NextCase next{{{}, &options_.sources[drawn_ % options_.sources.size()], drawn_ / options_.sources.size()}};
+        NextCase next{
+            {{}, &options_.sources[drawn_ % options_.sources.size()], drawn_ / options_.sources.size(), shrink_time_}};
         if (!queue_.empty()) {
             next = std::move(queue_.front());
             queue_.pop_front();
@@ -158,6 +156,10 @@ private:
         if (next.kind == Kind::proven) return true;
         const Cases& source = *next.source;
         Unanswered why;
+        const auto note_miss = [&](const char* obstacle) {
+            const std::lock_guard lock(mutex_);
+            if (++misses_ == hopeless_after) obstacle_ = obstacle;
+        };
         try {
             const std::optional<Blob> input = input_for(next);
             if (!input || (!next.is_for_all() && !is_wanted(*input))) return false;
@@ -177,18 +179,13 @@ private:
         }
         if (!next.test.answered && reference_ != nullptr && is_due(unanswered_time_, next.test.input)) {
             const Clock::time_point start = Clock::now();
-            prover_.examine(*reference_, next);
+            prover_.examine(*reference_, {next.test});
             charge(unanswered_time_, next.test.input, since(start));
         }
         const std::lock_guard lock(mutex_);
         if (next.test.input.size() <= kibibytes(1)) recent_ = next.test.input;
         next.test.answered ? ++subject_.found.cases : ++unanswered_[why.reason];
         return next.test.answered;
-    }
-
-    void note_miss(const std::string& obstacle) {
-        const std::lock_guard lock(mutex_);
-        if (++misses_ == hopeless_after) obstacle_ = obstacle;
     }
 
     // It takes dozens of answers, so it gets a tenth of the time.
@@ -210,7 +207,8 @@ private:
         };
         const std::vector<Blob> pair = step_in_answer(next.test.input, answer_of, random);
         lock.lock();
-        for (const Blob& input : pair) queue_.push_back({{{input}, next.source, next.number}, Kind::chosen});
+        for (const Blob& input : pair)
+            queue_.push_back({{{input}, next.source, next.number, shrink_time_}, Kind::chosen});
         on_steps_ += since(start);
     }
 
@@ -264,7 +262,7 @@ private:
             const Clock::time_point start = Clock::now();
             const bool had_hung = solution->hangs;
             std::optional<Baseline> baseline = due.empty() ? std::nullopt : solution->run_probed(next.test);
-            if (!baseline) baseline = prover_.examine(*solution, to_shrink(next));
+            if (!baseline) baseline = prover_.examine(*solution, next);
             if (!had_hung && solution->hangs) {
                 lost_to_hangs_ = std::max(lost_to_hangs_.load(), since(start));
                 continue;
@@ -279,11 +277,6 @@ private:
         if (!next.is_for_all()) look_for_step(next);
     }
 
-    Trial to_shrink(const NextCase& next) const {
-        const Duration time = std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
-        return {next.test, next.source, next.number, is_late() || next.is_shrunk ? Duration() : time};
-    }
-
     // False if the case has shown a gap, and has gone back into the queue behind its shrunk form.
     bool try_survivors(const std::vector<Survivor*>& due, const NextCase& next, const Baseline* baseline) {
         for (Survivor* const survivor : due) {
@@ -295,19 +288,18 @@ private:
             const Case& found = survivor->suspect->gap.failure.test;
             ++gaps_;
             options_.on_gap(found);
-            const bool is_queued = next.kind != Kind::proven && queue_proven(next, next.test);
-            if (found.input.fd() != next.test.input.fd()) queue_proven(next, found);
+            const bool is_queued = next.kind != Kind::proven && queue_proven(next, next.test, next.shrink_time);
+            if (found.input.fd() != next.test.input.fd())
+                queue_proven(next, found, found.input.size().count < 100 ? Duration() : shrink_time_);
             if (is_queued) return false;
         }
         return true;
     }
 
-    bool queue_proven(const NextCase& origin, const Case& test) {
-        const bool is_shrunk =
-            test.input.fd() == origin.test.input.fd() ? origin.is_shrunk : test.input.size().count < 100;
+    bool queue_proven(const NextCase& origin, const Case& test, Duration shrink_time) {
         const std::lock_guard lock(mutex_);
         if (!proven_.insert(fingerprint(test.input)).second) return false;
-        queue_.push_front({{test, origin.source, origin.number}, Kind::proven, is_shrunk});
+        queue_.push_front({{test, origin.source, origin.number, shrink_time}, Kind::proven});
         return true;
     }
 
@@ -319,7 +311,8 @@ private:
             return false;
         const Screening screening = suspect.screen(subject_.runner.judge(), next.test, baseline);
         const Verdict verdict = screening.result.verdict;
-        if (verdict != Verdict::AC && verdict != Verdict::JE && prover_.prove(suspect, to_shrink(next))) return true;
+        const Trial trial{next.test, next.source, next.number, is_late() ? Duration() : next.shrink_time};
+        if (verdict != Verdict::AC && verdict != Verdict::JE && prover_.prove(suspect, trial)) return true;
         if (verdict != Verdict::AC || screening.came_close) keep(next.test.input, &survivor);
         return false;
     }
@@ -329,6 +322,7 @@ private:
     const GapSearchOptions& options_;
     const unsigned jobs_ = subject_.runner.threads();
     const Clock::time_point start_ = Clock::now();
+    const Duration shrink_time_ = std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
     std::atomic<Duration> lost_to_hangs_{Duration()};  // making sure of one can take all of the search's time
     std::vector<std::pair<Solution*, TimeShare>> solutions_;
     Solution* reference_ = nullptr;  // if it is an accepted solution, and so must answer every valid input

@@ -48,6 +48,9 @@ struct BoundReport {
     }
 };
 
+// For the whole problem, as "", and for each group that has any: "n = 1, n = 100".
+std::map<std::string, std::string> unreached_by_group(const std::vector<BoundReport>& bounds);
+
 struct AddedTest {
     Path input;
     std::string reason;

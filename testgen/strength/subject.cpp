@@ -6,6 +6,14 @@
 
 namespace gavel {
 
+std::map<std::string, std::string> unreached_by_group(const std::vector<BoundReport>& bounds) {
+    std::map<std::string, std::string> texts;
+    for (const BoundReport& bound : bounds) {
+        if (!bound.reached) texts[bound.group] += (texts[bound.group].empty() ? "" : ", ") + bound.text();
+    }
+    return texts;
+}
+
 bool Strength::has_holes() const {
     return std::ranges::any_of(gaps, [](const Counterexample& gap) { return gap.added.empty(); }) ||
            std::ranges::any_of(bounds, [](const BoundReport& bound) { return !bound.reached && bound.added.empty(); });

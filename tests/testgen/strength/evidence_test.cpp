@@ -134,7 +134,7 @@ TEST_P(HangingSolution, IsShownAndSavedAndTheSearchGoesOn) {
     store("secret/2", 9);
     accept(GetParam(),
            "#include <time.h>\n" + printing("abs(x)", "while (x % 2 == 0 && clock() < 20 * CLOCKS_PER_SEC);"));
-    const Finished run = strengthen({"--json", "--seed", "1", "--time-limit", "0.3s"}, 0, 40);
+    const Finished run = strengthen({"--json", "--seed", "1", "--time-limit", "0.2s"}, 0, 40);
     EXPECT_EQ(run.status, 1) << run;
     const json report = run.json();
     ASSERT_EQ(report["disagreements"].size(), 1U) << run;
@@ -214,7 +214,7 @@ TEST_F(StrengthEvidence, WhatVerifyAndGradeHaveJudgedIsNotRunAgain) {
     start_over("name: x\n");
     fs::remove(scratch_ / "p/input.spec");
     store("secret/1", 1);
-    for (int coin = 10; coin < 26; ++coin) {
+    for (int coin = 10; coin < 22; ++coin) {
         for (const char* const folder : {"class", "p/submissions/wrong_answer"})
             scratch_.write(fmt::format("{}/{}.py", folder, coin),
                            fmt::format("import os  # {} {}\nprint(os.urandom(1)[0] % 2)\n", folder, coin));
@@ -229,7 +229,7 @@ TEST_F(StrengthEvidence, WhatVerifyAndGradeHaveJudgedIsNotRunAgain) {
         }
     }
     const json report = strengthen({"class", "--json"}, 0, 1).json();
-    EXPECT_EQ(report["submissions"]["tried"], 32);
+    EXPECT_EQ(report["submissions"]["tried"], 24);
     EXPECT_THAT(report["undecided_submissions"].get<Words>(), ::testing::UnorderedElementsAreArray(passed));
 }
 

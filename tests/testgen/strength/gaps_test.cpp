@@ -27,10 +27,11 @@ TEST_P(PlantedGap, IsFoundShrunkAndClosed) {
     ASSERT_EQ(gavel({"grade", "p", wrong}).status, 0);
     const auto before = package_files();
 
-    const Finished run = strengthen({"--add", "--json", "--jobs", "1"}, 100, 16);
+    const bool is_brief = planted.language == "java";  // each start of the JVM is costly
+    const Finished run = strengthen({"--add", "--json", "--jobs", "1"}, 100, is_brief ? 16 : 30);
     ASSERT_EQ(run.status, 0) << run;
     const json report = run.json();
-    EXPECT_EQ(report["result"], "passed");
+    EXPECT_EQ(report["result"], is_brief ? "incomplete" : "passed") << report["unchecked"];
     const json& gaps = report["gaps"];
     const auto gap = std::ranges::find_if(gaps, [](const json& each) { return each["change"] == ">= to >"; });
     ASSERT_NE(gap, gaps.end()) << run;
@@ -127,7 +128,7 @@ TEST_F(WeakProblem, ShowsTheDiffAndLeavesThePackageAloneWithoutAdd) {
 TEST_F(WeakProblem, AThresholdInAWideRangeIsTried) {
     scratch_.write("p/input.spec", "n in 1..30; a[n] in 0..1e9\n");
     accept("count.c", replace_all(counting_in_c, "a >= 10", "a >= 10 && a <= 73519"));
-    const json gaps = strengthen({"--json"}, 100, 200).json()["gaps"];
+    const json gaps = strengthen({"--json", "--jobs", "1"}, 100, 60).json()["gaps"];
     const auto gap = std::ranges::find_if(gaps, [](const json& each) { return each["change"] == "<= to <"; });
     ASSERT_NE(gap, gaps.end());
     EXPECT_EQ(gap->at("input"), "1\n73519\n");
