@@ -144,39 +144,34 @@ std::string format_table(const std::vector<Words>& rows, std::string_view alignm
     return table;
 }
 
-Progress::Progress(std::string label, Duration log_interval) : label_(std::move(label)), log_interval_(log_interval) {}
-
-Progress::~Progress() {
+ProgressLine::~ProgressLine() {
     const std::lock_guard lock(console_mutex);
     erase_progress();
 }
 
-void Progress::update(std::uint64_t done, std::uint64_t total, std::string_view detail) {
+void ProgressLine::show(const ProgressEvent& event) {
     const std::lock_guard lock(console_mutex);
     const Clock::time_point now = Clock::now();
-    if (first_update_ == Clock::time_point{} || done < first_done_) {
-        first_update_ = now;
-        first_done_ = done;
-    }
-    if (!shows_progress() && now - last_logged_ < log_interval_) return;
-    if (progress_is_drawn && now - last_drawn_ < std::chrono::milliseconds(80)) return;
-    last_drawn_ = now;
+    Start& start = starts_[event.stage];
+    if (start.time == Clock::time_point{} || event.done < start.done) start = {now, event.done};
+    if (!shows_progress() && now - last_shown_ < std::chrono::seconds(30)) return;
+    if (progress_is_drawn && now - last_shown_ < std::chrono::milliseconds(80)) return;
+    last_shown_ = now;
 
-    std::string line = fmt::format("{} {}", label_, format_count(done));
-    if (total > 0) {
+    std::string line = fmt::format("{} {}", label_of(event.stage), format_count(event.done));
+    if (const std::uint64_t total = event.total; total > 0) {
         constexpr std::uint64_t cells = 20;
-        done = std::min(done, total);
-        line = fmt::format("{} [{:-<{}}] {}/{}", label_, std::string(done * cells / total, '#'), cells,
+        const std::uint64_t done = std::min<std::uint64_t>(event.done, total);
+        line = fmt::format("{} [{:-<{}}] {}/{}", label_of(event.stage), std::string(done * cells / total, '#'), cells,
                            format_count(done), format_count(total));
-        if (done > first_done_ && now - first_update_ > std::chrono::seconds(1)) {
-            const double remaining = static_cast<double>(total - done) / static_cast<double>(done - first_done_);
-            const auto left = std::chrono::ceil<std::chrono::seconds>(scaled(since(first_update_), remaining));
+        if (done > start.done && now - start.time > std::chrono::seconds(1)) {
+            const double remaining = static_cast<double>(total - done) / static_cast<double>(done - start.done);
+            const auto left = std::chrono::ceil<std::chrono::seconds>(scaled(since(start.time), remaining));
             line += fmt::format(", about {} left", format_duration(left));
         }
     }
-    line = printable_line(detail.empty() ? line : fmt::format("{}  {}", line, detail));
+    line = printable_line(event.detail.empty() ? line : fmt::format("{}  {}", line, event.detail));
     if (!shows_progress()) {
-        last_logged_ = now;
         write_all(STDERR_FILENO, line + '\n');
         return;
     }
@@ -194,11 +189,7 @@ std::string_view label_of(Stage stage) {
 }
 
 Events ProgressLine::events() {
-    return {warn, [this](const ProgressEvent& event) {
-                const std::lock_guard lock(mutex_);
-                stages_.try_emplace(event.stage, std::string(label_of(event.stage)))
-                    .first->second.update(event.done, event.total, event.detail);
-            }};
+    return {warn, [this](const ProgressEvent& event) { show(event); }};
 }
 
 }  // namespace gavel::cli

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
@@ -46,37 +45,29 @@ std::string_view first_columns(std::string_view line, std::size_t most);
 // Rows in aligned columns. `alignment` has an 'l' or an 'r' for each column.
 std::string format_table(const std::vector<Words>& rows, std::string_view alignment, std::string_view indent = "");
 
-// One live line on standard error, if that is a terminal: a bar, a count and an estimate. Gone when destroyed.
-// A log file gets the same as a line of its own, once in each `log_interval`.
-class Progress {
-public:
-    explicit Progress(std::string label, Duration log_interval = std::chrono::seconds(30));
-    Progress(const Progress&) = delete;
-    Progress& operator=(const Progress&) = delete;
-    ~Progress();
-
-    // Cheap enough to call for every test. A `total` of 0 means that it is not known.
-    void update(std::uint64_t done, std::uint64_t total, std::string_view detail = "");
-
-private:
-    std::string label_;
-    Duration log_interval_;
-    Clock::time_point last_logged_ = Clock::now();
-    Clock::time_point first_update_{};
-    Clock::time_point last_drawn_{};
-    std::uint64_t first_done_ = 0;  // work that was resumed must not speed up the estimate
-};
-
 std::string_view label_of(Stage stage);  // "Searching"
 
-// Shows a job's warnings, and its progress for as long as this lives.
+// Shows a job's warnings, and its progress for as long as this lives: one live line on standard error, with a bar, a
+// count and an estimate. A log file gets the same as a line of its own, twice a minute.
 class ProgressLine {
 public:
+    ProgressLine() = default;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine();
+
     Events events();
 
 private:
-    std::mutex mutex_;
-    std::map<Stage, Progress> stages_;
+    struct Start {
+        Clock::time_point time;
+        std::uint64_t done = 0;  // work that was resumed must not speed up the estimate
+    };
+
+    void show(const ProgressEvent& event);
+
+    std::map<Stage, Start> starts_;
+    Clock::time_point last_shown_ = Clock::now();
 };
 
 }  // namespace gavel::cli

@@ -1,27 +1,14 @@
 #include "workflow/export.h"
 
-#include <algorithm>
-
 #include "checker/grade/build_submission.h"
 #include "checker/grade/judge.h"
 #include "checker/grade/scoreboard.h"
-#include "checker/problem/archive.h"
+#include "testgen/inputs/validators.h"
 #include "testgen/spec/spec.h"
 #include "testgen/spec/validator_source.h"
-#include "testgen/tools/validators.h"
 
 namespace gavel {
 namespace {
-
-// Only an export may be in the way. If it is not the very one that was written here, it will be kept.
-void check_destination(const Path& zip, const std::string& problem) {
-    std::error_code ignored;
-    if (fs::equivalent(zip, problem, ignored))
-        throw InputError(zip.string() + ": is the problem itself; name another file");
-    if (fs::is_regular_file(zip, ignored) && fs::file_size(zip, ignored) > 0 && !is_undated_zip(zip)) {
-        throw InputError(zip.string() + ": exists and is not an earlier export; remove it, or name another file");
-    }
-}
 
 // Nothing if it cannot be built here. Throws JudgeError for a JE.
 std::optional<bool> example_passes(Engine& engine, const Problem& problem, const Example& example) {
@@ -55,7 +42,6 @@ std::optional<SpecValidator> spec_validator_for(const Problem& problem) {
 }  // namespace
 
 ExportResult export_package(const ExportOptions& options, const Events& events) {
-    check_destination(options.zip, options.on.problem.value_or(""));
     Workspace workspace(options.on, {}, events);
     workspace.make_missing_tests();
     workspace.infer_time_limit();
@@ -66,7 +52,7 @@ ExportResult export_package(const ExportOptions& options, const Events& events) 
         return example_passes(workspace.engine(), exported, example);
     };
     return {workspace.shared_problem(),
-            export_problem(workspace.problem(), Languages::load(events.warn), options.format, options.zip,
+            export_problem(workspace.problem(), Languages::load(events.warn), options.format,
                            spec_validator_for(workspace.problem()), passes, events.warn)};
 }
 

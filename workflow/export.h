@@ -8,12 +8,11 @@ namespace gavel {
 struct ExportOptions {
     ProblemOptions on;
     ExportFormat format = ExportFormat::legacy;
-    Path zip;
 };
 
 struct ExportResult {
     std::shared_ptr<const Problem> problem;  // with the limits that were written
-    std::size_t files = 0;
+    ExportedFiles files;                     // they may name files that last only as long as `problem`
 };
 
 // Throws InputError for what the format cannot express, and JudgeError.

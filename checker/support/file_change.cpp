@@ -8,8 +8,6 @@
 namespace gavel {
 namespace {
 
-constexpr std::string_view written_name = ".gavel-written";
-
 // The draft is no name that the user knows.
 void write_draft(const Path& draft, const Path& path, const FileChange::Writer& writer) {
     try {
@@ -44,7 +42,7 @@ void finish_in_inner_folders(const Path& folder, const Warn& warn) {
 }  // namespace
 
 FileChange::FileChange(const Path& folder, Warn warn, ChangeOptions options)
-    : folder_(folder.empty() ? "." : folder), warn_(std::move(warn)), options_(std::move(options)) {
+    : folder_(folder.empty() ? "." : folder), warn_(std::move(warn)), options_(options) {
     for (Path above = folder_; !above.empty() && journal::stamp_of(above).empty(); above = above.parent_path()) {
         made_folders_.push_back(above);
     }
@@ -53,7 +51,6 @@ FileChange::FileChange(const Path& folder, Warn warn, ChangeOptions options)
         finish_change(folder_, warn_);
         lock_ = journal::lock(folder_, options_.patience);
         journal::recover(folder_, warn_);
-        if (options_.remember) next_ = written_ = Manifest::read(folder_ / written_name);
         make_folder(folder_ / journal::staging_name);
     } catch (...) {
         release();
@@ -73,10 +70,6 @@ void FileChange::release() {
     lock_.close();
 }
 
-bool FileChange::is_ours(const std::string& name) const {
-    return written_.lists(name) && written_.has({name, stored_fingerprint(folder_ / name)});
-}
-
 Path FileChange::new_draft() {
     return folder_ / journal::staging_name / std::to_string(drafts_++);
 }
@@ -85,25 +78,21 @@ void FileChange::make_way(const std::string& name, InTheWay rule) {
     const Path path = folder_ / name;
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) throw InputError(path.string() + ": is in the way, and is not a file");
-    if (rule == InTheWay::replace || (rule != InTheWay::always_keep && is_ours(name))) return;
-    if (rule == InTheWay::refuse) {
-        throw InputError(fmt::format("{}: {}; rename or remove it. Nothing was changed", path.string(),
-                                     written_.lists(name) ? "was edited after Gavel wrote it" : "exists already"));
-    }
+    if (rule == InTheWay::replace) return;
+    if (rule == InTheWay::refuse)
+        throw InputError(path.string() + ": exists already; rename or remove it. Nothing was changed");
     if (!options_.of_tests && fs::is_empty(path, ignored)) return;  // as mktemp leaves it
     const Path draft = new_draft();
     write_draft(draft, path, [&](const Path& copy) { Blob::open(path).save(copy); });
     const Path kept = journal::name_to_keep(path, options_.of_tests);
-    stage({Path(name).replace_filename(kept.filename()), draft.filename(), ""}, "");
+    stage({Path(name).replace_filename(kept.filename()), draft.filename(), ""});
     const std::lock_guard guard(mutex_);
     notes_.push_back(
         fmt::format("what {} held is kept as {}", path.lexically_normal().string(), kept.lexically_normal().string()));
 }
 
-void FileChange::stage(journal::Step step, const std::string& fingerprint) {
+void FileChange::stage(const journal::Step& step) {
     const std::lock_guard guard(mutex_);
-    next_.remove(step.name);
-    if (!fingerprint.empty()) next_.add({step.name, fingerprint});
     steps_[step.name] = step;
 }
 
@@ -122,22 +111,20 @@ void FileChange::write_with(const std::string& name, const Writer& writer, InThe
     const Path draft = new_draft();
     write_draft(draft, path, writer);
     const std::string stamp = journal::stamp_of(path);
-    const bool compares = !stamp.empty() && rule != InTheWay::replace;
-    const std::string hash = compares || options_.remember ? stored_fingerprint(draft) : "";
-    if (!stamp.empty()) make_way(name, compares && stored_fingerprint(path) == hash ? InTheWay::replace : rule);
-    stage({name, draft.filename(), stamp}, hash);
+    if (!stamp.empty()) {
+        const bool loses_nothing = rule == InTheWay::replace || stored_fingerprint(path) == stored_fingerprint(draft);
+        make_way(name, loses_nothing ? InTheWay::replace : rule);
+    }
+    stage({name, draft.filename(), stamp});
 }
 
 void FileChange::remove(const std::string& name, InTheWay rule) {
     const std::string stamp = journal::stamp_of(folder_ / name);
     if (!stamp.empty()) make_way(name, rule);
-    stage({name, "", stamp}, "");
+    stage({name, "", stamp});
 }
 
 void FileChange::commit() {
-    if (options_.remember && next_.entries() != written_.entries()) {
-        write(std::string(written_name), next_.text(), InTheWay::replace);
-    }
     throw_if_interrupted();
     std::vector<journal::Step> steps;
     steps.reserve(steps_.size());
@@ -146,17 +133,6 @@ void FileChange::commit() {
     made_folders_.clear();
     release();
     for (const std::string& note : notes_) warn_(note);
-}
-
-void change_file(const Path& path, const FileChange::Writer& writer, InTheWay rule, const Warn& warn,
-                 const ChangeOptions& options) {
-    std::error_code ignored;
-    if (fs::is_other(path, ignored)) return writer(path);
-    const Path file = fs::is_symlink(path, ignored) && fs::exists(path, ignored) ? fs::canonical(path) : path;
-    if (!is_inner_name(file.filename())) throw InputError(path.string() + ": is a folder, not a file");
-    FileChange change(file.parent_path(), warn, options);
-    change.write_with(file.filename(), writer, rule);
-    change.commit();
 }
 
 void finish_change(const Path& folder, const Warn& warn) {

@@ -17,18 +17,14 @@
 
 namespace gavel {
 
-// What becomes of a different file that has the name already. "Ours" is one that Gavel wrote and nobody edited.
+// What becomes of a different file that has the name already.
 enum class InTheWay {
-    refuse,       // unless it is ours: an InputError
-    keep,         // unless it is ours: it is kept beside the new one, with a warning
-    always_keep,  // even if it is ours
-    replace,      // the caller has made sure that nothing is lost
+    refuse,   // an InputError
+    keep,     // it is kept beside the new one, with a warning
+    replace,  // the caller's manifest shows that nothing is lost
 };
 
 struct ChangeOptions {
-    // Lists the files in the folder's `.gavel-written`, so that a later change may replace them.
-    // Without it they are the user's from the start.
-    bool remember = false;
     bool of_tests = false;              // a file is then kept as 1.in.edited, and otherwise as marks.kept.csv
     std::chrono::seconds patience{60};  // for another change in the same folder, also one of this process
 };
@@ -53,14 +49,10 @@ public:
     void remove(const std::string& name, InTheWay rule = InTheWay::refuse);
     void commit();
 
-    // The folder as it was before this change.
-    const Manifest& written() const { return written_; }
-    bool is_ours(const std::string& name) const;
-
 private:
     void make_way(const std::string& name, InTheWay rule);
     Path new_draft();
-    void stage(journal::Step step, const std::string& fingerprint);
+    void stage(const journal::Step& step);
     void release();
 
     Path folder_;
@@ -68,17 +60,11 @@ private:
     ChangeOptions options_;
     std::vector<Path> made_folders_;
     Fd lock_;
-    Manifest written_;
     std::atomic<std::size_t> drafts_{0};
     std::mutex mutex_;  // for the rest
     std::map<std::string, journal::Step> steps_;
-    Manifest next_;
     Words notes_;
 };
-
-// A change of one file that the user named. A link is written through, and a device or pipe directly.
-void change_file(const Path& path, const FileChange::Writer& writer, InTheWay rule, const Warn& warn,
-                 const ChangeOptions& options = {});
 
 // Call it before reading a folder that Gavel may have written to. Finishes a change that was cut short in it or above
 // it, with a warning, or throws InputError if that cannot be done.

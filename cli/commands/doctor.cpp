@@ -80,9 +80,9 @@ Exit run_doctor(const Arguments& arguments) {
         engine = std::make_unique<Engine>(SandboxOptions{Isolation::none}, warn);
         shortfall = std::string("Gavel refuses to run programs, as ") + refusal.what();
     }
-    Progress progress("Trying each language");
+    ProgressLine progress;
     const Diagnosis diagnosis = diagnose(*engine, jobs_from(arguments), [&](std::size_t done) {
-        progress.update(done, engine->languages.all().size());
+        progress.events().progress({Stage::checking, done, engine->languages.all().size(), "each language"});
     });
     const auto show = arguments.has("json") ? print_diagnosis_json : print_diagnosis;
     show(engine->sandbox.isolation(), diagnosis, advice_for(shortfall, diagnosis));

@@ -4,20 +4,34 @@
 
 #include <nlohmann/json.hpp>
 
+#include "checker/problem/archive.h"
 #include "cli/console.h"
+#include "cli/report/report_files.h"
 #include "cli/shared_flags.h"
 
 namespace gavel::cli {
 namespace {
 
+// Only an export may be in the way. If it is not the very one that was written here, it will be kept.
+void check_destination(const Path& zip, const std::string& problem) {
+    std::error_code ignored;
+    if (zip.empty()) throw InputError("name the zip to write, with --out FILE.zip");
+    if (!zip.has_filename() || fs::is_directory(zip, ignored)) throw InputError(zip.string() + ": is a folder");
+    if (fs::equivalent(zip, problem, ignored))
+        throw InputError(zip.string() + ": is the problem itself; name another file");
+    if (fs::is_regular_file(zip, ignored) && fs::file_size(zip, ignored) > 0 && !is_undated_zip(zip))
+        throw InputError(zip.string() + ": exists and is not an earlier export; remove it, or name another file");
+}
+
 Exit run_export(const Arguments& arguments) {
     const Path zip = arguments.text("out").value_or("");
-    if (zip.empty()) throw InputError("name the zip to write, with --out FILE.zip");
+    check_destination(zip, arguments.operands[0]);
     const std::string format = arguments.text("format").value_or("legacy");
     const ExportResult result =
         export_package({problem_options_from(arguments, arguments.operands[0]),
-                        format == "legacy" ? ExportFormat::legacy : ExportFormat::kattis_2025_09, zip},
+                        format == "legacy" ? ExportFormat::legacy : ExportFormat::kattis_2025_09},
                        {warn});
+    write_named_file(arguments, zip, [&](const Path& draft) { write_zip(result.files, draft); });
     const Problem& problem = *result.problem;
     if (arguments.has("json")) {
         print_json({{"schema", 1},
@@ -25,7 +39,7 @@ Exit run_export(const Arguments& arguments) {
                     {"format", format},
                     {"path", zip.string()},
                     {"tests", problem.tests.size()},
-                    {"files", result.files}});
+                    {"files", result.files.size()}});
     } else {
         print(fmt::format("Wrote {}: Kattis {}, {}, {}, {}\n", printable_line(zip.string()), format,
                           plural(problem.tests.size(), "test"), format_duration(problem.rules.limits.cpu),

@@ -5,7 +5,6 @@
 
 #include "cli/console.h"
 #include "cli/queue/queue.h"
-#include "cli/report/class_list.h"
 #include "cli/report/report_files.h"
 #include "cli/report/reports.h"
 #include "cli/shared_flags.h"

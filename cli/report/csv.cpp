@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <map>
 
-#include "cli/report/class_list.h"
 #include "cli/report/reports.h"
 #include "cli/report/wording.h"
 
@@ -28,83 +27,66 @@ std::string points_cell(const std::optional<double>& points) {
     return points ? fmt::format("{:.10g}", *points) : "";
 }
 
-Words group_names(const BatchResult& batch) {
-    Words names;
-    for (const SubmissionResult& submission : batch.submissions) {
-        if (submission.outcome.groups.size() <= names.size()) continue;
-        names.clear();
-        for (const GroupResult& group : submission.outcome.groups) names.push_back(group.name);
-    }
-    return names;
-}
+using Cells = std::map<std::string, std::string>;  // by the column's title
 
-Words summary_cells(const BatchResult& batch, const SubmissionResult& submission) {
+Cells cells_of(const BatchResult& batch, const SubmissionResult& submission) {
     const bool ran = !submission.tests.empty();
-    return {text_cell(submission.student),
-            text_cell(submission.path),
-            text_cell(submission.language),
-            std::string(to_string(submission.outcome.verdict)),
-            std::to_string(submission.count(Verdict::AC)),
-            std::to_string(batch.problem->tests.size()),
-            points_cell(submission.outcome.score),
-            points_cell(submission.outcome.max_score),
-            ran ? fmt::format("{:.0f}", in_milliseconds(submission.most_cpu())) : "",
-            ran ? std::to_string(submission.most_memory().kib()) : "",
-            std::to_string(submission.stored()),
-            text_cell(summarise(batch, submission)),
-            text_cell(submission.explanation ? submission.explanation->sentence : "")};
+    Cells cells{{"student", text_cell(submission.student)},
+                {"path", text_cell(submission.path)},
+                {"language", text_cell(submission.language)},
+                {"verdict", std::string(to_string(submission.outcome.verdict))},
+                {"passed", std::to_string(submission.count(Verdict::AC))},
+                {"score", points_cell(submission.outcome.score)},
+                {"max_score", points_cell(submission.outcome.max_score)},
+                {"cpu_ms", ran ? fmt::format("{:.0f}", in_milliseconds(submission.most_cpu())) : ""},
+                {"memory_kib", ran ? std::to_string(submission.most_memory().kib()) : ""},
+                {"stored", std::to_string(submission.stored())},
+                {"message", text_cell(summarise(batch, submission))},
+                {"explanation", text_cell(submission.explanation ? submission.explanation->sentence : "")},
+                {"isolation", std::string(to_string(submission.isolation.value_or(batch.isolation)))},
+                {"luck", text_cell(submission.luck.value_or(""))}};
+    for (const GroupResult& group : submission.outcome.groups) cells["group " + group.name] = points_cell(group.score);
+    for (const TestRecord& test : submission.tests) cells["test " + batch.test_of(test).name] = to_string(test.verdict);
+    return cells;
 }
 
-// No verdict and no score: what nothing is worth is for the teacher to say.
-Words absent_cells(const BatchResult& batch, const std::string& student) {
-    const Absence absence = absence_of(student, batch.skipped);
-    return {text_cell(student),
-            text_cell(absence.path),
-            "",
-            "",
-            "0",
-            std::to_string(batch.problem->tests.size()),
-            "",
-            "",
-            "",
-            "",
-            "0",
-            text_cell(absence.message)};
+Words column_titles(const BatchResult& batch) {
+    Words titles{"student",   "path",   "language",   "verdict", "passed",  "tests",      "score",
+                 "max_score", "cpu_ms", "memory_kib", "stored",  "message", "explanation"};
+    std::vector<GroupResult> groups;
+    for (const SubmissionResult& each : batch.submissions) {
+        if (each.outcome.groups.size() > groups.size()) groups = each.outcome.groups;
+    }
+    for (const GroupResult& group : groups) titles.push_back("group " + group.name);
+    if (batch.problem->tests.size() + groups.size() <= most_test_columns) {
+        for (const Test& test : batch.problem->tests) titles.push_back("test " + test.name);
+    }
+    titles.insert(titles.end(), {"isolation", "luck"});
+    return titles;
 }
 
 }  // namespace
 
 void write_csv_report(const BatchResult& batch, const Path& path) {
-    const Words groups = group_names(batch);
-    const std::vector<Test>& tests = batch.problem->tests;
-    const std::size_t test_columns = tests.size() + groups.size() <= most_test_columns ? tests.size() : 0;
-    Words titles{"student",   "path",   "language",   "verdict", "passed",  "tests",      "score",
-                 "max_score", "cpu_ms", "memory_kib", "stored",  "message", "explanation"};
-    for (const std::string& group : groups) titles.push_back(text_cell("group " + group));
-    for (std::size_t test = 0; test < test_columns; ++test) titles.push_back(text_cell("test " + tests[test].name));
-    titles.insert(titles.end(), {"isolation", "luck"});
-
+    const Words titles = column_titles(batch);
     AtomicFile file(path);
-    file.write("\xEF\xBB\xBF" + join(titles, ",") + "\r\n");  // without the mark, Excel does not read it as UTF-8
-    for (const SubmissionResult& submission : batch.submissions) {
-        Words cells = summary_cells(batch, submission);
-        for (const std::string& name : groups) {
-            const auto group = std::ranges::find(submission.outcome.groups, name, &GroupResult::name);
-            cells.push_back(group != submission.outcome.groups.end() ? points_cell(group->score) : "");
-        }
-        const std::size_t first_test = cells.size();
-        cells.resize(first_test + test_columns);
-        for (const TestRecord& record : submission.tests) {
-            if (test_columns > 0) cells[first_test + record.test] = to_string(record.verdict);
-        }
-        cells.emplace_back(to_string(submission.isolation.value_or(batch.isolation)));
-        cells.push_back(text_cell(submission.luck.value_or("")));
-        file.write(join(cells, ",") + "\r\n");
-    }
+    const auto write_row = [&](Cells cells) {
+        cells.emplace("tests", std::to_string(batch.problem->tests.size()));
+        for (const std::string& title : titles) file.write(cells[title] + (&title == &titles.back() ? "\r\n" : ","));
+    };
+    Cells heading;
+    for (const std::string& title : titles) heading[title] = contains(title, " ") ? text_cell(title) : title;
+    file.write("\xEF\xBB\xBF");  // without the mark, Excel does not read it as UTF-8
+    write_row(heading);
+    for (const SubmissionResult& submission : batch.submissions) write_row(cells_of(batch, submission));
+    // No verdict and no score: what nothing is worth is for the teacher to say.
     for (const std::string& student : batch.absent_students) {
-        Words cells = absent_cells(batch, student);
-        cells.resize(titles.size());
-        file.write(join(cells, ",") + "\r\n");
+        const Absence absence = absence_of(student, batch.skipped);
+        write_row({{"student", text_cell(student)},
+                   {"path", text_cell(absence.path)},
+                   {"passed", "0"},
+                   {"stored", "0"},
+                   {"message", text_cell(absence.message)}});
     }
     file.commit();
 }

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "cli/report/markup.h"
 #include "cli/report/template.h"
 #include "cli/report/wording.h"
 
@@ -134,12 +133,10 @@ Json page_section(const BatchResult& batch, const PublicNames& names, const Subm
         {"memory_limit", format_size(submission.limits.memory)},
         {"isolation", to_string(submission.isolation.value_or(batch.isolation))},
         {"judge_fault", submission.has_judge_fault()},
+        {"summary", shortfalls_of(batch, submission, names)},
         {"hints", submission.hints},
         {"details", page_details(batch, names, submission)},
         {"tests", page_tests(batch, names, submission)}};
-    for (const Shortfall& each : shortfalls_of(batch, submission, names)) {
-        section["summary"].push_back({{"headline", each.headline}, {"meaning", each.meaning}});
-    }
     for (const GroupResult& group : names.of(outcome.groups)) {
         section["groups"].push_back({{"name", printable_line(group.name)},
                                      {"verdict", group.verdict ? to_string(*group.verdict) : ""},

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <compare>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "cli/report/wording.h"
@@ -28,8 +30,9 @@ std::string number_ranges(const std::vector<std::size_t>& numbers) {
     return join(ranges, ", ") + (first < numbers.size() ? fmt::format(" and {} more", numbers.size() - first) : "");
 }
 
-// Tests of one kind share a line of the summary.
+// Tests of one kind share a line of the summary. Failed tests come before those with part of the points.
 struct FailureKind {
+    bool is_accepted;
     Verdict verdict;
     bool idle;
     bool sent_nothing;
@@ -118,33 +121,35 @@ std::string PublicNames::of(const std::vector<std::size_t>& tests) const {
     return join(parts, " and ");
 }
 
-std::vector<Shortfall> shortfalls_of(const BatchResult& batch, const SubmissionResult& submission,
-                                     const PublicNames& names) {
+Json shortfalls_of(const BatchResult& batch, const SubmissionResult& submission, const PublicNames& names) {
     std::map<FailureKind, std::vector<const TestRecord*>> kinds;
     for (const TestRecord& record : submission.tests) {
         if (record.verdict == Verdict::AC && !partial_share(batch, record)) continue;
         const bool was_dialogue = batch.problem->rules.interactor && record.verdict != Verdict::JE;
         const std::optional<Evidence> evidence = was_dialogue ? batch.details(record).evidence : std::nullopt;
-        kinds[{record.verdict, record.idle, evidence && evidence->sent_nothing()}].push_back(&record);
+        kinds[{record.verdict == Verdict::AC, record.verdict, record.idle, evidence && evidence->sent_nothing()}]
+            .push_back(&record);
     }
-    std::vector<Shortfall> shortfalls;
+    Json shortfalls = Json::array();
+    const auto add = [&](const std::string& headline, const std::string& meaning) {
+        shortfalls.push_back({{"headline", headline}, {"meaning", meaning}});
+    };
     for (const auto& [kind, records] : kinds) {
         std::vector<std::size_t> tests;
         for (const TestRecord* record : records) tests.push_back(record->test);
         std::string meaning = meaning_of(kind, *records.front(), submission.limits);
         if (kind.sent_nothing) meaning.append(meaning.empty() ? "" : " ").append(nothing_flushed);
-        const std::string what =
-            capitalised(kind.verdict == Verdict::AC ? "part of the points" : in_words(kind.verdict));
-        shortfalls.push_back({fmt::format("{} on {}.", what, names.of(tests)), meaning});
+        std::string what(kind.is_accepted ? "part of the points" : in_words(kind.verdict));
+        what.front() = static_cast<char>(std::toupper(what.front()));
+        add(fmt::format("{} on {}.", what, names.of(tests)), meaning);
     }
-    // Failed tests matter more than those with part of the points.
-    if (!kinds.empty() && kinds.begin()->first.verdict == Verdict::AC)
-        std::rotate(shortfalls.begin(), shortfalls.begin() + 1, shortfalls.end());
     for (const GroupResult& group : names.of(submission.outcome.groups)) {
         if (group.needs.empty() || !group.score) continue;
-        shortfalls.push_back({fmt::format("No points for {}.", group.name),
-                              fmt::format("It {}, whatever its own tests show.", format_needs(group))});
+        add("No points for " + group.name + '.',
+            fmt::format("It {}, whatever its own tests show.", format_needs(group)));
     }
+    if (submission.luck)
+        add("It passes only by luck.", "It reads a variable before setting it, and may fail elsewhere.");
     return shortfalls;
 }
 

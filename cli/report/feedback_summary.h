@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checker/grade/batch/results.h"
+#include "cli/console.h"
 
 // What a feedback page says of a submission before any detail. It comes back raw, and quotes no test.
 namespace gavel::cli {
@@ -28,13 +29,7 @@ private:
     std::map<std::string, std::size_t> group_numbers_;
 };
 
-// One way in which tests were failed or points were lost.
-struct Shortfall {
-    std::string headline;  // "Wrong answer on secret tests 2 to 5."
-    std::string meaning;
-};
-
-std::vector<Shortfall> shortfalls_of(const BatchResult& batch, const SubmissionResult& submission,
-                                     const PublicNames& names);
+// Each way in which tests were failed or points were lost: a `headline`, and its `meaning`.
+Json shortfalls_of(const BatchResult& batch, const SubmissionResult& submission, const PublicNames& names);
 
 }  // namespace gavel::cli

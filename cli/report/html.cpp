@@ -6,8 +6,8 @@
 #include "checker/support/interrupt.h"
 #include "cli/console.h"
 #include "cli/report/feedback_summary.h"
-#include "cli/report/markup.h"
 #include "cli/report/reports.h"
+#include "cli/report/template.h"
 #include "cli/report/wording.h"
 
 namespace gavel::embedded {

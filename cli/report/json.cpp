@@ -1,7 +1,8 @@
+#include <functional>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "cli/console.h"
-#include "cli/report/class_list.h"
 #include "cli/report/json_forms.h"
 #include "cli/report/reports.h"
 
@@ -12,12 +13,6 @@ Json limits_json(const Limits& limits) {
     return {{"cpu_ms", in_milliseconds(limits.cpu)},
             {"memory_kib", limits.memory.kib()},
             {"output_kib", limits.output.kib()}};
-}
-
-Json record_json(const BatchResult& batch, const TestRecord& record) {
-    TestResult result = batch.details(record);
-    result.stored = record.stored;
-    return test_json(batch.test_of(record).name, result);
 }
 
 Json groups_json(const Outcome& outcome) {
@@ -40,14 +35,9 @@ Json first_failure_json(const BatchResult& batch, const SubmissionResult& submis
     return json;
 }
 
-Json explained_test_json(const BatchResult& batch, const std::optional<Explanation>& explanation) {
-    if (!explanation) return {};
-    Json explained{{"test", batch.problem->tests[explanation->test].name}};
-    explained.update(explanation_json(explanation));
-    return explained;
-}
-
 Json submission_json(const BatchResult& batch, const SubmissionResult& submission) {
+    Json explanation = explanation_json(submission.explanation);
+    if (submission.explanation) explanation["test"] = batch.problem->tests[submission.explanation->test].name;
     return {{"path", submission.path},
             {"student", submission.student},
             {"language", submission.language},
@@ -66,7 +56,16 @@ Json submission_json(const BatchResult& batch, const SubmissionResult& submissio
             {"failure", first_failure_json(batch, submission)},
             {"hints", submission.hints},
             {"luck", or_null(submission.luck)},
-            {"explanation", explained_test_json(batch, submission.explanation)}};
+            {"explanation", explanation}};
+}
+
+Json skipped_json(const std::vector<Skipped>& skipped) {
+    Json files = Json::array();
+    for (const Skipped& file : skipped) {
+        files.push_back({{"path", file.path}, {"reason", file.reason}});
+        if (!file.student.empty()) files.back()["student"] = file.student;
+    }
+    return files;
 }
 
 Json batch_json(const BatchResult& batch) {
@@ -94,33 +93,47 @@ std::string opening(const Json& object, std::string_view array) {
     return text.append("\"").append(array).append("\":[");
 }
 
-}  // namespace
-
-Json batch_to_json(const BatchResult& batch) {
-    Json document = batch_json(batch);
-    for (const SubmissionResult& submission : batch.submissions) {
-        Json entry = submission_json(batch, submission);
-        entry["tests"] = Json::array();
-        for (const TestRecord& test : submission.tests) entry["tests"].push_back(record_json(batch, test));
-        document["submissions"].push_back(std::move(entry));
-    }
-    return document;
-}
-
-void print_json_report(const BatchResult& batch) {
+void write_json(const BatchResult& batch, const std::function<void(std::string_view)>& write) {
     std::string text = opening(batch_json(batch), "submissions");
     const auto add = [&](bool is_first, const std::string& item) {
         text.append(is_first ? "" : ",").append(item);
-        if (text.size() > kibibytes(64).count) print(std::exchange(text, {}));
+        if (text.size() > kibibytes(64).count) write(std::exchange(text, {}));
     };
     for (const SubmissionResult& submission : batch.submissions) {
         add(&submission == batch.submissions.data(), opening(submission_json(batch, submission), "tests"));
         for (const TestRecord& test : submission.tests) {
-            add(&test == submission.tests.data(), to_text(record_json(batch, test)));
+            TestResult result = batch.details(test);
+            result.stored = test.stored;
+            add(&test == submission.tests.data(), to_text(test_json(batch.test_of(test).name, result)));
         }
         text += "]}";
     }
-    print(text + "]}\n");
+    write(text + "]}\n");
+}
+
+}  // namespace
+
+Json batch_to_json(const BatchResult& batch) {
+    std::string text;
+    write_json(batch, [&](std::string_view part) { text += part; });
+    return Json::parse(text);
+}
+
+void print_json_report(const BatchResult& batch) {
+    write_json(batch, print);
+}
+
+void print_class_list_json(const Discovery& found) {
+    Json submissions = Json::array();
+    for (const Submission& each : found.submissions) {
+        submissions.push_back({{"path", each.path}, {"student", each.student}, {"files", each.files}});
+        if (!each.start.empty()) submissions.back()["start"] = each.start;
+    }
+    print_json({{"schema", 1},
+                {"understood_as", found.understood_as},
+                {"absent_students", found.absent_students},
+                {"skipped", skipped_json(found.skipped)},
+                {"submissions", submissions}});
 }
 
 }  // namespace gavel::cli

@@ -1,54 +1,53 @@
 #include <fmt/core.h>
 
-#include "cli/report/class_list.h"
-#include "cli/report/markup.h"
+#include <map>
+#include <span>
+
 #include "cli/report/reports.h"
+#include "cli/report/template.h"
 #include "cli/report/wording.h"
 
 namespace gavel::cli {
 namespace {
 
-struct CaseCounts {
-    std::size_t tests = 0;
-    std::size_t failures = 0;
-    std::size_t errors = 0;
-    Duration time{};
-
-    void add(Verdict verdict, Duration cpu) {
-        ++tests;
-        errors += verdict == Verdict::JE ? 1 : 0;
-        failures += verdict != Verdict::JE && verdict != Verdict::AC ? 1 : 0;
-        time += cpu;
-    }
-
-    void add(const SubmissionResult& submission);
-
-    std::string attributes() const {
-        return fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")", tests, failures, errors,
-                           in_seconds(time));
-    }
-};
+// As fmt::format, but every value is escaped, and stays on one line.
+template <typename... Values>
+std::string xml(std::string_view form, const Values&... values) {
+    return fmt::format(fmt::runtime(form), escape_markup(printable_line(fmt::format("{}", values)))...);
+}
 
 // A verdict that no test has, such as CE, needs a case of its own, or CI would see a pass.
 bool needs_own_case(const SubmissionResult& submission) {
     return submission.outcome.verdict != Verdict::AC && submission.count(submission.outcome.verdict) == 0;
 }
 
-void CaseCounts::add(const SubmissionResult& submission) {
-    for (const TestRecord& record : submission.tests) add(record.verdict, record.cpu);
-    if (needs_own_case(submission)) add(submission.outcome.verdict, {});
+// The name and the counts of a suite, or of the whole.
+std::string suite_attributes(std::string_view name, std::span<const SubmissionResult> submissions, std::size_t absent) {
+    std::map<Verdict, std::size_t> cases;
+    std::size_t all = 0;
+    Duration time{};
+    for (const SubmissionResult& submission : submissions) {
+        for (const TestRecord& record : submission.tests) {
+            ++cases[record.verdict];
+            time += record.cpu;
+        }
+        if (needs_own_case(submission)) ++cases[submission.outcome.verdict];
+    }
+    for (const auto& each : cases) all += each.second;
+    return xml(R"(name="{}" tests="{}" failures="{}" errors="{}" time="{}")", name, all + absent,
+               all - cases[Verdict::AC] - cases[Verdict::JE], cases[Verdict::JE],
+               fmt::format("{:.3f}", in_seconds(time)));
 }
 
 std::string test_case(const SubmissionResult& submission, std::string_view name, const TestResult& result,
                       std::string_view details) {
-    const std::string start =
-        fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", escape_markup_line(submission.path),
-                    escape_markup_line(name), in_seconds(result.cpu));
+    const std::string start = xml(R"(    <testcase classname="{}" name="{}" time="{}")", submission.path, name,
+                                  fmt::format("{:.3f}", in_seconds(result.cpu)));
     if (result.verdict == Verdict::AC) return start + "/>\n";
     const std::string_view message = trim(result.message).empty() ? in_words(result.verdict) : trim(result.message);
-    return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n", start,
-                       result.verdict == Verdict::JE ? "error" : "failure", to_string(result.verdict),
-                       escape_markup_line(message), escape_markup(details));
+    const std::string_view tag = result.verdict == Verdict::JE ? "error" : "failure";
+    return start + xml(">\n      <{} type=\"{}\" message=\"{}\">", tag, to_string(result.verdict), message) +
+           escape_markup(details) + xml("</{}>\n    </testcase>\n", tag);
 }
 
 std::string evidence_as_text(const Evidence& evidence, bool in_full) {
@@ -65,13 +64,9 @@ std::string evidence_as_text(const Evidence& evidence, bool in_full) {
 
 void write_suite(AtomicFile& file, const BatchResult& batch, const SubmissionResult& submission) {
     constexpr std::size_t failures_in_full = 5;  // CI services refuse large reports
-    CaseCounts counts;
-    counts.add(submission);
-    file.write(fmt::format("  <testsuite name=\"{}\" {}>\n    <properties>\n", escape_markup_line(submission.path),
-                           counts.attributes()));
+    file.write("  <testsuite " + suite_attributes(submission.path, {&submission, 1}, 0) + ">\n    <properties>\n");
     const auto property = [&](std::string_view name, std::string_view value) {
-        if (value.empty()) return;
-        file.write(fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, escape_markup_line(value)));
+        if (!value.empty()) file.write(xml("      <property name=\"{}\" value=\"{}\"/>\n", name, value));
     };
     property("student", submission.student);
     property("verdict", to_string(submission.outcome.verdict));
@@ -98,31 +93,28 @@ void write_suite(AtomicFile& file, const BatchResult& batch, const SubmissionRes
     file.write("  </testsuite>\n");
 }
 
-std::string absent_suite(const BatchResult& batch, const std::string& student) {
-    const Absence absence = absence_of(student, batch.skipped);
-    return fmt::format(R"(  <testsuite name="{0}" {1} skipped="1">
+constexpr std::string_view absent_suite =
+    R"(  <testsuite name="{0}" tests="1" failures="0" errors="0" time="0.000" skipped="1">
     <properties>
-      <property name="student" value="{2}"/>
+      <property name="student" value="{1}"/>
     </properties>
     <testcase classname="{0}" name="submission" time="0.000">
-      <skipped message="{3}"/>
+      <skipped message="{2}"/>
     </testcase>
   </testsuite>
-)",
-                       escape_markup_line(absence.path), CaseCounts{.tests = 1}.attributes(),
-                       escape_markup_line(student), escape_markup_line(absence.message));
-}
+)";
 
 }  // namespace
 
 void write_junit_report(const BatchResult& batch, const Path& path) {
-    CaseCounts counts{.tests = batch.absent_students.size()};
-    for (const SubmissionResult& submission : batch.submissions) counts.add(submission);
     AtomicFile file(path);
-    file.write(fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n",
-                           escape_markup_line(batch.problem->name), counts.attributes()));
+    file.write("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites " +
+               suite_attributes(batch.problem->name, batch.submissions, batch.absent_students.size()) + ">\n");
     for (const SubmissionResult& submission : batch.submissions) write_suite(file, batch, submission);
-    for (const std::string& student : batch.absent_students) file.write(absent_suite(batch, student));
+    for (const std::string& student : batch.absent_students) {
+        const Absence absence = absence_of(student, batch.skipped);
+        file.write(xml(absent_suite, absence.path, student, absence.message));
+    }
     file.write("</testsuites>\n");
     file.commit();
 }

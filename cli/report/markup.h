@@ -16,14 +16,4 @@ std::string escape_markup_line(std::string_view text);
 // Writes `page`, calling the slot of each {{name}} in it. What a slot writes is not searched for more names.
 void fill_page(AtomicFile& file, std::string_view page, const std::map<std::string_view, std::function<void()>>& slots);
 
-// An excerpt in three raw parts, with "..." wherever the file goes on. `token` is what differs: a token,
-// one character of a long one, or whitespace drawn as signs.
-struct MarkedText {
-    std::string before;
-    std::string token;
-    std::string after;
-};
-
-MarkedText split_at_mark(const Excerpt& excerpt);
-
 }  // namespace gavel::cli

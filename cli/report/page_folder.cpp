@@ -25,7 +25,7 @@ std::string plain_page_name(std::string_view student) {
 
 // By student. No two differ only in case.
 std::map<std::string, std::string> page_names(const std::map<std::string, StudentWork>& work,
-                                              const ReportManifest& manifest) {
+                                              const OutputManifest& manifest) {
     std::map<std::string, std::string> names;
     std::multiset<std::u32string> claims;
     for (const auto& [file, record] : manifest) {
@@ -44,10 +44,10 @@ std::map<std::string, std::string> page_names(const std::map<std::string, Studen
 
 }  // namespace
 
-Words stage_feedback_pages(ReportChange& change, const Path& folder, const BatchResult& batch,
+Words stage_feedback_pages(OutputChange& change, const Path& folder, const BatchResult& batch,
                            const std::string& subject) {
     const std::map<std::string, StudentWork> work = work_by_student(batch);
-    const ReportManifest earlier = change.manifest(folder);
+    const OutputManifest earlier = change.manifest(folder);
     const std::map<std::string, std::string> files = page_names(work, earlier);
     const PublicNames names(*batch.problem);
     std::set<std::string> others;

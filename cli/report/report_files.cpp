@@ -11,6 +11,7 @@
 #include "cli/console.h"
 #include "cli/report/page_folder.h"
 #include "cli/report/reports.h"
+#include "cli/report/wording.h"
 
 namespace gavel::cli {
 namespace {
@@ -50,21 +51,12 @@ std::string report_subject(const Arguments& arguments, std::string_view kind) {
         Hasher().add(kind).add(real_path(arguments.operands.front()).native()).add(arguments.all("tests")).hex());
 }
 
-void note_other_pages(const std::string& folder, Words pages) {
-    constexpr std::size_t most_listed = 100;
-    const std::size_t count = pages.size();
-    if (count == 0) return;
-    pages.resize(std::min(count, most_listed));
-    note(fmt::format("{} also holds {} that this run did not write: {}{}", folder, plural(count, "page"),
-                     join(pages, ", "), count > most_listed ? ", ..." : ""));
-}
-
 }  // namespace
 
 void check_report_file(const Path& file, const Problem& problem, const Languages& languages) {
     if (fs::is_other(file)) return;  // opening a pipe twice would end it
     const Path real = real_path(file);
-    const bool was_a_report = read_report_manifest(real.parent_path()).contains(real.filename());
+    const bool was_a_report = read_output_manifest(real.parent_path()).contains(real.filename());
     if (!was_a_report && fs::is_regular_file(file) && holds_input(file, problem, languages)) {
         throw InputError(file.string() + " is a program or a part of the problem, and a report will not replace it");
     }
@@ -126,7 +118,7 @@ void write_report_files(const Arguments& arguments, const BatchResult& batch) {
     Words students = batch.absent_students;
     for (const SubmissionResult& each : batch.submissions) students.push_back(each.student);
 
-    ReportChange change(folders);
+    OutputChange change(folders);
     Words other_pages;
     for (const auto& report : reports) {
         const ReportKind& kind = report.first;
@@ -141,17 +133,24 @@ void write_report_files(const Arguments& arguments, const BatchResult& batch) {
     for (const ReportKind& kind : report_kinds) {
         if (const auto path = arguments.text(kind.flag)) note("Wrote " + *path);
     }
-    note_other_pages(arguments.text("feedback").value_or(""), other_pages);
+    if (other_pages.empty()) return;
+    note(fmt::format("{} also holds {} that this run did not write: {}", *arguments.text("feedback"),
+                     plural(other_pages.size(), "page"), list_some(other_pages, 100)));
+}
+
+void write_named_file(const Arguments& arguments, const Path& path, const FileChange::Writer& writer) {
+    if (fs::is_other(path)) return writer(path);
+    const Path file = real_path(path);
+    make_folder(file.parent_path());
+    OutputChange change({file.parent_path()});
+    change.write(file, {.subject = report_subject(arguments, "alone")}, writer);
+    change.commit();
 }
 
 void write_report_file(const Arguments& arguments, std::string_view flag, const FileChange::Writer& writer) {
     const auto path = arguments.text(flag);
     if (!path) return;
-    if (fs::is_other(*path)) return writer(*path);
-    const Path file = real_path(*path);
-    ReportChange change({file.parent_path()});
-    change.write(file, {.subject = report_subject(arguments, "alone")}, writer);
-    change.commit();
+    write_named_file(arguments, *path, writer);
     note("Wrote " + *path);
 }
 

@@ -16,7 +16,9 @@ void check_report_file(const Path& file, const Problem& problem, const Languages
 std::vector<Path> with_kept_copies(const Path& report);
 // They land together or not at all, and whatever they would lose is kept beside them.
 void write_report_files(const Arguments& arguments, const BatchResult& batch);
-// The same for a command with one report, which `flag` asks for.
+// The same for a command that writes one file.
+void write_named_file(const Arguments& arguments, const Path& path, const FileChange::Writer& writer);
+// If `flag` asks for it.
 void write_report_file(const Arguments& arguments, std::string_view flag, const FileChange::Writer& writer);
 
 }  // namespace gavel::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checker/grade/batch/results.h"
-#include "cli/console.h"
+#include "cli/report/json_forms.h"
 
 // The views of a batch. Each streams its output, so none needs memory for more than one submission's texts.
 namespace gavel::cli {
@@ -11,8 +11,9 @@ void print_terminal_report(const BatchResult& batch, bool verbose);
 void print_json_report(const BatchResult& batch);
 // The same document as a value, for a batch that is small.
 Json batch_to_json(const BatchResult& batch);
-// Null if there is none.
-Json explanation_json(const std::optional<Explanation>& explanation);
+// Who is in a class and what each handed in, with no verdicts.
+void print_class_list(const Discovery& found);
+void print_class_list_json(const Discovery& found);
 
 void write_csv_report(const BatchResult& batch, const Path& path);
 void write_junit_report(const BatchResult& batch, const Path& path);

@@ -218,11 +218,11 @@ std::string format_totals(const BatchResult& batch) {
 }
 
 std::string format_skipped(const std::vector<Skipped>& skipped) {
-    std::string text = skipped.empty() ? "" : fmt::format("Skipped {}:\n", plural(skipped.size(), "file"));
+    std::string text = fmt::format("Skipped {}:\n", plural(skipped.size(), "file"));
     for (const Skipped& file : skipped) {
         text += fmt::format("  {}: {}\n", printable_line(file.path), printable_line(file.reason));
     }
-    return text.empty() ? "" : text + '\n';
+    return text;
 }
 
 bool has_unexplained_crash(const SubmissionResult& submission) {
@@ -231,10 +231,29 @@ bool has_unexplained_crash(const SubmissionResult& submission) {
 
 }  // namespace
 
+void print_class_list(const Discovery& found) {
+    if (!found.understood_as.empty()) print(found.understood_as + "\n\n");
+    std::vector<Words> rows{table_heading({"student", "program"})};
+    for (const Submission& submission : found.submissions) {
+        const auto shown = [&](const std::string& file) {
+            const bool is_start = file == submission.start && submission.files.size() > 1;
+            return printable_line(file) + (is_start ? " (starts here)" : "");
+        };
+        rows.push_back({printable_line(submission.student), shown(submission.path)});
+        for (const std::string& file : submission.files) {
+            if (file != submission.path) rows.push_back({"", "  " + shown(file)});
+        }
+    }
+    for (const std::string& student : found.absent_students)
+        rows.push_back({printable_line(student), styled("nothing to grade", Style::caution)});
+    print(format_table(rows, "ll", "  ") + (found.skipped.empty() ? "" : '\n' + format_skipped(found.skipped)));
+}
+
 void print_terminal_report(const BatchResult& batch, bool verbose) {
     print(styled(printable_line(batch.problem->name), Style::bold) + ": " + format_conditions(batch) + "\n\n");
+    const std::string skipped = batch.skipped.empty() ? "" : format_skipped(batch.skipped) + '\n';
     if (batch.submissions.size() == 1) {
-        print(format_skipped(batch.skipped) + format_submission(batch, batch.submissions.front(), verbose) +
+        print(skipped + format_submission(batch, batch.submissions.front(), verbose) +
               format_absent(batch.absent_students));
     } else {
         for (const SubmissionResult& submission : batch.submissions) {
@@ -245,8 +264,7 @@ void print_terminal_report(const BatchResult& batch, bool verbose) {
             }
         }
         const bool hints_shown = verbose || batch.submissions.size() <= small_batch;
-        print(format_class(batch) + (hints_shown ? "" : format_class_hints(batch)) + format_skipped(batch.skipped) +
-              format_totals(batch));
+        print(format_class(batch) + (hints_shown ? "" : format_class_hints(batch)) + skipped + format_totals(batch));
     }
     if (std::ranges::any_of(batch.submissions, has_unexplained_crash)) {
         print("Add --explain to find the line that crashed.\n");

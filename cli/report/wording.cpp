@@ -23,10 +23,10 @@ std::string_view first_error(std::string_view log) {
 
 }  // namespace
 
-std::string capitalised(std::string_view text) {
-    std::string result(text);
-    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') result[0] = static_cast<char>(text[0] - 'a' + 'A');
-    return result;
+std::string list_some(Words items, std::size_t most, std::string_view separator) {
+    const std::size_t more = items.size() - std::min(items.size(), most);
+    items.resize(items.size() - more);
+    return join(items, separator) + (more > 0 ? fmt::format(" and {} more", format_count(more)) : "");
 }
 
 std::string format_share(double share) {
@@ -122,6 +122,39 @@ std::string format_arguments(const Evidence& evidence) {
 std::string with_ellipses(const Excerpt& excerpt) {
     const bool goes_on = excerpt.offset + excerpt.text.size() < excerpt.file_size.count;
     return fmt::format("{}{}{}", excerpt.offset > 0 ? ellipsis : "", excerpt.text, goes_on ? ellipsis : "");
+}
+
+MarkedText split_at_mark(const Excerpt& excerpt) {
+    const std::string shown = with_ellipses(excerpt);
+    if (!excerpt.mark) return {.before = shown};
+    const std::string& text = excerpt.text;
+    const std::size_t start = std::min<std::size_t>(*excerpt.mark, text.size());
+    constexpr std::string_view blanks = " \t\r\n";
+    constexpr std::size_t longest_token = 60;
+    const auto is_blank = [&](std::size_t at) { return blanks.find(text[at]) != std::string_view::npos; };
+    const std::string_view rest = first_bytes(std::string_view(text).substr(start), longest_token);
+    const bool marks_blanks = !rest.empty() && is_blank(start);
+    std::size_t size =
+        std::min(marks_blanks ? rest.find_first_not_of(blanks) : rest.find_first_of(blanks), rest.size());
+    if (size > 0 && !marks_blanks && start > 0 && !is_blank(start - 1)) {
+        size = 1;
+        while (character_start(rest, size) < size && size < rest.size()) ++size;
+    }
+    std::string token(rest.substr(0, size));
+    if (marks_blanks) token = replace_all(replace_all(replace_all(token, " ", "␣"), "\t", "⇥"), "\n", "↵\n");
+    const std::size_t lead = excerpt.offset > 0 ? ellipsis.size() : 0;
+    return {shown.substr(0, lead + start), token, shown.substr(lead + start + size)};
+}
+
+Absence absence_of(const std::string& student, const std::vector<Skipped>& skipped) {
+    std::string path;
+    Words reasons;
+    for (const Skipped& file : skipped) {
+        if (file.student != student) continue;
+        if (reasons.empty()) path = file.path;
+        reasons.push_back(Path(file.path).filename().string() + ": " + file.reason);
+    }
+    return {path, "nothing to grade: " + list_some(reasons, 3, "; ")};
 }
 
 }  // namespace gavel::cli

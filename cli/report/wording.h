@@ -13,7 +13,8 @@ constexpr std::string_view ellipsis = "...";
 
 constexpr std::string_view nothing_flushed = "Nothing was flushed: no output of the program reached the judge.";
 
-std::string capitalised(std::string_view text);
+// "a, b and 3 more"
+std::string list_some(Words items, std::size_t most, std::string_view separator = ", ");
 // "40%". Only the whole is "100%".
 std::string format_share(double share);
 // "12.5", "66.67". Only a whole number shows as one.
@@ -36,5 +37,23 @@ std::string summarise(const BatchResult& batch, const SubmissionResult& submissi
 std::string format_arguments(const Evidence& evidence);
 // The excerpt, with "..." wherever the file goes on.
 std::string with_ellipses(const Excerpt& excerpt);
+
+// An excerpt in three raw parts, with "..." wherever the file goes on. `token` is what differs: a token,
+// one character of a long one, or whitespace drawn as signs.
+struct MarkedText {
+    std::string before;
+    std::string token;
+    std::string after;
+};
+
+MarkedText split_at_mark(const Excerpt& excerpt);
+
+// What stands in a report's row for a student with nothing gradable.
+struct Absence {
+    std::string path;     // of their first file
+    std::string message;  // "nothing to grade: essay.pdf: no language has the extension .pdf"
+};
+
+Absence absence_of(const std::string& student, const std::vector<Skipped>& skipped);
 
 }  // namespace gavel::cli

@@ -16,7 +16,7 @@ using ::testing::IsEmpty;
 class Change : public ::testing::Test {
 protected:
     void write(const std::string& name, std::string_view bytes, InTheWay rule) {
-        FileChange change(folder / "f", warn, {.remember = true});
+        FileChange change(folder / "f", warn);
         change.write(name, bytes, rule);
         change.commit();
     }
@@ -47,18 +47,18 @@ TEST_F(Change, LeavesNothingWithoutACommit) {
     EXPECT_THAT(list_folder(folder.path()), IsEmpty());
 }
 
-TEST_F(Change, ReplacesOnlyWhatItWroteAndNobodyEdited) {
+TEST_F(Change, RefusesOrKeepsADifferentFile) {
     write("marks.csv", "1", InTheWay::refuse);
-    write("marks.csv", "2", InTheWay::refuse);
-    EXPECT_THAT(names(), ElementsAre(".gavel-written", "marks.csv"));
+    write("marks.csv", "1", InTheWay::refuse);
+    EXPECT_THAT(names(), ElementsAre("marks.csv"));
     folder.write("f/marks.csv", "mine");
-    EXPECT_THAT(error_of([&] { write("marks.csv", "3", InTheWay::refuse); }), HasSubstr("was edited"));
+    EXPECT_THAT(error_of([&] { write("marks.csv", "3", InTheWay::refuse); }), HasSubstr("exists already"));
     EXPECT_THAT(warnings, IsEmpty());
 
     ::chmod((folder / "f/marks.csv").c_str(), 0600);
     write("marks.csv", "3", InTheWay::keep);
-    write("marks.csv", "4", InTheWay::always_keep);
-    EXPECT_THAT(names(), ElementsAre(".gavel-written", "marks.csv", "marks.kept.csv", "marks.kept2.csv"));
+    write("marks.csv", "4", InTheWay::keep);
+    EXPECT_THAT(names(), ElementsAre("marks.csv", "marks.kept.csv", "marks.kept2.csv"));
     EXPECT_EQ(folder.read("f/marks.kept.csv") + folder.read("f/marks.kept2.csv") + folder.read("f/marks.csv"),
               "mine34");
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("marks.kept.csv"), HasSubstr("marks.kept2.csv")));
@@ -69,8 +69,8 @@ TEST_F(Change, ReplacesOnlyWhatItWroteAndNobodyEdited) {
 
 TEST_F(Change, KeepsAnEditMadeBeforeTheCommit) {
     write("a", "1", InTheWay::refuse);
-    FileChange change(folder / "f", warn, {.remember = true});
-    change.write("a", "2");
+    FileChange change(folder / "f", warn);
+    change.write("a", "2", InTheWay::replace);
     folder.write("f/a", "mine");
     change.commit();
     EXPECT_EQ(folder.read("f/a") + folder.read("f/a.edited"), "2mine");

@@ -15,20 +15,13 @@ namespace gavel::exporting {
 
 // The package that is being put together. Nothing is written until all of it is known to fit the format.
 struct Draft {
-    struct File {
-        std::string text;
-        Path origin;  // if set, the content is this file's
-        bool clean = false;
-        bool executable = false;
-    };
-
     Problem problem;
     const Languages& languages;
     bool legacy;
     const ExamplePasses& passes;
     const Warn& warn;
     Yaml original;  // problem.yaml, if the problem is a Kattis package
-    std::map<std::string, File> files;
+    ExportedFiles files;
     std::map<std::string, Document> documents;  // the YAML files
     std::map<std::string, std::string> titles;  // by the language of each statement
     bool passing_changed = false;               // so that a legacy judge keeps a partial score

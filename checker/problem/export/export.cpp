@@ -8,7 +8,6 @@
 #include "checker/problem/export/draft.h"
 #include "checker/problem/kattis/package.h"
 #include "checker/support/encoding.h"
-#include "checker/support/file_change.h"
 
 namespace gavel::exporting {
 namespace {
@@ -30,7 +29,7 @@ void Draft::add_text(const std::string& name, std::string text, bool executable)
 void Draft::add_copy(const std::string& name, const Path& origin) {
     used.insert(origin);
     for_each_file(*this, name, origin, [&](const std::string& inner, const Path& file) {
-        files.emplace(inner, File{.origin = file, .executable = is_executable_file(file)});
+        files.emplace(inner, ExportedFile{.origin = file, .executable = is_executable_file(file)});
     });
 }
 
@@ -81,13 +80,11 @@ std::string allowed_name(std::string_view name) {
 
 namespace gavel {
 
-std::size_t export_problem(const Problem& problem, const Languages& languages, ExportFormat format, const Path& zip,
-                           const std::optional<SpecValidator>& spec, const ExamplePasses& passes, const Warn& warn) {
+ExportedFiles export_problem(const Problem& problem, const Languages& languages, ExportFormat format,
+                             const std::optional<SpecValidator>& spec, const ExamplePasses& passes, const Warn& warn) {
     exporting::Draft draft{problem, languages, format == ExportFormat::legacy, passes, warn};
-    if (const Path config = problem.root / "problem.yaml";
-        problem.metadata.format.starts_with("Kattis") && is_present(config)) {
-        draft.original = Yaml::load(config);
-    }
+    const Path config = problem.root / "problem.yaml";
+    if (problem.format.has_problem_yaml && is_present(config)) draft.original = Yaml::load(config);
     if (!problem.rules.input_file.empty() || !problem.rules.output_file.empty())
         draft.refuse("input and output in named files");
     if (problem.metadata.title.empty()) draft.problem.metadata.title = problem.name;
@@ -102,17 +99,16 @@ std::size_t export_problem(const Problem& problem, const Languages& languages, E
     exporting::add_other_files(draft);
     exporting::warn_of_unused_files(draft);
     for (const auto& [name, document] : draft.documents) draft.add_text(name, yaml_text(document));
+    return std::move(draft.files);
+}
 
-    const auto write_zip = [&](const Path& path) {
-        ZipWriter writer(path);
-        for (const auto& [name, file] : draft.files) {
-            const Blob content = file.origin.empty() ? Blob::of(file.text) : Blob::open(file.origin);
-            writer.add(name, file.clean ? clean_text(content) : content, file.executable);
-        }
-        writer.commit();
-    };
-    change_file(zip, write_zip, InTheWay::keep, warn, {.remember = true});
-    return draft.files.size();
+void write_zip(const ExportedFiles& files, const Path& zip) {
+    ZipWriter writer(zip);
+    for (const auto& [name, file] : files) {
+        const Blob content = file.origin.empty() ? Blob::of(file.text) : Blob::open(file.origin);
+        writer.add(name, file.clean ? clean_text(content) : content, file.executable);
+    }
+    writer.commit();
 }
 
 }  // namespace gavel

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <map>
 #include <optional>
@@ -22,9 +21,19 @@ struct SpecValidator {
     std::map<std::string, Words> groups_by_input;  // for the path of every test: the spec's groups that it is in
 };
 
-// Writes a prepared problem of any format as a Kattis package that needs no other file, and returns how many files it
-// holds. What would change a verdict or a score there is an InputError; any other loss is a warning.
-std::size_t export_problem(const Problem& problem, const Languages& languages, ExportFormat format, const Path& zip,
-                           const std::optional<SpecValidator>& spec, const ExamplePasses& passes, const Warn& warn);
+struct ExportedFile {
+    std::string text;
+    Path origin;  // if set, the content is this file's
+    bool clean = false;
+    bool executable = false;
+};
+
+using ExportedFiles = std::map<std::string, ExportedFile>;
+
+// A prepared problem of any format, as a Kattis package that needs no other file. What would change a verdict or a
+// score there is an InputError; any other loss is a warning.
+ExportedFiles export_problem(const Problem& problem, const Languages& languages, ExportFormat format,
+                             const std::optional<SpecValidator>& spec, const ExamplePasses& passes, const Warn& warn);
+void write_zip(const ExportedFiles& files, const Path& zip);
 
 }  // namespace gavel

@@ -17,60 +17,39 @@ public:
     Words losses;
 
     void enter_block(MD_BLOCKTYPE type, const void* detail) {
-        std::string closing;
-        if (type == MD_BLOCK_P) {
-            latex += "\n";
-            closing = "\n";
-        } else if (type == MD_BLOCK_H) {
-            latex += static_cast<const MD_BLOCK_H_DETAIL*>(detail)->level > 2 ? "\n\\subsection*{" : "\n\\section*{";
-            closing = "}\n";
-        } else if (type == MD_BLOCK_UL || type == MD_BLOCK_QUOTE) {
-            closing = begin(type == MD_BLOCK_UL ? "itemize" : "quote");
-        } else if (type == MD_BLOCK_OL) {
-            closing = begin("enumerate");
-            if (static_cast<const MD_BLOCK_OL_DETAIL*>(detail)->start != 1)
-                losses.emplace_back("a list's first number");
-        } else if (type == MD_BLOCK_LI) {
-            latex += "\\item{} ";
-            closing = "\n";
-        } else if (type == MD_BLOCK_CODE) {
-            closing = begin("verbatim");
-            verbatim_ = true;
-        } else if (type == MD_BLOCK_HR) {
-            latex += "\n\\noindent\\hrulefill\n";
-        } else if (type == MD_BLOCK_TABLE) {
-            const std::string columns(static_cast<const MD_BLOCK_TABLE_DETAIL*>(detail)->col_count, 'l');
-            closing = begin("tabular", "{" + columns + "}");
-        } else if (type == MD_BLOCK_THEAD) {
-            closing = "\\hline\n";
-        } else if (type == MD_BLOCK_TR) {
-            first_cell_ = true;
-            closing = " \\\\\n";
-        } else if (type == MD_BLOCK_TH || type == MD_BLOCK_TD) {
-            latex += std::exchange(first_cell_, false) ? "{}" : " & ";
-        }
-        closings_.push_back(std::move(closing));
+        static const std::map<MD_BLOCKTYPE, Marks> marks{{MD_BLOCK_P, {"\n", "\n"}},
+                                                         {MD_BLOCK_H, {"\n\\section*{", "}\n"}},
+                                                         {MD_BLOCK_UL, environment("itemize")},
+                                                         {MD_BLOCK_OL, environment("enumerate")},
+                                                         {MD_BLOCK_QUOTE, environment("quote")},
+                                                         {MD_BLOCK_CODE, environment("verbatim")},
+                                                         {MD_BLOCK_LI, {"\\item{} ", "\n"}},
+                                                         {MD_BLOCK_HR, {"\n\\noindent\\hrulefill\n", ""}},
+                                                         {MD_BLOCK_THEAD, {"", "\\hline\n"}},
+                                                         {MD_BLOCK_TR, {"", " \\\\\n"}}};
+        verbatim_ = type == MD_BLOCK_CODE;
+        first_cell_ |= type == MD_BLOCK_TR;
+        if (type == MD_BLOCK_OL && static_cast<const MD_BLOCK_OL_DETAIL*>(detail)->start != 1)
+            losses.emplace_back("a list's first number");
+        if (type == MD_BLOCK_H && static_cast<const MD_BLOCK_H_DETAIL*>(detail)->level > 2)
+            return enter({"\n\\subsection*{", "}\n"});
+        if (type == MD_BLOCK_TH || type == MD_BLOCK_TD)
+            return enter({std::exchange(first_cell_, false) ? "{}" : " & ", ""});
+        if (type != MD_BLOCK_TABLE) return enter(marks.contains(type) ? marks.at(type) : Marks());
+        const std::string columns(static_cast<const MD_BLOCK_TABLE_DETAIL*>(detail)->col_count, 'l');
+        enter(environment("tabular", "{" + columns + "}"));
     }
 
     void enter_span(MD_SPANTYPE type, const void* detail) {
-        static const std::map<MD_SPANTYPE, std::pair<std::string, std::string>> marks{
-            {MD_SPAN_EM, {"\\emph{", "}"}},
-            {MD_SPAN_STRONG, {"\\textbf{", "}"}},
-            {MD_SPAN_CODE, {"\\texttt{", "}"}},
-            {MD_SPAN_LATEXMATH, {"$", "$"}},
-            {MD_SPAN_LATEXMATH_DISPLAY, {"\\[", "\\]"}}};
-        std::string closing;
-        if (const auto found = marks.find(type); found != marks.end()) {
-            latex += found->second.first;
-            closing = found->second.second;
-        } else if (type == MD_SPAN_A) {
-            const MD_ATTRIBUTE& target = static_cast<const MD_SPAN_A_DETAIL*>(detail)->href;
-            closing = fmt::format(" (\\texttt{{{}}})", latex_escaped({target.text, target.size}));
-        } else if (type == MD_SPAN_IMG) {
-            const MD_ATTRIBUTE& source = static_cast<const MD_SPAN_IMG_DETAIL*>(detail)->src;
-            add_picture({source.text, source.size});
-        }
-        closings_.push_back(std::move(closing));
+        static const std::map<MD_SPANTYPE, Marks> marks{{MD_SPAN_EM, {"\\emph{", "}"}},
+                                                        {MD_SPAN_STRONG, {"\\textbf{", "}"}},
+                                                        {MD_SPAN_CODE, {"\\texttt{", "}"}},
+                                                        {MD_SPAN_LATEXMATH, {"$", "$"}},
+                                                        {MD_SPAN_LATEXMATH_DISPLAY, {"\\[", "\\]"}}};
+        if (type == MD_SPAN_IMG) add_picture(text_of(static_cast<const MD_SPAN_IMG_DETAIL*>(detail)->src));
+        if (type != MD_SPAN_A) return enter(marks.contains(type) ? marks.at(type) : Marks());
+        const std::string target = text_of(static_cast<const MD_SPAN_A_DETAIL*>(detail)->href);
+        enter({"", fmt::format(" (\\texttt{{{}}})", latex_escaped(target))});
     }
 
     void leave() {
@@ -100,9 +79,17 @@ public:
     }
 
 private:
-    std::string begin(std::string_view environment, std::string_view arguments = "") {
-        latex += fmt::format("\n\\begin{{{}}}{}\n", environment, arguments);
-        return fmt::format("\\end{{{}}}\n", environment);
+    using Marks = std::pair<std::string, std::string>;  // what opens a block or a span, and what closes it
+
+    static Marks environment(std::string_view name, std::string_view arguments = "") {
+        return {fmt::format("\n\\begin{{{}}}{}\n", name, arguments), fmt::format("\\end{{{}}}\n", name)};
+    }
+
+    static std::string text_of(const MD_ATTRIBUTE& attribute) { return {attribute.text, attribute.size}; }
+
+    void enter(const Marks& marks) {
+        latex += marks.first;
+        closings_.push_back(marks.second);
     }
 
     // A picture that cannot be shown leaves its description.

@@ -112,11 +112,11 @@ std::optional<SourceFiles> add_testlib_program(Draft& draft, const Source& sourc
     if (!read || read->language != "cpp") return std::nullopt;
     Words sources;
     for (const NamedFile& part : read->files) {
-        const auto [file, added] = draft.files.try_emplace(folder + "/" + part.name, Draft::File{part.content});
+        const auto [file, added] = draft.files.try_emplace(folder + "/" + part.name, ExportedFile{part.content});
         if (!added && file->second.text != part.content) draft.refuse("two different files named " + file->first);
         if (!draft.languages.is_header(part.name)) sources.push_back(shell_quote("./" + part.name));
     }
-    const Draft::File start{.text = testlib_build, .executable = true};
+    const ExportedFile start{.text = testlib_build, .executable = true};
     draft.files.try_emplace(folder + "/build", start).first->second.text +=
         fmt::format("c++ -O2 -std=gnu++20 -I. -o {} {} || exit\n", binary, join(sources, " "));
     return read;

@@ -38,8 +38,8 @@ void add_sample_downloads(Draft& draft) {
         if (name.ends_with(".statement")) files.emplace(base + ".download", file);
         if (!name.ends_with(".interaction")) continue;
         const std::string log = clean_text(read_file(file.origin, mebibytes(64)));
-        files.emplace(base + ".in.download", Draft::File{lines_from('<', log)});
-        files.emplace(base + ".ans.download", Draft::File{lines_from('>', log)});
+        files.emplace(base + ".in.download", ExportedFile{lines_from('<', log)});
+        files.emplace(base + ".ans.download", ExportedFile{lines_from('>', log)});
     }
 }
 

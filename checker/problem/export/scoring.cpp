@@ -85,16 +85,8 @@ void accept_partial_scores(Draft& draft) {
     draft.passing_changed = true;
 }
 
-// Only DOMjudge's comments give a legacy submission a score to expect, and DOMjudge reads the keys in its own way.
-bool is_scored_by_domjudge(const Problem& problem) {
-    const auto expects_score = [](const Example& example) {
-        return std::ranges::any_of(example.expectations, [](const Expectation& one) { return one.score.has_value(); });
-    };
-    return problem.metadata.format.starts_with("Kattis legacy") && std::ranges::any_of(problem.examples, expects_score);
-}
-
 void add_legacy_scoring(Draft& draft, const std::vector<GroupShape>& shapes) {
-    if (is_scored_by_domjudge(draft.problem))
+    if (draft.problem.format.domjudge_scoring)
         draft.refuse("DOMjudge's own scoring, which problemtools reads otherwise");
     accept_partial_scores(draft);
     for (std::size_t index = 0; index < shapes.size(); ++index) {

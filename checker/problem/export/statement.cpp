@@ -37,7 +37,7 @@ void add_translation(Draft& draft, const std::string& folder, const Path& path) 
     const std::string extension = path.extension();
     const std::string language = path.stem().has_extension() ? path.stem().extension().string().substr(1) : "en";
     const std::string base = folder + (draft.legacy ? path.stem().string() : "problem." + language);
-    const Draft::File file = draft.files.extract(name).mapped();
+    const ExportedFile file = draft.files.extract(name).mapped();
     const std::string text = extension == ".pdf" ? "" : clean_text(read_file(path, mebibytes(16)));
     const std::string title = title_for(draft, language, extension == ".tex" ? title_in_latex(text) : "");
     draft.titles[language] = title;

@@ -121,7 +121,7 @@ TEST_F(ClassReport, AStudentWithNothingGradableHasAPageAndIsInTheTotals) {
     });
 }
 
-TEST_F(ClassReport, LuckIsShownToTheTeacherAlone) {
+TEST_F(ClassReport, LuckIsInEveryReportAndItsTestOnlyInTheTeachers) {
     set_tests(1);
     add("ann", 0).luck = "it fails secret/tie";
     add("bob", 0);
@@ -134,7 +134,9 @@ TEST_F(ClassReport, LuckIsShownToTheTeacherAlone) {
     cli::write_csv_report(batch, scratch / "r.csv");
     EXPECT_THAT(scratch.read("r.csv"), HasSubstr(",AC,none,\"it fails secret/tie\"\r\n"));
     EXPECT_THAT(cli::feedback_page(batch, cli::PublicNames(problem), "ann", cli::work_by_student(batch).at("ann")),
-                Not(HasSubstr("secret/tie")));
+                AllOf(HasSubstr("passes only by luck"), Not(HasSubstr("secret/tie"))));
+    cli::write_junit_report(batch, scratch / "r.xml");
+    EXPECT_THAT(scratch.read("r.xml"), HasSubstr(R"(name="luck" value="it fails secret/tie")"));
     browse_report("totals", [](Json found) { EXPECT_EQ(found["totals"][2], "only by luck1"); });
 }
 

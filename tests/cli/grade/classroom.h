@@ -27,7 +27,7 @@ protected:
     }
 
     Launch launch(Words environment = {}) const {
-        environment.push_back("XDG_CACHE_HOME=" + scratch / "cache");
+        environment.push_back(cache_with_shared_builds(scratch / "cache"));
         return {.folder = scratch.path(), .environment = environment};
     }
 

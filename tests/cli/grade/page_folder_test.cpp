@@ -116,14 +116,14 @@ TEST_F(PageFolder, AManifestOfVersionOneIsReadAndAnyOtherIsRefused) {
     const std::string manifest = R"({"files":{"ann-7.html":{"fingerprint":"0123456789abcdef","is_page":true,)"
                                  R"("students":["ann"],"subject":"0123456789abcdef"}},"version":1})";
     scratch.write("pages/ann-7.html", "");
-    scratch.write("pages/.gavel-reports", manifest);
+    scratch.write("pages/.gavel-written", manifest);
     EXPECT_EQ(regrade({"ann"}).status, 0);
     EXPECT_THAT(owners(), ElementsAre(Pair("ann-7.html", "ann"), Pair("ann-7.kept.html", "")));
     for (const std::string& other : {replace_all(manifest, ":1}", ":2}"), manifest.substr(0, 40)}) {
-        scratch.write("pages/.gavel-reports", other);
+        scratch.write("pages/.gavel-written", other);
         const Finished graded = regrade({"ann"});
         EXPECT_EQ(graded.status, 2);
-        EXPECT_THAT(graded.err, HasSubstr("pages/.gavel-reports: is "));
+        EXPECT_THAT(graded.err, HasSubstr("pages/.gavel-written: is "));
         EXPECT_EQ(graded.out, "");
     }
 }

@@ -1,4 +1,4 @@
-#include "cli/report/report_change.h"
+#include "cli/report/output_change.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,11 +10,11 @@
 
 namespace gavel::cli {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReportRecord, subject, students, is_page, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputRecord, subject, students, is_page, fingerprint)
 
 namespace {
 
-constexpr std::string_view report_manifest_name = ".gavel-reports";
+constexpr std::string_view output_manifest_name = ".gavel-written";
 
 // A change lands by renaming, which stays on one device, and it enters no hidden folder.
 bool can_reach(const Path& top, const Path& folder) {
@@ -27,23 +27,23 @@ bool can_reach(const Path& top, const Path& folder) {
 
 }  // namespace
 
-ReportManifest read_report_manifest(const Path& folder) {
-    const Path file = folder / report_manifest_name;
+OutputManifest read_output_manifest(const Path& folder) {
+    const Path file = folder / output_manifest_name;
     if (!fs::exists(file)) return {};
     try {
         const auto stored = nlohmann::json::parse(read_file(file, mebibytes(64)));
         if (stored.at("version") != 1) throw InputError(file.string() + ": is from a newer Gavel");
-        auto manifest = stored.at("files").get<ReportManifest>();
+        auto manifest = stored.at("files").get<OutputManifest>();
         std::erase_if(manifest, [&](const auto& entry) {
             return contains(entry.first, "/") || !fs::exists(folder / entry.first);
         });
         return manifest;
     } catch (const nlohmann::json::exception&) {
-        throw InputError(file.string() + ": is damaged; delete it, which loses none of the reports beside it");
+        throw InputError(file.string() + ": is damaged; delete it, which loses none of the files beside it");
     }
 }
 
-ReportChange::ReportChange(const std::set<Path>& folders) {
+OutputChange::OutputChange(const std::set<Path>& folders) {
     if (folders.empty()) return;
     Path top = *folders.begin();
     while (!is_inside(*folders.rbegin(), top)) top = top.parent_path();
@@ -51,16 +51,16 @@ ReportChange::ReportChange(const std::set<Path>& folders) {
     for (const Path& folder : as_one ? std::set{top} : folders) {
         changes_.try_emplace(folder, is_inside(folder, fs::current_path()) ? fs::relative(folder) : folder, warn);
     }
-    for (const Path& folder : folders) manifests_[folder] = read_report_manifest(folder);
+    for (const Path& folder : folders) manifests_[folder] = read_output_manifest(folder);
 }
 
-void ReportChange::stage(const Path& file, const FileChange::Writer& writer, InTheWay rule) {
+void OutputChange::stage(const Path& file, const FileChange::Writer& writer, InTheWay rule) {
     auto& [top, change] = changes_.size() == 1 ? *changes_.begin() : *changes_.find(file.parent_path());
     change.write_with(file.lexically_relative(top), writer, rule);
 }
 
-void ReportChange::write(const Path& file, ReportRecord record, const FileChange::Writer& writer) {
-    ReportRecord& old = manifests_.at(file.parent_path())[file.filename()];
+void OutputChange::write(const Path& file, OutputRecord record, const FileChange::Writer& writer) {
+    OutputRecord& old = manifests_.at(file.parent_path())[file.filename()];
     std::ranges::sort(record.students);
     const bool loses_nothing = old.subject == record.subject && std::ranges::includes(record.students, old.students) &&
                                old.fingerprint == stored_fingerprint(file);
@@ -68,16 +68,16 @@ void ReportChange::write(const Path& file, ReportRecord record, const FileChange
         writer(draft);
         record.fingerprint = stored_fingerprint(draft);
     };
-    stage(file, write_draft, loses_nothing ? InTheWay::replace : InTheWay::always_keep);
+    stage(file, write_draft, loses_nothing ? InTheWay::replace : InTheWay::keep);
     old = std::move(record);
 }
 
-void ReportChange::commit() {
+void OutputChange::commit() {
     for (const auto& [folder, manifest] : manifests_) {
         const nlohmann::json stored{{"version", 1}, {"files", manifest}};
         const std::string text = stored.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
         const auto write_draft = [&](const Path& draft) { write_file(draft, text); };
-        stage(folder / report_manifest_name, write_draft, InTheWay::replace);
+        stage(folder / output_manifest_name, write_draft, InTheWay::replace);
     }
     for (auto& each : changes_) each.second.commit();
 }
