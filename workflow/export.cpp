@@ -1,30 +1,22 @@
 #include "workflow/export.h"
 
+#include <functional>
+
 #include "checker/grade/build_submission.h"
-#include "checker/grade/judge.h"
-#include "checker/grade/scoreboard.h"
-#include "testgen/inputs/validators.h"
+#include "checker/grade/runner.h"
 #include "testgen/spec/spec.h"
 #include "testgen/spec/validator_source.h"
+#include "testgen/tools/validators.h"
 
 namespace gavel {
 namespace {
 
 // Nothing if it cannot be built here. Throws JudgeError for a JE.
-std::optional<bool> example_passes(Engine& engine, const Problem& problem, const Example& example) {
-    const std::optional<Program> program = build_example(engine, problem.rules, example.source).program;
+std::optional<bool> example_passes(Workspace& workspace, const Problem& problem, const Example& example) {
+    const std::optional<Program> program = build_example(workspace.engine(), problem.rules, example.source).program;
     if (!program) return std::nullopt;
-    const Judge judge(engine, problem.rules);
-    const Limits limits = limits_for(problem.rules, program->language);
-    Scoreboard scoreboard(problem);
-    for (std::size_t index = 0; index < problem.tests.size(); ++index) {
-        if (!scoreboard.needed(index)) continue;
-        const Test& test = problem.tests[index];
-        const TestResult result = judge.judge(*program, limits, test);
-        if (result.verdict == Verdict::JE) throw JudgeError(example.name + " on " + test.name + ": " + result.message);
-        scoreboard.record(index, result);
-    }
-    const Outcome outcome = scoreboard.outcome();
+    const Runner runner(workspace.engine(), problem, &workspace.store(), workspace.jobs());
+    const Outcome outcome = runner.outcome_of(*program, trust_expected_of(example));
     if (outcome.verdict == Verdict::JE) throw JudgeError(example.name + ": " + outcome.message);
     return outcome.passed;
 }
@@ -43,17 +35,12 @@ std::optional<SpecValidator> spec_validator_for(const Problem& problem) {
 
 ExportResult export_package(const ExportOptions& options, const Events& events) {
     Workspace workspace(options.on, {}, events);
-    workspace.make_missing_tests();
-    workspace.infer_time_limit();
-    JudgingRules& rules = workspace.problem().rules;
-    rules.limits.cpu = limits_for(rules, "").cpu;
-    rules.time_scale = 1;
-    const auto passes = [&](const Problem& exported, const Example& example) {
-        return example_passes(workspace.engine(), exported, example);
-    };
-    return {workspace.shared_problem(),
-            export_problem(workspace.problem(), Languages::load(events.warn), options.format,
-                           spec_validator_for(workspace.problem()), passes, events.warn)};
+    const auto problem = std::make_shared<Problem>(*workspace.with_time_limit());
+    problem->rules.limits.cpu = limits_for(problem->rules, "").cpu;
+    problem->rules.time_scale = 1;
+    const auto passes = std::bind_front(example_passes, std::ref(workspace));
+    return {problem, export_problem(*problem, Languages::load(events.warn), options.format,
+                                    spec_validator_for(*problem), passes, events.warn)};
 }
 
 }  // namespace gavel

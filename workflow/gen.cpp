@@ -56,10 +56,9 @@ GenResult generate(const GenOptions& options, const Events& events) {
     const Path folder = folder_to_generate(options, problem);
     PlanSources sources = options.sources;
     if (sources.reference) sources.reference = workspace.submission({}, sources.reference->path);
-    Memo memo(events.warn, options.reuse ? Memo::Use::all : Memo::Use::own);
     const Plan plan(workspace.engine(), problem,
                     {options.seed, options.count, options.out.has_value(), sources, options.tests, options.check},
-                    memo);
+                    workspace.store());
     if (const std::optional<std::string> pattern = plan.unmatched_pattern()) {
         throw InputError(fmt::format("--tests: no test of the plan matches {}; its tests are called like {}",
                                      in_quotes(*pattern), options.out ? "01-NAME" : "secret/GROUP/01-NAME"));
@@ -84,21 +83,6 @@ GenResult generate(const GenOptions& options, const Events& events) {
             "these are not the tests that gavel.yaml describes, so gavel verify will report them until it does");
     }
     return {problem.name, folder, plan.seed(), count_tests(plan), std::move(drift)};
-}
-
-void copy_to_including_groups(const ProblemOptions& on, const Problem& problem, const std::vector<Path>& added,
-                              const Events& events) {
-    try {
-        GenOptions options{.on = on};
-        for (const Path& input : added) {
-            const Path name = input.lexically_relative(folder_of_tests(problem)).replace_extension();
-            for (const std::string& copy : copies_of(problem, name))
-                options.tests.push_back(test_name_for(problem, copy));
-        }
-        if (!options.tests.empty()) generate(options, {events.warn});
-    } catch (const std::runtime_error& error) {
-        events.warn(fmt::format("the groups that include a new test do not have it; run gavel gen: {}", error.what()));
-    }
 }
 
 }  // namespace gavel

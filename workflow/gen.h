@@ -12,8 +12,7 @@ struct GenOptions {
     std::optional<Path> out;             // in place of the package's own folder
     bool check = false;                  // compare, and write nothing
     PlanSources sources;
-    Words tests;        // patterns; the other tests stay as they are
-    bool reuse = true;  // what earlier commands made and checked
+    Words tests;  // patterns; the other tests stay as they are
 };
 
 struct GenResult {
@@ -26,10 +25,5 @@ struct GenResult {
 
 // Throws InputError, JudgeError and Interrupted, and the folder is then as it was.
 GenResult generate(const GenOptions& options, const Events& events);
-
-// Gives inputs that were just added to the problem to the groups that include theirs, as `gen` would. Warns if it
-// cannot.
-void copy_to_including_groups(const ProblemOptions& on, const Problem& problem, const std::vector<Path>& added,
-                              const Events& events);
 
 }  // namespace gavel

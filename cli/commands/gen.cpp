@@ -40,8 +40,8 @@ Exit run_gen(const Arguments& arguments) {
                        arguments.text("out"),
                        checking,
                        {spec_flag_from(arguments), where_flag_from(arguments)},
-                       arguments.all("tests"),
-                       !arguments.has("no-cache")};
+                       arguments.all("tests")};
+    options.on.reuse = !arguments.has("no-cache");
     if (const auto reference = arguments.text("ref")) options.sources.reference = {.path = *reference};
     const GenResult result = generate(options, ProgressLine().events());
     const Drift& drift = result.drift;

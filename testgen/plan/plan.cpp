@@ -3,15 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
-#include "checker/support/hash.h"
 #include "testgen/inputs/wording.h"
 #include "testgen/plan/keys.h"
 #include "testgen/plan/manifest.h"
 #include "testgen/tools/spec_source.h"
 
 namespace gavel {
+
+GAVEL_FIELDS(GeneratorCall, program, arguments)
+GAVEL_FIELDS(PlanStep, name, group, sample, count, generator, input, draw, where, shape, place)
+
 namespace {
+
+struct PathsAsText {
+    static std::string of(const std::same_as<Path> auto& path) { return path; }
+};
 
 const Problem& with_a_plan(const Problem& problem, const PlanOptions& options) {
     const PlanSources& sources = options.sources;
@@ -36,14 +44,13 @@ Content content_of(const Blob& bytes) {
 
 }  // namespace
 
-Plan::Plan(Engine& engine, const Problem& problem, const PlanOptions& options, Memo& memo)
+Plan::Plan(Engine& engine, const Problem& problem, const PlanOptions& options, Store& store)
     : problem_(with_a_plan(problem, options)),
       options_(options),
-      memo_(memo),
+      store_(store),
       seed_(options.seed.value_or(problem.settings.seed)),
       samples_beside_(!options.flat && folder_of_tests(problem) != problem.root),
-      judge_(engine, problem.rules),
-      cached_judge_(judge_, memo) {
+      judge_(engine, problem.rules) {
     if (problem.validators.empty() && !problem.spec && !options.sources.spec)
         engine.warn(problem.name + " has no input validator, so the inputs are not checked");
     if (const auto listed =
@@ -103,27 +110,28 @@ Blob Plan::make_input(const PlannedTest& test) const {
 // An input's origin adds what differs from case to case, such as a generator's seed.
 std::string Plan::recipe_of(Engine& engine, const PlanStep& step) const {
     if (step.generator) return generator_key(engine, generator_of(problem_, *step.generator));
-    Hasher hasher;
-    if (!step.input.empty()) return hasher.add(Blob::open(problem_.root / step.input)).hex();
-    // The validators hold the spec, and a drawn input that they reject is drawn again.
-    hasher.add(validators_->key(new_test(problem_, step)));
-    hasher.add(options_.sources.spec ? options_.sources.spec->text : "").add(options_.sources.where);
-    hasher.add(seed_).add(step.name).add(step.group).add(step.draw).add(step.where).add(step.shape);
-    if (step.draws_from_spec()) return hasher.hex();
+    if (!step.input.empty()) return content_hash(Blob::open(problem_.root / step.input));
+    std::vector steps{step};
+    steps.front().count = 0;
     // No two steps take the same board.
-    for (const PlanStep& other : problem_.settings.plan) hasher.add(other.name).add(other.draw).add(other.count);
-    return hasher.add(problem_.settings.reference).hex();
+    if (!step.draws_from_spec()) std::ranges::copy(problem_.settings.plan, std::back_inserter(steps));
+    for (PlanStep& each : steps) each.place.clear();
+    Encoder<PathsAsText> encoder;
+    encoder.add(steps);
+    // The validators hold the spec, and a drawn input that they reject is drawn again.
+    const PlanSources& sources = options_.sources;
+    return encode(encoder.bytes, validators_->key(new_test(problem_, step)), sources.spec ? sources.spec->text : "",
+                  sources.where, seed_, problem_.settings.reference);
 }
 
 Test Plan::like(const PlannedTest& test) const {
     if (options_.count) return {.options = sources_[test.step].options};
-    const PlanStep& step = problem_.settings.plan[test.step];
-    return new_test(problem_, step);
+    return new_test(problem_, problem_.settings.plan[test.step]);
 }
 
 void Plan::validate(const Content& input, const Test& test) const {
-    const auto reason = memo_.fault(validity_key(*validators_, test, input.hash),
-                                    [&] { return validators_->reject(input.bytes, &test); });
+    const auto reason = store_.fault(validity_key(*validators_, test, input.hash),
+                                     [&] { return validators_->reject(input.bytes, &test); });
     if (reason) throw JudgeError("it is an invalid input: " + *reason);
 }
 
@@ -131,33 +139,33 @@ void Plan::find_input(const PlannedTest& test, const FindContent& stored, MadeTe
     const InputDomain& inputs = *sources_[test.step].inputs;
     const bool by_program = inputs.comes_from_a_program();
     const std::string call = inputs.origin(test.number).call;
-    const Words once{"input", recipes_[test.step], std::to_string(test.number), call};
-    const Words twice{"input repeated", recipes_[test.step], std::to_string(test.number), call};
-    const auto known = memo_.find(options_.makes_again && by_program ? twice : once);
-    if (const auto found = known ? stored(known->text) : std::nullopt) {
+    const ContentKey once = store_key<std::string>("input", recipes_[test.step], test.number, call);
+    const ContentKey twice = store_key<std::string>("input repeated", once.hash);
+    const auto known = store_.find(options_.makes_again && by_program ? twice : once);
+    if (const auto found = known ? stored(*known) : std::nullopt) {
         made.input = *found;
         return validate(made.input, like(test));
     }
     made.input = content_of(make_input(test));
-    memo_.save(validity_key(*validators_, like(test), made.input.hash));
+    store_.save(validity_key(*validators_, like(test), made.input.hash), true);
     if (options_.makes_again && by_program) {
-        const auto earlier = memo_.find(once);
-        made.unrepeatable = earlier && earlier->text != made.input.hash;
-        if (!made.unrepeatable && stored(made.input.hash)) memo_.save(twice, made.input.hash);
+        const auto earlier = store_.find(once);
+        made.unrepeatable = earlier && *earlier != made.input.hash;
+        if (!made.unrepeatable && stored(made.input.hash)) store_.save(twice, made.input.hash);
     }
-    memo_.save(once, made.input.hash);
+    store_.save(once, made.input.hash);
 }
 
 void Plan::find_answer(const PlannedTest& test, const FindContent& stored, MadeTest& made) const {
     const Cases& source = sources_[test.step];
-    const Words key = answer_key(answers_key_, *source.answers, problem_, *source.options, made.input.hash);
-    const auto known = memo_.find(key);
-    made.answer = known ? stored(known->text) : std::nullopt;
+    const ContentKey key = answer_key(answers_key_, *source.answers, problem_, *source.options, made.input.hash);
+    const auto known = store_.find(key);
+    made.answer = known ? stored(*known) : std::nullopt;
     if (made.answer) return;
     const Case solved = in_context(source_of(source, test.number), [&] { return source.answer(made.input.bytes); });
     if (!solved.answered) return;
     made.answer = content_of(solved.answer);
-    memo_.save(key, made.answer->hash);
+    store_.save(key, made.answer->hash);
 }
 
 void Plan::check_answer(const MadeTest& made, const Test& test) const {
@@ -168,7 +176,7 @@ void Plan::check_answer(const MadeTest& made, const Test& test) const {
     };
     const CaseHashes hashes{made.input.hash, made.answer->hash, hash_of_options(*test.options)};
     const TestResult checked =
-        options_.count ? check() : cached_judge_.check(hashes, hashes.answer, Verdict::AC, check);
+        options_.count ? check() : remembered_check(store_, judge_, hashes, hashes.answer, Verdict::AC, check);
     if (checked.verdict != Verdict::AC) throw JudgeError("the checker rejects the answer itself: " + checked.message);
 }
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "checker/grade/cached_judge.h"
+#include "checker/grade/stored_results.h"
 #include "testgen/inputs/cases.h"
 #include "testgen/plan/layout.h"
 
@@ -38,7 +38,7 @@ struct MadeTest {
 class Plan {
 public:
     // Builds the programs, and proves a built-in solver. Throws InputError and JudgeError.
-    Plan(Engine& engine, const Problem& problem, const PlanOptions& options, Memo& memo);
+    Plan(Engine& engine, const Problem& problem, const PlanOptions& options, Store& store);
 
     std::uint64_t seed() const { return seed_; }
     const std::vector<PlannedTest>& tests() const { return tests_; }
@@ -71,11 +71,10 @@ private:
 
     const Problem& problem_;
     PlanOptions options_;
-    Memo& memo_;
+    Store& store_;
     std::uint64_t seed_;
     bool samples_beside_;
     Judge judge_;
-    CachedJudge cached_judge_;
     std::vector<Cases> sources_;  // by step
     std::vector<PlannedTest> tests_;
     // These are left empty for cases that are made in place of the plan, of which nothing is kept.

@@ -21,6 +21,7 @@ struct PlannedFile {
     std::string wanted;  // fingerprints
     std::string found;   // empty if there is no such file
     Path draft;          // empty unless it is being written
+    bool unrepeatable = false;
 };
 
 using PlannedFiles = std::vector<PlannedFile>;
@@ -30,49 +31,11 @@ Path path_in(const Path& folder, const std::string& name) {
     return name.starts_with(samples_beside) ? (folder / name).lexically_normal() : folder / name;
 }
 
-// The files that one test may take its bytes from: its own, or any that was generated, as a new step renumbers tests.
-class StoredFiles {
-public:
-    using Names = std::unordered_multimap<std::string_view, std::string_view>;  // by fingerprint
-
-    StoredFiles(const Path& folder, const Names& generated, const std::string& test)
-        : folder_(folder), generated_(generated), test_(test) {}
-
-    std::optional<Content> find(const std::string& hash) {
-        for (const char* const extension : {".in", ".ans"}) {
-            if (const auto& own = open(test_ + extension); own && own->hash == hash) return own;
-        }
-        const auto [first, end] = generated_.equal_range(fingerprint_in(hash));
-        for (auto entry = first; entry != end; ++entry) {
-            if (auto other = read(std::string(entry->second)); other && other->hash == hash) return other;
-        }
-        return std::nullopt;
-    }
-
-    std::string fingerprint_of(const std::string& name) {
-        const std::optional<Content>& file = open(name);
-        return file ? fingerprint_in(file->hash) : stored_fingerprint(path_in(folder_, name));
-    }
-
-private:
-    std::optional<Content> read(const std::string& name) const {
-        const Path path = path_in(folder_, name);
-        if (!fs::is_regular_file(path)) return std::nullopt;
-        const Blob bytes = Blob::open(path);
-        return Content{bytes, content_hash(bytes)};
-    }
-
-    const std::optional<Content>& open(const std::string& name) {
-        const auto [file, added] = opened_.try_emplace(name);
-        if (added) file->second = read(name);
-        return file->second;
-    }
-
-    const Path& folder_;
-    const Names& generated_;
-    const std::string& test_;
-    std::map<std::string, std::optional<Content>> opened_;
-};
+std::optional<Content> read_content(const Path& path) {
+    if (!fs::is_regular_file(path)) return std::nullopt;
+    const Blob bytes = Blob::open(path);
+    return Content{bytes, content_hash(bytes)};
+}
 
 // A change of the folder of tests, and of the samples beside it. It takes names as the plan has them.
 class TestChange {
@@ -121,11 +84,6 @@ private:
     FileChange change_;
 };
 
-struct MadeFiles {
-    PlannedFiles files;
-    Words unrepeatable;
-};
-
 // A sample is often among the secret tests too.
 void warn_of_equal_inputs(const Plan& plan, const Words& inputs, const Warn& warn) {
     std::unordered_map<std::string_view, std::size_t> first_with;
@@ -142,20 +100,35 @@ void warn_of_equal_inputs(const Plan& plan, const Words& inputs, const Warn& war
     if (repeats > 0) warn(fmt::format("the tests have {}: {}", plural(repeats, "repeated input"), example));
 }
 
-MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old, TestChange* change) {
-    StoredFiles::Names generated;
+PlannedFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old, TestChange* change) {
+    std::unordered_multimap<std::string, std::string> generated;  // by fingerprint
     for (const auto& [name, hash] : old.entries()) generated.emplace(hash, name);
     const std::vector<PlannedTest>& tests = plan.tests();
-    std::vector<MadeFiles> by_test(tests.size());
+    std::vector<PlannedFiles> by_test(tests.size());
     Words inputs(tests.size());
     std::atomic<std::size_t> done{0};
     parallel_for(job.jobs, tests.size(), [&](std::size_t index) {
         const PlannedTest& test = tests[index];
-        StoredFiles stored(job.folder, generated, test.name);
-        const MadeTest made = plan.make(test, [&](const std::string& hash) { return stored.find(hash); });
+        std::map<std::string, std::optional<Content>> own;
+        for (const std::string& name : {test.name + ".in", test.name + ".ans"})
+            own[name] = read_content(path_in(job.folder, name));
+        // A test may take the bytes of any generated file, as a new step renumbers tests.
+        const MadeTest made = plan.make(test, [&](const std::string& hash) -> std::optional<Content> {
+            for (const auto& file : own) {
+                if (file.second && file.second->hash == hash) return file.second;
+            }
+            for (auto entry = generated.equal_range(fingerprint_in(hash)); entry.first != entry.second; ++entry.first) {
+                auto other = read_content(path_in(job.folder, entry.first->second));
+                if (other && other->hash == hash) return other;
+            }
+            return std::nullopt;
+        });
         const auto add = [&](const std::string& name, const Content& content) {
-            PlannedFile& file = by_test[index].files.emplace_back(
-                PlannedFile{name, fingerprint_in(content.hash), stored.fingerprint_of(name)});
+            const std::optional<Content>& stored = own[name];
+            PlannedFile& file = by_test[index].emplace_back(
+                PlannedFile{name, fingerprint_in(content.hash),
+                            stored ? fingerprint_in(stored->hash) : stored_fingerprint(path_in(job.folder, name))});
+            file.unrepeatable = made.unrepeatable && name == test.name + ".in";
             if (change == nullptr || file.found == file.wanted) return;
             if (!file.found.empty() && !old.lists(name)) {
                 throw InputError(
@@ -173,26 +146,13 @@ MadeFiles make_files(const Plan& plan, const FolderJob& job, const Manifest& old
         };
         if (test.written_whole == nullptr) add_test(test.name, !test.lacks_only_answer);
         for (const std::string& copy : test.copies) add_test(copy, true);
-        if (made.unrepeatable) by_test[index].unrepeatable = {test.name};
         inputs[index] = fingerprint_in(made.input.hash);
         if (job.progress) job.progress(++done);
     });
     warn_of_equal_inputs(plan, inputs, job.warn);
-    MadeFiles all;
-    for (MadeFiles& made : by_test) {
-        std::ranges::move(made.files, std::back_inserter(all.files));
-        std::ranges::move(made.unrepeatable, std::back_inserter(all.unrepeatable));
-    }
+    PlannedFiles all;
+    for (PlannedFiles& files : by_test) std::ranges::move(files, std::back_inserter(all));
     return all;
-}
-
-// What the plan was not asked about stays as it is.
-Manifest part_left_alone(const Plan& plan, const Manifest& old) {
-    Manifest kept;
-    for (const Manifest::Entry& entry : old.entries()) {
-        if (!plan.covers(Path(entry.first).replace_extension())) kept.add(entry);
-    }
-    return kept;
 }
 
 // An answer stays with its hand-written input, which would be no test without it.
@@ -201,7 +161,12 @@ bool answers_a_written_input(const std::string& name, const Manifest& old, const
     return input != name && !old.lists(input) && fs::exists(path_in(folder, input));
 }
 
-Manifest manifest_of(const PlannedFiles& files, Manifest manifest = {}) {
+// What the plan was not asked about stays as it is.
+Manifest next_manifest(const Plan& plan, const PlannedFiles& files, const Manifest& old) {
+    Manifest manifest;
+    for (const Manifest::Entry& entry : old.entries()) {
+        if (!plan.covers(Path(entry.first).replace_extension())) manifest.add(entry);
+    }
     for (const PlannedFile& file : files) manifest.add({file.name, file.wanted});
     return manifest;
 }
@@ -217,6 +182,7 @@ Drift find_drift(const PlannedFiles& files, const Manifest& planned, const Manif
     Drift drift;
     for (const PlannedFile& file : files) {
         if (file.found != file.wanted) (file.found.empty() ? drift.missing : drift.different).push_back(file.name);
+        if (file.unrepeatable) drift.unrepeatable.push_back(Path(file.name).replace_extension());
     }
     for (const Manifest::Entry& entry : old.entries()) {
         const std::string& name = entry.first;
@@ -301,17 +267,15 @@ Words Drift::describe() const {
 
 Drift check_tests(const Plan& plan, const FolderJob& job) {
     const Manifest old = generated_files(plan, job.folder);
-    const MadeFiles made = make_files(plan, job, old, nullptr);
-    Drift drift = find_drift(made.files, manifest_of(made.files, part_left_alone(plan, old)), old, job.folder);
-    drift.unrepeatable = made.unrepeatable;
-    return drift;
+    const PlannedFiles files = make_files(plan, job, old, nullptr);
+    return find_drift(files, next_manifest(plan, files, old), old, job.folder);
 }
 
 Drift write_tests(const Plan& plan, const FolderJob& job) {
     TestChange change(plan, job);
     const Manifest old = generated_files(plan, job.folder);
-    const PlannedFiles files = make_files(plan, job, old, &change).files;
-    const Manifest planned = manifest_of(files, part_left_alone(plan, old));
+    const PlannedFiles files = make_files(plan, job, old, &change);
+    const Manifest planned = next_manifest(plan, files, old);
     Drift drift = find_drift(files, planned, old, job.folder);
     refuse_to_outdate_answers(files, planned, old, job.folder);
     remove_stale(drift.stale, planned, old, job, change);

@@ -40,10 +40,10 @@ std::optional<Words> check_answers_against_reference(const Problem& problem) {
     return faults;
 }
 
-std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs, Memo& memo,
+std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs, Store& store,
                                               const Words& tests, const OnPart& on_test) {
     if (!has_a_plan(problem)) return std::nullopt;
-    const Plan plan(engine, problem, {.tests = tests, .makes_again = true}, memo);
+    const Plan plan(engine, problem, {.tests = tests, .makes_again = true}, store);
     const auto progress = [&](std::size_t done) {
         if (on_test) on_test(done, plan.tests().size());
     };

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "checker/cache/memo.h"
+#include "checker/cache/store.h"
 #include "checker/language/engine.h"
 #include "checker/problem/problem.h"
 #include "checker/support/events.h"
@@ -16,7 +16,7 @@ std::optional<Words> check_answers_against_reference(const Problem& problem);
 
 // Makes the plan's cases again and holds the stored ones to them, which a generator that is not repeatable fails.
 // `tests` are patterns; with none, all are held.
-std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs, Memo& memo,
+std::optional<Words> check_plan_against_tests(Engine& engine, const Problem& problem, unsigned jobs, Store& store,
                                               const Words& tests = {}, const OnPart& on_test = {});
 
 }  // namespace gavel

@@ -8,7 +8,7 @@
 
 namespace gavel::test {
 
-// A plain folder "sum" whose test N is "N 100", a folder "class", and a cache, all private to one test.
+// A plain folder "sum" whose test N is "N 100", a folder "class", and stored results, all private to one test.
 class Classroom : public ::testing::Test {
 protected:
     static constexpr std::string_view right = "echo $((a + b))";
@@ -27,7 +27,8 @@ protected:
     }
 
     Launch launch(Words environment = {}) const {
-        environment.push_back(cache_with_shared_builds(scratch / "cache"));
+        environment.push_back(shares_builds ? cache_with_shared_builds(scratch / "cache")
+                                            : "XDG_CACHE_HOME=" + scratch / "cache");
         return {.folder = scratch.path(), .environment = environment};
     }
 
@@ -51,6 +52,7 @@ protected:
     }
 
     Scratch scratch;
+    bool shares_builds = true;  // not for a test that counts, trims or clears them
 };
 
 }  // namespace gavel::test

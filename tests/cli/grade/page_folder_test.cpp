@@ -115,7 +115,7 @@ TEST_F(PageFolder, AFolderWithNoManifestLosesNothing) {
 TEST_F(PageFolder, AManifestOfVersionOneIsReadAndAnyOtherIsRefused) {
     const std::string manifest = R"({"files":{"ann-7.html":{"fingerprint":"0123456789abcdef","is_page":true,)"
                                  R"("students":["ann"],"subject":"0123456789abcdef"}},"version":1})";
-    scratch.write("pages/ann-7.html", "");
+    scratch.write("pages/ann-7.html", "edited");
     scratch.write("pages/.gavel-written", manifest);
     EXPECT_EQ(regrade({"ann"}).status, 0);
     EXPECT_THAT(owners(), ElementsAre(Pair("ann-7.html", "ann"), Pair("ann-7.kept.html", "")));

@@ -13,6 +13,7 @@ using ::testing::ElementsAre;
 class Resume : public Classroom {
 protected:
     Resume() {
+        shares_builds = false;
         add_tests(1, 2);
         add_script("ann", right);
         add_script("bob", "echo 101");

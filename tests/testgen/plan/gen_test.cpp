@@ -346,12 +346,12 @@ TEST_F(Gen, VerifyTellsAnUnrepeatableGeneratorFromStaleTests) {
     ASSERT_EQ(gen().status, 0);
     const Problem problem = load_problem(folder / "p", fail_on_warning);
     Engine engine({}, [](const std::string&) {});
-    Memo memo(fail_on_warning);
-    EXPECT_EQ(check_plan_against_tests(engine, problem, 2, memo), Words{});
+    Store store(fail_on_warning);
+    EXPECT_EQ(check_plan_against_tests(engine, problem, 2, store), Words{});
     write_c("gen.c", R"(printf("%s1\n", argv[1]);)");
-    EXPECT_THAT(check_plan_against_tests(engine, problem, 2, memo).value().at(0), HasSubstr("01-small.in differs"));
+    EXPECT_THAT(check_plan_against_tests(engine, problem, 2, store).value().at(0), HasSubstr("01-small.in differs"));
     write_c("gen.c", R"(struct timespec now; timespec_get(&now, TIME_UTC); printf("1%ld\n", now.tv_nsec);)");
-    EXPECT_THAT(check_plan_against_tests(engine, problem, 2, memo).value(), ElementsAre(HasSubstr("not repeatable")));
+    EXPECT_THAT(check_plan_against_tests(engine, problem, 2, store).value(), ElementsAre(HasSubstr("not repeatable")));
 }
 
 TEST_F(Gen, VerifyHoldsAnswersToTheReference) {
