@@ -87,6 +87,7 @@ protected:
 
     void start_again() const {
         fs::remove_all(work);
+        fs::remove_all(scratch / "found");
         fs::copy(scratch / "start", work, fs::copy_options::recursive);
     }
 
