@@ -69,8 +69,9 @@ GenResult generate(const GenOptions& options, const Events& events) {
                   }};
     std::optional<Gate> gate;
     if (!options.check && !options.out) {
-        gate.emplace(workspace.engine(), problem,
-                     GateOptions{.spec = sources.spec, .jobs = job.jobs, .for_plan = true});
+        gate.emplace(
+            workspace.engine(), problem,
+            GateOptions{.spec = sources.spec, .jobs = job.jobs, .for_plan = true, .store = &workspace.store()});
         job.approve = [&](const StagedTests& staged) {
             const std::optional<Source> answered_by =
                 sources.reference ? sources.reference : reference_solution(problem);

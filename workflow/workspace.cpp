@@ -107,7 +107,7 @@ SharedProblem Workspace::with_all_tests() {
     warn_of_unclean_tests(*problem_, events_.warn);
     if (problem_->missing_inputs.empty() && !problem_->answers_missing) return with_all_tests_ = problem_;
     return with_all_tests_ = changed(problem_, [&](Problem& copy) {
-               gavel::make_missing_tests(engine(), copy, jobs(), &store_, progress_of("making the tests"));
+               gavel::make_missing_tests(engine(), copy, jobs(), store_, progress_of("making the tests"));
            });
 }
 

@@ -30,7 +30,7 @@ Blob make_missing_input(Engine& engine, const Problem& problem, std::size_t test
     });
 }
 
-void make_missing_tests(Engine& engine, Problem& problem, unsigned jobs, Store* store, const OnPart& on_test) {
+void make_missing_tests(Engine& engine, Problem& problem, unsigned jobs, Store& store, const OnPart& on_test) {
     const Path folder = problem.temporary.emplace_back(std::make_shared<TempFolder>())->path();
     // Built first, so that no two threads compile the same generator.
     std::map<std::size_t, std::string> calls;
@@ -43,13 +43,13 @@ void make_missing_tests(Engine& engine, Problem& problem, unsigned jobs, Store* 
         Test& test = problem.tests[index];
         if (calls.contains(index)) {
             test.input = folder / fmt::format("{}.in", index);
-            make_file(test.input, *store, store_key<std::string>("missing input", calls.at(index)),
+            make_file(test.input, store, store_key<std::string>("missing input", calls.at(index)),
                       [&] { return make_missing_input(engine, problem, index); });
         }
         if (!answers || !test.answer.empty()) return;
         const Blob input = open_case(problem.rules, test).input;
         test.answer = folder / fmt::format("{}.ans", index);
-        make_file(test.answer, *store, answer_key(rules, *answers, problem, *test.options, content_hash(input)),
+        make_file(test.answer, store, answer_key(rules, *answers, problem, *test.options, content_hash(input)),
                   [&] { return in_context(test.name, [&] { return answers->solve(input, test.options); }).answer; });
     });
 }

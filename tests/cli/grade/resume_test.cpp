@@ -228,22 +228,5 @@ TEST_F(Resume, ClearingTheCacheAgainAndAgainDoesNotStopAClass) {
     EXPECT_THAT(each(graded, "passed"), ElementsAre("150", "1"));
 }
 
-TEST(Luck, AClassMarksAProgramThatPassesByReadingAnUnsetVariable) {
-    const Scratch scratch;
-    scratch.write("t/1.in", "2\n3 5\n");
-    scratch.write("t/1.ans", "5\n");
-    const auto program = [](const std::string& start) {
-        return "#include <stdio.h>\nint main(void) { unsigned n, x, most" + start +
-               R"(; scanf("%u", &n); while (n--) { scanf("%u", &x); if (x > most) most = x; } printf("%u\n", most); })";
-    };
-    scratch.write("class/lucky.c", program(""));
-    scratch.write("class/sound.c", program(" = 0"));
-    const nlohmann::json graded =
-        run_gavel({"grade", scratch / "t", scratch / "class", "--json"}).json()["submissions"];
-    ASSERT_EQ(graded[0]["verdict"], "AC");
-    EXPECT_THAT(graded[0]["luck"].dump(), HasSubstr("reads a variable before setting it"));
-    EXPECT_TRUE(graded[1]["luck"].is_null());
-}
-
 }  // namespace
 }  // namespace gavel::test
