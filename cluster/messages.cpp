@@ -4,8 +4,9 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <random>
 
-#include "checker/cache/result_json.h"
+#include "checker/cache/result_codec.h"
 #include "checker/language/source.h"
 #include "checker/support/hash.h"
 
@@ -18,37 +19,28 @@ Words without_folder(Words command) {
     return command;
 }
 
-Words lanes_at(const json& object, const char* key) {
-    Words lanes = words_at(object, key);
-    const auto is_lane = [](const std::string& lane) { return is_hex(lane, id_length); };
-    if (lanes.size() > 256 || !std::ranges::all_of(lanes, is_lane)) throw BadMessage("a lane has a bad name");
-    return lanes;
+// Ids and hashes end up in subjects and in file names, so they are nothing but hex digits.
+constexpr std::size_t id_length = 16;
+constexpr std::size_t hash_length = 64;
+
+bool is_hex(std::string_view text, std::size_t length) {
+    return text.size() == length && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
-std::string label_at(const json& object, const char* key) {
-    return printable_line(text_at(object, key).substr(0, 100));
+void check_ids(const Words& ids) {
+    const auto is_id = [](const std::string& id) { return is_hex(id, id_length); };
+    if (ids.size() > 256 || !std::ranges::all_of(ids, is_id)) throw BadMessage("an id is not 16 hex digits");
 }
 
-Offer read_offer(const json& value) {
-    Offer offer{.run = {hex_at(value, "run", id_length)},
-                .gavel = label_at(value, "gavel"),
-                .lease = std::min<Duration>(duration_at(value, "lease"), std::chrono::hours(1)),
-                .plan = file_at(value, "plan"),
-                .needs = lanes_at(value, "needs"),
-                .lanes = lanes_at(value, "lanes")};
-    if (value.contains("isolation")) offer.isolation = isolation_at(value, "isolation");
-    return offer;
+void fit_for_messages(std::string& label) {
+    label = printable_line(label.substr(0, 100));
 }
 
 }  // namespace
 
-json file_to_json(const FileId& file) {
-    return {{"hash", file.hash}, {"size", file.size.count}};
-}
-
-FileId file_at(const json& object, const char* key) {
-    const json& value = field(object, key);
-    return {hex_at(value, "hash", hash_length), size_at(value, "size")};
+std::string random_id() {
+    std::random_device device;
+    return fmt::format("{:08x}{:08x}", device(), device());
 }
 
 std::optional<RunNames> RunNames::of_stream(std::string_view stream) {
@@ -82,71 +74,54 @@ bool Presence::can_join(const Offer& offer) const {
            std::ranges::all_of(offer.needs, [&](const std::string& lane) { return has_lane(lane); });
 }
 
-std::string encode_call(const Call& call) {
-    json value = json::object();
-    if (!call.ended.empty()) value["ended"] = call.ended;
-    if (const auto& offer = call.offer) {
-        value["offer"] = {{"run", offer->run.id},  {"gavel", offer->gavel}, {"lease", offer->lease.count()},
-                          {"needs", offer->needs}, {"lanes", offer->lanes}, {"plan", file_to_json(offer->plan)}};
-        if (offer->isolation) value["offer"]["isolation"] = *offer->isolation;
-    }
-    return encode(std::move(value));
+std::string Checks::of(const TestResult& result) {
+    return encode_result(result);
 }
 
-Call decode_call(std::string_view text) {
-    const json value = decode(text);
-    Call call;
-    if (value.contains("ended")) call.ended = hex_at(value, "ended", id_length);
-    if (value.contains("offer")) call.offer = read_offer(value["offer"]);
-    return call;
+void Checks::read(Decoder<Checks>& decoder, TestResult& result) {
+    result = decode_result(decoder.get<std::string>());
 }
 
-std::string encode_presence(const Presence& presence) {
-    return encode({{"id", presence.id},
-                   {"name", bytes_to_json(presence.name)},
-                   {"gavel", presence.gavel},
-                   {"isolation", presence.isolation},
-                   {"slots", presence.slots},
-                   {"lanes", presence.lanes}});
+void Checks::check(Duration duration) {
+    constexpr Duration longest = std::chrono::days(30'000);  // what a limit and a time scale can make together
+    if (duration > longest) throw BadMessage("a time is out of range");
 }
 
-Presence decode_presence(std::string_view text) {
-    const json value = decode(text);
-    return {.id = hex_at(value, "id", id_length),
-            .name = label_at(value, "name"),
-            .gavel = label_at(value, "gavel"),
-            .isolation = isolation_at(value, "isolation"),
-            .slots = static_cast<unsigned>(count_at(value, "slots", 1, 1024)),
-            .lanes = lanes_at(value, "lanes")};
+void Checks::check(Bytes size) {
+    if (size > mebibytes(1U << 20U)) throw BadMessage("a size is out of range");
 }
 
-std::string encode_report(const Report& report) {
-    const std::string heading = encode({{"job", report.job},
-                                        {"attempt", report.attempt},
-                                        {"part", report.part},
-                                        {"last", report.last},
-                                        {"worker", bytes_to_json(report.worker)},
-                                        {"isolation", report.isolation},
-                                        {"steps", report.steps},
-                                        {"fault", bytes_to_json(report.fault.substr(0, 8000))},
-                                        {"fatal", report.fatal}});
-    return heading + '\n' + report.lines;
+void Checks::check(Isolation isolation) {
+    if (isolation > Isolation::full) throw BadMessage("an isolation level is not known");
 }
 
-Report decode_report(std::string_view text) {
-    const std::size_t end = text.find('\n');
-    if (end == std::string_view::npos || text.size() > largest_message.count) throw BadMessage("it is no report");
-    const json value = decode(text.substr(0, end));
-    return {.job = count_at(value, "job"),
-            .attempt = hex_at(value, "attempt", id_length),
-            .part = count_at(value, "part", 0, UINT32_MAX),
-            .last = flag_at(value, "last"),
-            .worker = label_at(value, "worker"),
-            .isolation = isolation_at(value, "isolation"),
-            .steps = count_at(value, "steps", 0, UINT32_MAX),
-            .fault = text_at(value, "fault"),
-            .fatal = flag_at(value, "fatal"),
-            .lines = std::string(text.substr(end + 1))};
+void Checks::check(const FileId& file) {
+    if (!is_hex(file.hash, hash_length)) throw BadMessage("a hash is not 64 hex digits");
+}
+
+void Checks::check(Offer& offer) {
+    for (const Words& ids : {Words{offer.run.id}, offer.needs, offer.lanes}) check_ids(ids);
+    offer.lease = std::clamp<Duration>(offer.lease, std::chrono::seconds(1), std::chrono::hours(1));
+}
+
+void Checks::check(Presence& presence) {
+    check_ids({presence.id});
+    check_ids(presence.lanes);
+    fit_for_messages(presence.name);
+    fit_for_messages(presence.gavel);
+    presence.slots = std::clamp(presence.slots, 1U, 1024U);
+}
+
+void Checks::check(Report& report) {
+    check_ids({report.attempt});
+    fit_for_messages(report.worker);
+    if (std::max(report.part, report.steps) > UINT32_MAX) throw BadMessage("a report is too long");
+}
+
+std::string_view body_of(std::string_view message, Bytes limit) {
+    if (message.size() > limit.count) throw BadMessage("it is larger than " + format_size(limit));
+    if (!message.starts_with(message_heading)) throw BadMessage("it is not from this version of Gavel");
+    return message.substr(message_heading.size());
 }
 
 }  // namespace gavel::cluster

@@ -3,14 +3,25 @@
 #include <optional>
 #include <string>
 
+#include "checker/cache/codec.h"
 #include "checker/language/languages.h"
-#include "cluster/fields.h"
+#include "checker/problem/verdict.h"
+#include "checker/sandbox/run.h"
 
 // What clients and workers say to each other, and where. A run is one command's work, and all that the server keeps
-// for it is one stream: its jobs, its files and the workers' reports.
+// for it is one stream: its jobs, its files and the workers' reports. No side trusts the other's messages.
 namespace gavel::cluster {
 
+class BadMessage : public JudgeError {
+public:
+    explicit BadMessage(std::string_view cause) : JudgeError("bad message: " + std::string(cause)) {}
+};
+
+constexpr std::string_view message_heading = "gavel 2\n";  // with the version of the messages
+constexpr Bytes largest_message = mebibytes(1);
 constexpr Bytes chunk_size = kibibytes(256);
+
+std::string random_id();
 
 // A file, by its content.
 struct FileId {
@@ -19,9 +30,6 @@ struct FileId {
 
     std::uint64_t chunks() const { return (size.count + chunk_size.count - 1) / chunk_size.count; }
 };
-
-json file_to_json(const FileId& file);
-FileId file_at(const json& object, const char* key);
 
 // The names of a run's parts on the server.
 struct RunNames {
@@ -47,6 +55,7 @@ std::string lane_of(const Languages& languages, std::string_view language);
 
 struct Offer {
     RunNames run;
+    std::string kind;   // of its jobs
     std::string gavel;  // the client's version
     Duration lease{};
     std::optional<Isolation> isolation;  // the level that the user insists on
@@ -73,7 +82,7 @@ struct Presence {
     bool can_join(const Offer& offer) const;
 };
 
-// One worker's try at a job leaves lines of JSON, which travel in numbered parts.
+// One worker's try at a job leaves records, which travel in numbered parts.
 struct Report {
     std::uint64_t job = 0;
     std::string attempt;
@@ -84,14 +93,68 @@ struct Report {
     std::uint64_t steps = 0;  // tests or cases so far
     std::string fault;        // why the job could not be done
     bool fatal = false;       // and no other job could be
-    std::string lines;
+    std::string bytes;
 };
 
-std::string encode_call(const Call& call);
-Call decode_call(std::string_view text);
-std::string encode_presence(const Presence& presence);
-Presence decode_presence(std::string_view text);
-std::string encode_report(const Report& report);
-Report decode_report(std::string_view text);
+// A worker asks for a file that the client only promised, or else which tests to run the program with this key on.
+struct Question {
+    std::string file;
+    std::uint64_t job = 0;
+    std::string key;
+};
+
+struct Answer {
+    bool finished = false;  // by another attempt
+    std::string tests;      // a 0 or a 1 for each
+};
+
+GAVEL_FIELDS(FileId, hash, size)
+GAVEL_FIELDS(RunNames, id)
+GAVEL_FIELDS(Offer, run, kind, gavel, lease, isolation, plan, needs, lanes)
+GAVEL_FIELDS(Call, offer, ended)
+GAVEL_FIELDS(Presence, id, name, gavel, isolation, slots, lanes)
+GAVEL_FIELDS(Report, job, attempt, part, last, worker, isolation, steps, fault, fatal, bytes)
+GAVEL_FIELDS(Question, file, job, key)
+GAVEL_FIELDS(Answer, finished, tests)
+
+// For the codec: what must hold of a value of each type, in any message. These throw BadMessage.
+struct Checks {
+    static std::string of(const TestResult& result);
+    static void read(Decoder<Checks>& decoder, TestResult& result);
+
+    static void check(Duration duration);
+    static void check(Bytes size);
+    static void check(Isolation isolation);
+    static void check(const FileId& file);
+    static void check(Offer& offer);
+    static void check(Presence& presence);
+    static void check(Report& report);
+};
+
+template <typename Value>
+std::string encode_message(const Value& value) {
+    Encoder<Checks> encoder{.bytes = std::string(message_heading)};
+    encoder.add(value);
+    return std::move(encoder.bytes);
+}
+
+// What follows the heading. Throws BadMessage.
+std::string_view body_of(std::string_view message, Bytes limit);
+
+template <typename Read>
+auto failing_as_bad_message(const Read& read) {
+    try {
+        return read();
+    } catch (const BadMessage&) {
+        throw;
+    } catch (const JudgeError&) {
+        throw BadMessage("it is malformed");
+    }
+}
+
+template <typename Value>
+Value decode_message(std::string_view message, Bytes limit = largest_message) {
+    return failing_as_bad_message([&] { return decode<Value>(body_of(message, limit), Checks()); });
+}
 
 }  // namespace gavel::cluster

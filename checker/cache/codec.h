@@ -60,8 +60,11 @@ struct Encoder {
     }
 };
 
+// `StandIns::read(decoder, value)` reads a value of a type that it takes, and `check(value)` sees one once it is read.
+template <typename StandIns = NoStandIns>
 struct Decoder {
     std::string_view rest;
+    StandIns stand_ins{};
 
     [[noreturn]] static void refuse() { throw JudgeError("a stored or received value is malformed"); }
 
@@ -75,8 +78,17 @@ struct Decoder {
     }
 
     template <typename Value>
+    Value get() {
+        Value value{};
+        read(value);
+        return value;
+    }
+
+    template <typename Value>
     void read(Value& value) {
-        if constexpr (std::same_as<Value, std::string>) {
+        if constexpr (requires(StandIns each, Decoder self) { each.read(self, value); }) {
+            stand_ins.read(*this, value);
+        } else if constexpr (std::same_as<Value, std::string>) {
             const std::uint64_t size = number();
             if (size > rest.size()) refuse();
             value = rest.substr(0, size);
@@ -100,18 +112,15 @@ struct Decoder {
             value.clear();
             for (std::uint64_t left = number(rest.size()); left > 0; --left) read_item(value);
         }
+        if constexpr (requires(StandIns each) { each.check(value); }) stand_ins.check(value);
     }
 
     template <typename Collection>
     void read_item(Collection& collection) {
         if constexpr (requires { typename Collection::mapped_type; }) {
-            typename Collection::key_type key{};
-            read(key);
-            read(collection[key]);
+            read(collection[get<typename Collection::key_type>()]);
         } else {
-            typename Collection::value_type item{};
-            read(item);
-            collection.insert(collection.end(), std::move(item));
+            collection.insert(collection.end(), get<typename Collection::value_type>());
         }
     }
 };
@@ -124,12 +133,11 @@ std::string encode(const Values&... values) {
 }
 
 // Throws JudgeError.
-template <typename Value>
-Value decode(std::string_view bytes) {
-    Decoder decoder{bytes};
-    Value value{};
-    decoder.read(value);
-    if (!decoder.rest.empty()) Decoder::refuse();
+template <typename Value, typename StandIns = NoStandIns>
+Value decode(std::string_view bytes, StandIns stand_ins = {}) {
+    Decoder<StandIns> decoder{bytes, stand_ins};
+    auto value = decoder.template get<Value>();
+    if (!decoder.rest.empty()) Decoder<>::refuse();
     return value;
 }
 

@@ -14,7 +14,7 @@ std::string encode_result(TestResult result) {
 TestResult decode_result(std::string_view bytes) {
     auto result = decode<TestResult>(bytes);
     const bool is_finite = std::isfinite(result.score.value_or(0)) && std::isfinite(result.multiplier.value_or(0));
-    if (result.verdict > Verdict::JE || !is_finite) Decoder::refuse();
+    if (result.verdict > Verdict::JE || !is_finite) Decoder<>::refuse();
     return result;
 }
 

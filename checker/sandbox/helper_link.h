@@ -22,7 +22,7 @@ struct Profile {
     Words hidden;  // under those
     bool compiler = false;
     bool may_fork = false;
-    std::string warm_server;  // as WarmStarts names it; such a helper runs no other program
+    std::string warm_server;  // its name; such a helper runs no other program
 
     friend bool operator==(const Profile&, const Profile&) = default;
 };

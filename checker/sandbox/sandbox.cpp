@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <csignal>
 #include <list>
+#include <map>
 #include <mutex>
 #include <thread>
 
 #include "checker/sandbox/dialogue.h"
 #include "checker/sandbox/gate.h"
 #include "checker/sandbox/helper_link.h"
-#include "checker/sandbox/warm_starts.h"
 #include "checker/support/installation.h"
 #include "checker/support/interrupt.h"
 
@@ -20,11 +20,23 @@ namespace {
 
 constexpr int most_repeats = 2;
 constexpr std::int64_t many_turns = 1000;
+// Starting a warm server costs more than one cold run, and many programs run only once or twice.
+constexpr int cold_runs_first = 2;
 constexpr std::ptrdiff_t most_warm_servers = 12;  // for each thread
 
 // On most systems all but the first are links into it. Of /etc, only what the loader and Debian's tool names need.
 constexpr const char* system_paths[] = {
     "/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"};
+
+// Empty if the run must start cold. Runs share a server if they differ only in their arguments and files.
+std::string warm_server_for(const RunRequest& request) {
+    const Limits& limits = request.limits;
+    // The server must fork, and a compiler's descriptors reach past protocol::warm_fd.
+    if (request.warm_server.empty() || limits.processes == 1 || request.view.compiler) return "";
+    return fmt::format("{} {} {} {} {} {} {}\n{}", request.view.program.native(), request.warm_server.back(),
+                       limits.cpu.count(), limits.memory.count, limits.output.count, limits.processes,
+                       request.output_file.empty(), join(request.environment, "\n"));
+}
 
 bool is_near_miss(const RunResult& result, const Limits& limits) {
     return result.ending == Ending::cpu_limit && result.cpu <= scaled(limits.cpu, protocol::borderline_factor);
@@ -82,7 +94,6 @@ public:
     Isolation isolation = Isolation::none;
     std::string shortfall;
     const bool cold_start;
-    WarmStarts warm_starts;
     RunGate gate;
 
     // A helper whose run throws is dropped, which ends its program.
@@ -124,6 +135,17 @@ public:
         }
     }
 
+    // Counts a run that this server could fork, and returns whether it should.
+    bool is_due(const std::string& server) {
+        const std::lock_guard lock(mutex_);
+        return ++runs_by_server_[server] > cold_runs_first;
+    }
+
+    void give_up(const std::string& server) {
+        const std::lock_guard lock(mutex_);
+        runs_by_server_[server] = INT64_MIN;
+    }
+
     void drop_idle_helpers() {
         std::list<Idle> dropped;
         const std::lock_guard lock(mutex_);
@@ -138,6 +160,7 @@ private:
 
     std::mutex mutex_;
     std::list<Idle> idle_;  // at most one for each thread and profile
+    std::map<std::string, std::int64_t> runs_by_server_;
 };
 
 Sandbox::Sandbox(const SandboxOptions& options, const Warn& warn) : pool_(std::make_shared<Pool>(options.cold_start)) {
@@ -209,15 +232,15 @@ auto Sandbox::attempt(bool alone, Action action) {
 
 // Nothing if the run must start cold.
 std::optional<RunResult> Sandbox::run_warm(const RunRequest& request, Deadline deadline) {
-    const std::string server = pool_->warm_starts.server_for(request);
-    if (server.empty()) return std::nullopt;
+    const std::string server = warm_server_for(request);
+    if (server.empty() || !pool_->is_due(server)) return std::nullopt;
     Profile profile = profile_of(request);
     profile.warm_server = server;
     try {
         const RunGate::Pass pass(pool_->gate, this, false);
         return pool_->run(std::move(profile), request, deadline);
     } catch (const HelperFault&) {
-        pool_->warm_starts.give_up(server);
+        pool_->give_up(server);
         return std::nullopt;
     }
 }

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 
 #include "cluster/client/delivery.h"
-#include "cluster/client/outbox.h"
+#include "cluster/jobs/wire.h"
 
 namespace gavel::cluster {
 
@@ -13,14 +12,14 @@ namespace gavel::cluster {
 class Campaign {
 public:
     struct Plan {
-        json shared;                      // what a worker needs before any job
-        std::set<std::string> languages;  // of the programs in it
+        std::string kind;
+        Packed shared;  // what a worker needs before any job
     };
 
     struct Job {
         std::uint64_t number = 0;
         std::string language;
-        json order;
+        std::string order;
     };
 
     virtual ~Campaign() = default;
@@ -31,10 +30,10 @@ public:
     // Any jobs that are unfinished by then are cancelled.
     virtual bool is_over() const = 0;
 
-    // To a worker that is running the job. Throws BadMessage.
-    virtual json answer(std::uint64_t job, const json& question) = 0;
+    // To a worker that is running the job.
+    virtual Answer answer(const Question& /*question*/) { return {}; }
     // How many tests or cases the unfinished jobs have run.
-    virtual void show_progress(std::uint64_t steps) = 0;
+    virtual void show_progress(std::uint64_t /*steps*/) {}
     // Each job ends with exactly one of these two.
     virtual void finish(std::uint64_t job, Delivery& delivery) = 0;
     virtual void fail(std::uint64_t job, const std::string& worker, const std::string& reason) = 0;

@@ -103,17 +103,18 @@ private:
     }
 
     void send_plan() {
-        Campaign::Plan plan = campaign_.plan(outbox_);
-        tool_languages_ = plan.languages;
-        for (const std::string& language : plan.languages) offer_.needs.push_back(lane_of(languages_, language));
-        offer_.plan = outbox_.send(Blob::of(encode(std::move(plan.shared))));
+        const Campaign::Plan plan = campaign_.plan(outbox_);
+        tool_languages_ = plan.shared.languages;
+        for (const std::string& language : tool_languages_) offer_.needs.push_back(lane_of(languages_, language));
+        offer_.kind = plan.kind;
+        offer_.plan = outbox_.send(Blob::of(plan.shared.message));
     }
 
     bool send_next_job() {
-        std::optional<Campaign::Job> job = campaign_.next_job(outbox_, open_.size(), slots_);
+        const std::optional<Campaign::Job> job = campaign_.next_job(outbox_, open_.size(), slots_);
         if (!job) return false;
         const std::string lane = lane_of(languages_, job->language);
-        store(offer_.run.jobs(lane) + std::to_string(job->number), encode(std::move(job->order)));
+        store(offer_.run.jobs(lane) + std::to_string(job->number), job->order);
         open_[job->number].lane = lane;
         if (!lanes_.contains(lane)) open_lane(lane, job->language);
         return true;
@@ -136,25 +137,23 @@ private:
             try {
                 if (message->subject == offer_.run.reports()) {
                     client_.connection.acknowledge(message->reply, Acknowledgement::done);
-                    take_report(decode_report(message->data));
+                    take_report(decode_message<Report>(message->data));
                 } else if (!message->reply.empty()) {
-                    client_.connection.send(message->reply, encode(answer_to(decode(message->data))));
+                    client_.connection.send(message->reply,
+                                            encode_message(answer_to(decode_message<Question>(message->data))));
                 }
             } catch (const BadMessage& error) {
                 client_.warn(fmt::format("a worker sent a {}", error.what()));
                 const bool is_question = message->subject != offer_.run.reports();  // it would be asked for ever
-                if (is_question) client_.connection.send(message->reply, encode(json::object()));
+                if (is_question) client_.connection.send(message->reply, encode_message(Answer()));
             }
         }
     }
 
-    json answer_to(const json& question) {
-        if (question.contains("file")) {
-            outbox_.keep_promise(hex_at(question, "file", hash_length));
-            return json::object();
-        }
-        const std::uint64_t job = count_at(question, "job");
-        return open_.contains(job) ? campaign_.answer(job, question) : json{{"finished", true}};
+    Answer answer_to(const Question& question) {
+        if (question.file.empty()) return open_.contains(question.job) ? campaign_.answer(question) : Answer{true};
+        outbox_.keep_promise(question.file);
+        return {};
     }
 
     // The first attempt to arrive whole counts, and nothing of any other.

@@ -1,33 +1,35 @@
 #include "cluster/client/delivery.h"
 
 namespace gavel::cluster {
-namespace {
-
-constexpr Bytes longest_record = mebibytes(32);
-
-}  // namespace
 
 void Delivery::add(Report report) {
     if (parts_.contains(report.part) || (parts_count_ && report.part >= *parts_count_)) return;
-    parts_[report.part] = spool_.put(report.lines);
+    parts_[report.part] = spool_.put(report.bytes);
     if (report.last) {
         parts_count_ = report.part + 1;
         parts_.erase(parts_.upper_bound(report.part), parts_.end());
     }
-    report.lines = std::string();
+    report.bytes = std::string();
     if (report.part == parts_.rbegin()->first) heading_ = std::move(report);
 }
 
-std::optional<json> Delivery::next_record() {
-    std::size_t end = 0;
-    while ((end = text_.find('\n', read_)) == std::string::npos) {
+bool Delivery::gather(std::size_t size) {
+    while (text_.size() - read_ < size && !parts_.empty()) {
         text_.erase(0, std::exchange(read_, 0));
-        if (parts_.empty() && text_.empty()) return std::nullopt;
-        if (parts_.empty() || text_.size() > longest_record.count) throw BadMessage("a line of a report has no end");
         text_ += spool_.get(parts_.extract(parts_.begin()).mapped());
     }
-    const std::size_t start = std::exchange(read_, end + 1);
-    return decode(std::string_view(text_).substr(start, end - start), longest_record);
+    return text_.size() - read_ >= size;
+}
+
+// It is written as the codec writes a text: its size, and then its bytes.
+std::string_view Delivery::next_record() {
+    constexpr std::size_t longest_size = 21;
+    gather(longest_size);
+    Decoder<> start{std::string_view(text_).substr(read_)};
+    const std::size_t size = failing_as_bad_message([&] { return start.number(longest_record.count); });
+    read_ = text_.size() - start.rest.size();
+    if (!gather(size)) throw BadMessage("a report is cut short");
+    return std::string_view(text_).substr(std::exchange(read_, read_ + size), size);
 }
 
 }  // namespace gavel::cluster

@@ -14,12 +14,22 @@ class Delivery {
 public:
     void add(Report report);
     bool is_whole() const { return parts_count_ && parts_.size() == *parts_count_; }
-    // The latest part, without its lines.
+    // The latest part, without its bytes.
     const Report& heading() const { return heading_; }
-    // The report's next line; nothing after the last. Throws BadMessage.
-    std::optional<json> next_record();
+    bool has_more() { return gather(1); }
+    // The report's next record. Throws BadMessage.
+    template <typename Value>
+    Value next() {
+        return decode_message<Value>(next_record(), longest_record);
+    }
 
 private:
+    static constexpr Bytes longest_record = mebibytes(32);
+
+    // Whether that many bytes are left to read.
+    bool gather(std::size_t size);
+    std::string_view next_record();
+
     Report heading_;
     std::optional<std::uint64_t> parts_count_;
     std::map<std::uint64_t, Spool::Entry> parts_;  // those not yet read

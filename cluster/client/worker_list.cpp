@@ -18,12 +18,12 @@ WorkerList::WorkerList(Connection& connection, Warn warn)
 void WorkerList::offer(const Offer& offer) {
     const std::lock_guard lock(mutex_);
     offer_ = offer;
-    connection_.send(call_subject, encode_call({.offer = offer_}), reply_);
+    connection_.send(call_subject, encode_message(Call{.offer = offer_}), reply_);
 }
 
 void WorkerList::withdraw() {
     const std::lock_guard lock(mutex_);
-    if (offer_) connection_.send(call_subject, encode_call({.ended = offer_->run.id}));
+    if (offer_) connection_.send(call_subject, encode_message(Call{.ended = offer_->run.id}));
     offer_.reset();
 }
 
@@ -41,7 +41,7 @@ void WorkerList::keep_calling(const std::stop_token& stop) {
         for (Clock::time_point called{}; !stop.stop_requested();) {
             if (since(called) >= call_interval) {
                 const std::lock_guard lock(mutex_);
-                connection_.send(call_subject, encode_call({.offer = offer_}), reply_);
+                connection_.send(call_subject, encode_message(Call{.offer = offer_}), reply_);
                 std::erase_if(entries_, [](const auto& each) { return since(each.second.heard) > presence_life; });
                 called = Clock::now();
             }
@@ -55,7 +55,7 @@ void WorkerList::keep_calling(const std::stop_token& stop) {
 
 void WorkerList::enter(const Message& answer) {
     try {
-        const Presence presence = decode_presence(answer.data);
+        const auto presence = decode_message<Presence>(answer.data);
         const std::lock_guard lock(mutex_);
         if (entries_.size() < most_workers) entries_[presence.id] = {presence, Clock::now()};
     } catch (const BadMessage& error) {

@@ -15,21 +15,19 @@ public:
         : problem_(problem), languages_(languages), ledger_(ledger), all_tests_(all_tests), progress_(progress) {}
 
     Plan plan(Outbox& outbox) override {
-        Packer packer(outbox, languages_);
-        json plan{{"kind", "grade"},          {"rules", packer.pack(problem_.rules)},
-                  {"all_tests", all_tests_},  {"groups", packer.pack(problem_.groups)},
-                  {"options", json::array()}, {"tests", json::array()}};
+        GradingPlan plan{problem_.rules, all_tests_, problem_.groups};
         std::map<const TestOptions*, std::size_t> options;
         for (const Test& test : problem_.tests) {
-            const auto [known, is_new] = options.emplace(test.options.get(), options.size());
-            if (is_new) plan["options"].push_back(packer.pack(*test.options));
-            json& entry = plan["tests"].emplace_back(json{{"input", file_to_json(outbox.promise(test.input))},
-                                                          {"options", known->second},
-                                                          {"group", test.group},
-                                                          {"worth", test.worth}});
-            if (!test.answer.empty()) entry["answer"] = file_to_json(outbox.promise(test.answer));
+            const Case* const held = test.in_memory.get();
+            const TestOptions& own = held != nullptr && held->options ? *held->options : *test.options;
+            const auto [known, is_new] = options.emplace(&own, options.size());
+            if (is_new) plan.options.push_back(own);
+            SentTest& sent = plan.tests.emplace_back(SentTest{{}, {}, known->second, test.group, test.worth});
+            sent.input = held != nullptr ? outbox.send(held->input) : outbox.promise(test.input);
+            if (held != nullptr) sent.answer = outbox.send(held->answer);
+            if (held == nullptr && !test.answer.empty()) sent.answer = outbox.promise(test.answer);
         }
-        return {std::move(plan), packer.languages()};
+        return {"grade", pack_message(plan, outbox, languages_)};
     }
 
     // Many wait on the server, so that jobs in a language that few workers have do not hold up the others.
@@ -40,17 +38,17 @@ public:
             const std::optional<SourceFiles> source = ledger_.open(number);
             if (!source) continue;
             keys_[number];
-            return Job{number, source->language, Packer(outbox, languages_).pack(*source)};
+            return Job{number, source->language, pack_message(source_of(*source), outbox, languages_).message};
         }
         return std::nullopt;
     }
 
     bool is_over() const override { return next_ == ledger_.size() && keys_.empty(); }
 
-    json answer(std::uint64_t job, const json& question) override {
+    Answer answer(const Question& question) override {
         std::string wanted(problem_.tests.size(), '0');
-        for (const std::size_t test : start(job, text_at(question, "key"))) wanted[test] = '1';
-        return {{"tests", std::move(wanted)}};
+        for (const std::size_t test : start(question.job, question.key)) wanted[test] = '1';
+        return {.tests = std::move(wanted)};
     }
 
     void show_progress(std::uint64_t steps) override { progress_(steps); }
@@ -59,19 +57,20 @@ public:
         const Report& heading = delivery.heading();
         Ledger::Compilation compilation{.worker = heading.worker, .isolation = heading.isolation};
         ledger_.built(job, compilation);
-        while (const std::optional<json> record = delivery.next_record()) {
-            if (record->contains("log")) {
-                compilation.log = text_at(*record, "log");
+        while (delivery.has_more()) {
+            using Kind = LedgerRecord::Kind;
+            const auto record = delivery.next<LedgerRecord>();
+            if (record.kind == Kind::compile_log) {
+                compilation.log = record.text;
                 ledger_.built(job, compilation);
-            } else if (record->contains("key")) {
+            } else if (record.kind == Kind::key) {
                 // Another worker may have asked since, and its key must not get these results.
-                if (const std::string key = text_at(*record, "key"); key != keys_[job]) start(job, key);
-            } else if (record->contains("test")) {
-                ledger_.record(job, index_at(*record, "test", problem_.tests.size()),
-                               unpack_result(field(*record, "result")));
+                if (record.text != keys_[job]) start(job, record.text);
+            } else if (record.kind == Kind::result) {
+                if (record.test >= problem_.tests.size()) throw BadMessage("a result is for no test");
+                ledger_.record(job, record.test, record.result);
             } else {
-                ledger_.reject(job, flag_at(*record, "compile_error") ? Verdict::CE : Verdict::JE,
-                               text_at(*record, "reason"));
+                ledger_.reject(job, record.kind == Kind::compile_error ? Verdict::CE : Verdict::JE, record.text);
             }
         }
         ledger_.finish(job);

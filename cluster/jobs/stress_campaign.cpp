@@ -7,7 +7,6 @@
 
 #include "checker/support/interrupt.h"
 #include "cluster/client/campaign.h"
-#include "cluster/jobs/range_report.h"
 #include "cluster/jobs/stressing.h"
 #include "cluster/jobs/wire.h"
 #include "testgen/tools/spec_source.h"
@@ -22,6 +21,41 @@ std::uint64_t microseconds_for_range(std::size_t slots) {
 }
 
 constexpr std::size_t spare_lanes = 128;  // for workers that join during the search
+
+bool accounts_for(const RangeResult& result, const CaseRange& range) {
+    const Tally& tally = result.tally;
+    const auto was_tried = [&](std::uint64_t number) { return number - range.first < tally.cases; };
+    const bool may_be_short = result.fault || (tally.first_failure && !range.keep_going);
+    bool fits = may_be_short ? tally.cases <= range.count : tally.cases == range.count;
+    for (const auto& reason : tally.unanswered) fits = fits && reason.second <= tally.cases;
+    for_each_kept_case(tally, [&](const CaseResult& kept) {
+        fits = fits && was_tried(kept.number) && kept.result.verdict < Verdict::JE;
+    });
+    return fits && tally.answered() <= tally.cases && tally.largest_answered.second < range.first + range.count &&
+           std::ranges::all_of(tally.failed, was_tried) && tally.failed.empty() == !tally.first_failure;
+}
+
+Blob read_blob(Delivery& delivery) {
+    const auto size = delivery.next<Bytes>();
+    Blob blob = Blob::scratch(size);
+    while (blob.size() < size) blob.append(delivery.next<std::string>());
+    return blob;
+}
+
+RangeResult read_range_report(Delivery& delivery, const CaseRange& range,
+                              const std::shared_ptr<const TestOptions>& options) {
+    auto result = delivery.next<RangeResult>();
+    if (!accounts_for(result, range)) throw BadMessage("a report does not account for its range of cases");
+    Tally& tally = result.tally;
+    for_each_kept_case(tally, [&](CaseResult& kept) {
+        kept.test = {read_blob(delivery), read_blob(delivery), options, kept.test.answered};
+        kept.output = read_blob(delivery);
+    });
+    tally.failure_worker = delivery.heading().worker;
+    tally.workers = {tally.failure_worker};
+    tally.weakest_isolation = delivery.heading().isolation;
+    return result;
+}
 
 // The search's threads each hand in a range and wait, while a thread of our own runs the client. A job's number is
 // that of its first case.
@@ -58,16 +92,14 @@ public:
     }
 
     Plan plan(Outbox& outbox) override {
-        Packer packer(outbox, languages_);
-        json plan{{"kind", "stress"},
-                  {"rules", packer.pack(problem_.rules)},
-                  {"options", packer.pack(*problem_.new_test_options)},
-                  {"built_in", packer.pack(problem_.settings.reference)},
-                  {"solution", packer.pack(solution_)},
-                  {"cases", packer.pack(sources_)},
-                  {"own_spec", packer.pack(problem_.spec)},
-                  {"validators", pack_validators(packer)}};
-        return {std::move(plan), packer.languages()};
+        const StressPlan plan{.rules = problem_.rules,
+                              .options = *problem_.new_test_options,
+                              .built_in = problem_.settings.reference,
+                              .solution = source_of(solution_),
+                              .cases = sources_,
+                              .own_spec = problem_.spec,
+                              .validators = validators()};
+        return {"stress", pack_message(plan, outbox, languages_)};
     }
 
     std::optional<Job> next_job(Outbox&, std::size_t, std::size_t slots) override {
@@ -77,14 +109,12 @@ public:
             const auto ticket = tickets_.find(unsent_.front());
             unsent_.pop_front();
             if (ticket != tickets_.end())
-                return Job{ticket->first, solution_.language, pack_range(ticket->second.range)};
+                return Job{ticket->first, solution_.language, encode_message(ticket->second.range)};
         }
         return std::nullopt;
     }
 
     bool is_over() const override { return stopped_; }
-    json answer(std::uint64_t, const json&) override { throw BadMessage("a stress job has nothing to ask"); }
-    void show_progress(std::uint64_t) override {}
 
     void finish(std::uint64_t job, Delivery& delivery) override {
         std::unique_lock lock(mutex_);
@@ -112,8 +142,8 @@ private:
     };
 
     // One that cannot be read is skipped in a local run too.
-    json pack_validators(Packer& packer) const {
-        json list = json::array();
+    std::vector<Tool> validators() const {
+        std::vector<Tool> list;
         if ((sources_.generators.empty() && !sources_.spec) || sources_.validator) return list;
         for (const Tool& validator : problem_.validators) {
             const std::optional<SpecText> script = script_of(validator.source);
@@ -122,7 +152,7 @@ private:
                                  " must filter the cases, but a Checktestdata script goes to workers only as --spec");
             }
             try {
-                list.push_back(packer.pack(validator));
+                list.push_back({source_of(read_source(validator.source, languages_)), validator.protocol});
             } catch (const InputError&) {
             }
         }

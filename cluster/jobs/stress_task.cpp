@@ -1,18 +1,14 @@
 #include "checker/grade/build_submission.h"
-#include "cluster/jobs/range_report.h"
 #include "cluster/jobs/stressing.h"
 #include "cluster/jobs/wire.h"
-#include "cluster/worker/task.h"
 
 namespace gavel::cluster {
 namespace {
 
-Problem unpack_stress_problem(const json& plan, ReceivedFiles& files) {
-    Unpacker unpacker(files);
-    Problem problem{.rules = unpacker.rules(plan), .validators = unpacker.get<std::vector<Tool>>(plan, "validators")};
-    problem.new_test_options = std::make_shared<const TestOptions>(unpacker.get<TestOptions>(plan, "options"));
-    problem.spec = unpacker.get<std::optional<SpecText>>(plan, "own_spec");
-    problem.settings.reference = text_at(plan, "built_in");  // the name of a solver in this program, not of a package
+Problem problem_of(const StressPlan& plan) {
+    Problem problem{.rules = plan.rules, .validators = plan.validators, .spec = plan.own_spec};
+    problem.new_test_options = std::make_shared<const TestOptions>(plan.options);
+    problem.settings.reference = plan.built_in;
     return problem;
 }
 
@@ -23,20 +19,28 @@ Program build_solution(Engine& engine, const Problem& problem, const SourceFiles
     return std::move(*build.program);
 }
 
-class StressTask final : public Task {
+class StressTask {
 public:
-    StressTask(Engine& engine, ReceivedFiles& files, const json& plan)
-        : problem_(unpack_stress_problem(plan, files)),
-          tester_(engine, problem_.rules,
-                  stress_cases(engine, problem_, Unpacker(files).get<CaseSources>(plan, "cases")),
-                  build_solution(engine, problem_, unpack_files(field(plan, "solution"), files))) {}
+    StressTask(Engine& engine, const StressPlan& plan)
+        : problem_(problem_of(plan)),
+          tester_(engine, problem_.rules, stress_cases(engine, problem_, plan.cases),
+                  build_solution(engine, problem_, *plan.solution.contents)) {}
 
-    void perform(const json& order, Attempt& attempt) const override {
-        const RangeResult result = run_range(tester_, unpack_range(order), [&](std::uint64_t) {
+    void perform(const std::string& order, Attempt& attempt) const {
+        const auto range = decode_message<CaseRange>(order);
+        if (range.count > largest_range) throw BadMessage("a range is too long");
+        const RangeResult result = run_range(tester_, range, [&](std::uint64_t) {
             attempt.check();
             return true;
         });
-        send_range_report(result, attempt);
+        attempt.add_record(result);
+        // The files are sent, as a generator that ignores its seed would not make them again.
+        for_each_kept_case(result.tally, [&](const CaseResult& kept) {
+            for (const Blob& file : {kept.test.input, kept.test.answer, kept.output}) {
+                attempt.add_record(file.size());
+                file.for_each_chunk([&](std::string_view bytes) { attempt.add_record(bytes); });
+            }
+        });
     }
 
 private:
@@ -46,8 +50,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Task> make_stress_task(Engine& engine, ReceivedFiles& files, const json& plan) {
-    return std::make_unique<StressTask>(engine, files, plan);
+Task make_stress_task(Engine& engine, ReceivedFiles& files, const std::string& plan) {
+    const auto task = std::make_shared<const StressTask>(engine, unpack_message<StressPlan>(plan, files));
+    return [task](const std::string& order, Attempt& attempt) { task->perform(order, attempt); };
 }
 
 }  // namespace gavel::cluster

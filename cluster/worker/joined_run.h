@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <mutex>
+#include <optional>
 
 #include "checker/language/engine.h"
 #include "cluster/worker/received_files.h"
-#include "cluster/worker/task.h"
 
 namespace gavel::cluster {
 
@@ -16,7 +15,11 @@ public:
     static constexpr std::uint64_t most_deliveries = 3;
 
     JoinedRun(Connection& connection, const Offer& offer, Bytes cache_cap)
-        : link(connection, offer.run), lease(offer.lease), plan_(offer.plan), files_(link, cache_cap) {}
+        : link(connection, offer.run),
+          lease(offer.lease),
+          kind_(offer.kind),
+          plan_(offer.plan),
+          files_(link, cache_cap) {}
 
     // Does the job, and reports its results or its fault. Returns the fault. Throws JobDropped and Interrupted.
     std::string perform(Engine& engine, const Presence& worker, std::uint64_t job, const Message& message);
@@ -25,12 +28,14 @@ public:
     const Duration lease;
 
 private:
-    const Task& task(Engine& engine);
+    const Task& task(const Engine& shared);
 
+    std::string kind_;
     FileId plan_;
     ReceivedFiles files_;
     std::mutex mutex_;
-    std::unique_ptr<Task> task_;
+    std::optional<Engine> engine_;  // its own, so that its borderline runs do not hold up other clients
+    Task task_;
 };
 
 }  // namespace gavel::cluster

@@ -60,7 +60,7 @@ void ReceivedFiles::download(const FileId& file) const {
         const std::string subject = link_.names().chunk(file, number);
         std::optional<std::string> chunk = link_.load(subject);
         if (!chunk) {
-            link_.ask({{"file", file.hash}});
+            link_.ask({.file = file.hash});
             chunk = link_.load(subject);
         }
         if (!chunk || chunk->size() > chunk_size.count) throw JudgeError("a part of a file did not arrive");

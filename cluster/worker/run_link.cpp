@@ -18,9 +18,10 @@ Patience RunLink::patience() const {
     };
 }
 
-json RunLink::ask(const json& question) const {
+Answer RunLink::ask(const Question& question) const {
     check();
-    return decode(persist(patience(), [&] { return connection_.request(names_.client(), encode(question)); }));
+    return decode_message<Answer>(
+        persist(patience(), [&] { return connection_.request(names_.client(), encode_message(question)); }));
 }
 
 std::optional<std::string> RunLink::load(const std::string& subject) const {
@@ -31,21 +32,20 @@ std::optional<std::string> RunLink::load(const std::string& subject) const {
 void RunLink::report(const Report& report) const {
     check();
     const std::string id = fmt::format("{}.{}", report.attempt, report.part);
-    persist(patience(), [&] { connection_.store(names_.reports(), encode_report(report), id); });
+    persist(patience(), [&] { connection_.store(names_.reports(), encode_message(report), id); });
 }
 
 Attempt::Attempt(const RunLink& link, std::uint64_t job, const Presence& worker)
     : link_(link), report_{.job = job, .attempt = random_id(), .worker = worker.name, .isolation = worker.isolation} {}
 
-json Attempt::ask(json question) const {
-    question["job"] = report_.job;
-    json answer = link_.ask(question);
-    if (answer.contains("finished")) throw JobAlreadyDone();
-    return answer;
+std::string Attempt::tests_to_run(const std::string& key) const {
+    Answer answer = link_.ask({.job = report_.job, .key = key});
+    if (answer.finished) throw JobAlreadyDone();
+    return std::move(answer.tests);
 }
 
-void Attempt::add_record(json record) {
-    unsent_ += encode(std::move(record)) + '\n';
+void Attempt::add_bytes(const std::string& bytes) {
+    unsent_ += bytes;
     while (unsent_.size() > chunk_size.count) send_part(false);
 }
 
@@ -59,7 +59,7 @@ void Attempt::finish() {
 }
 
 void Attempt::fail(const std::string& fault, bool fatal) {
-    report_.fault = fault.empty() ? "the job failed" : fault;
+    report_.fault = fault.empty() ? "the job failed" : fault.substr(0, 8000);
     report_.fatal = fatal;
     unsent_.clear();
     send_part(true);
@@ -67,9 +67,9 @@ void Attempt::fail(const std::string& fault, bool fatal) {
 
 void Attempt::send_part(bool last) {
     report_.last = last;
-    report_.lines = unsent_.substr(0, chunk_size.count);
+    report_.bytes = unsent_.substr(0, chunk_size.count);
     link_.report(report_);
-    unsent_.erase(0, report_.lines.size());
+    unsent_.erase(0, report_.bytes.size());
     ++report_.part;
     last_sent_ = Clock::now();
 }

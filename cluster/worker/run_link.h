@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <exception>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -31,7 +32,7 @@ public:
     // Throws JobDropped or Interrupted if work should stop.
     void check() const;
 
-    json ask(const json& question) const;
+    Answer ask(const Question& question) const;
     std::optional<std::string> load(const std::string& subject) const;
     void report(const Report& report) const;
 
@@ -49,9 +50,9 @@ public:
     Attempt(const RunLink& link, std::uint64_t job, const Presence& worker);
 
     void check() const { link_.check(); }
-    // Throws JobAlreadyDone if another attempt has finished the job.
-    json ask(json question) const;
-    void add_record(json record);
+    // As in Answer. Throws JobAlreadyDone if another attempt has finished the job.
+    std::string tests_to_run(const std::string& key) const;
+    void add_record(const auto& record) { add_bytes(encode(encode_message(record))); }
     void count_step();  // a test or a case
 
     // Once either returns, the server holds the whole report.
@@ -59,6 +60,7 @@ public:
     void fail(const std::string& fault, bool fatal = false);
 
 private:
+    void add_bytes(const std::string& bytes);
     void send_part(bool last);
 
     const RunLink& link_;
@@ -66,5 +68,9 @@ private:
     std::string unsent_;
     Clock::time_point last_sent_ = Clock::now();
 };
+
+// The worker's half of one kind of job, set up from a run's plan. It does one job, adding records to the attempt, and
+// what it throws becomes the job's fault. Threads share one.
+using Task = std::function<void(const std::string& order, Attempt& attempt)>;
 
 }  // namespace gavel::cluster

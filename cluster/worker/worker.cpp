@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <condition_variable>
 #include <list>
+#include <set>
 
 #include "checker/cache/cache.h"
 #include "checker/support/installation.h"
 #include "checker/support/interrupt.h"
 #include "checker/support/parallel.h"
 #include "cluster/worker/joined_run.h"
-#include "cluster/worker/sweeper.h"
 
 namespace gavel::cluster {
 namespace {
@@ -95,9 +95,9 @@ private:
     }
 
     void answer_call(const Message& message) {
-        if (!message.reply.empty()) connection_.send(message.reply, encode_presence(presence_));
+        if (!message.reply.empty()) connection_.send(message.reply, encode_message(presence_));
         try {
-            const Call call = decode_call(message.data);
+            const auto call = decode_message<Call>(message.data);
             const std::lock_guard lock(mutex_);
             if (const auto ended = runs_.find(call.ended); ended != runs_.end()) leave(ended);
             if (call.offer && presence_.can_join(*call.offer)) join_run(*call.offer);
@@ -148,7 +148,6 @@ private:
     }
 
     void keep_tidy() {
-        Sweeper sweeper(connection_, options_.log);
         for (; is_serving(); std::this_thread::sleep_for(milliseconds(100))) {
             std::unique_lock lock(mutex_);
             std::vector<std::shared_ptr<JoinedRun>> left = std::exchange(left_, {});
@@ -156,7 +155,7 @@ private:
             for (const auto& [id, membership] : runs_) live.insert(id);
             lock.unlock();
             try {
-                sweeper.sweep_if_due(live);
+                sweep_if_due(live);
                 if (left.empty()) continue;
                 left.clear();
                 trim_cache(engine_.warn);
@@ -164,6 +163,27 @@ private:
                 engine_.warn(error.what());
             }
         }
+    }
+
+    // Removes the streams of clients that were killed. The server removes a client's consumer once nobody has listened
+    // for the run's grace. A new stream has none for a moment, so it takes two sweeps in a row to condemn one.
+    void sweep_if_due(const std::set<std::string>& live) {
+        if (since(last_sweep_) < std::chrono::seconds(3)) return;
+        const std::set<std::string> earlier = std::exchange(suspects_, {});
+        try {
+            for (const std::string& stream : connection_.streams()) {
+                const auto run = RunNames::of_stream(stream);
+                if (!run || live.contains(run->id) || connection_.has_consumer(stream, RunNames::client_consumer))
+                    continue;
+                suspects_.insert(stream);
+                if (!earlier.contains(stream)) continue;
+                connection_.remove_stream(stream);
+                options_.log("removed what the client of run " + run->id + " left behind");
+            }
+        } catch (const Unreachable&) {
+            suspects_.clear();
+        }
+        last_sweep_ = Clock::now();
     }
 
     void work() {
@@ -264,6 +284,8 @@ private:
     Inbox deliveries_;
     std::atomic<unsigned> slots_left_;
     std::atomic<std::uint64_t> jobs_done_{0};
+    Clock::time_point last_sweep_{};
+    std::set<std::string> suspects_;
     Clock::time_point last_outage_{};
     Clock::time_point last_complaint_ = Clock::now() - std::chrono::hours(1);
 

@@ -311,6 +311,11 @@ TEST_F(Jobs, WorkersSayWhichAnswersTheyCouldNotCheck) {
     EXPECT_EQ(broken.status, 3) << broken;
     EXPECT_THAT(broken.err, HasSubstr("exited with status 7"));
 
+    const Finished slow = remote(
+        command + Words{write_doubler("slow.c", "while (clock() < CLOCKS_PER_SEC) {}"), "--tool-time-limit", "20ms"});
+    EXPECT_EQ(slow.status, 3) << slow;
+    EXPECT_THAT(slow.out + slow.err, HasSubstr("no answer was checked"));
+
     const json partly = remote(command + Words{write_doubler("even.c", "if (n % 2) return 7;")}).json();
     EXPECT_EQ(partly["result"], "passed");
     EXPECT_LT(partly["checked"], 30);
@@ -332,6 +337,15 @@ TEST_F(Jobs, InputsThatCannotTravelAreRefusedByName) {
     const Finished filtered = remote(command + Words{"--spec", "n in 1..99"});
     EXPECT_EQ(filtered.status, 2);
     EXPECT_THAT(filtered.err, HasSubstr("small.ctd must filter the cases"));
+}
+
+TEST_F(Jobs, TheLimitOnASourcesSizeHolds) {
+    start_server();
+    start_worker("ann");
+    scratch.write("p/problem.yaml", "limits: {time_limit: 2, code: 1}\n");
+    write_doubling_tests(1, "p/data/secret");
+    const Words command{"grade", "p", write_doubler("a.c"), write_doubler("b.c", std::string(2000, ' '))};
+    EXPECT_EQ(column(expect_same_as_local(command, 1), "verdict"), (Words{"AC", "CE"}));
 }
 
 }  // namespace
