@@ -68,6 +68,7 @@ TEST_F(GateTest, AddsATestWithItsDescriptionOnce) {
 
 TEST_F(GateTest, ALaterCommandReusesWhatTheGateRan) {
     write_package();
+    // No earlier run of this test has left a result for this input.
     const std::string input = "1\n" + std::to_string(Clock::now().time_since_epoch().count() % 1'000'000'000) + "\n";
     const Path added = add({sum_test(input, input.substr(2))}).at(0);
     Workspace workspace({.problem = scratch / "p"}, {.reads = Reads::programs}, {});

@@ -95,9 +95,10 @@ TEST_F(SpecCommands, ExhaustiveTriesEveryInputOrRefuses) {
 TEST_F(SpecCommands, WorstGoesToFullSize) {
     const std::string hungry = scratch.write(
         "hungry.c",
-        adder("long long", "volatile char* p = malloc(400L * n); for (long i = 0; i < 400L * n; i += 400) p[i] = 1;"));
-    const Finished finished =
-        gavel({"stress", hungry, "--spec", list_spec, "--worst", "memory", "--cases", "6", "--json"});
+        adder("long long",
+              "volatile char* p = malloc(40000L * n); for (long i = 0; i < 40000L * n; i += 4000) p[i] = 1;"));
+    const Finished finished = gavel(
+        {"stress", hungry, "--spec", "n in 1..1000; a[n] in 1..1e9", "--worst", "memory", "--cases", "6", "--json"});
     ASSERT_EQ(finished.status, 0) << finished;
     EXPECT_GT(finished.json()["worst"]["memory_kib"], 35000);
 }

@@ -1,6 +1,9 @@
 #include "testgen/spec/validator_source.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <sstream>
 
 #include "testgen/spec/random_chooser.h"
 #include "testgen/spec/reader.h"
@@ -74,34 +77,60 @@ std::string damaged_input(std::string text, Random& random) {
     return text.replace(start, text.find_first_of(" \n", digit) - start, tokens[random.below(tokens.size())]);
 }
 
+// Runs the validator once for each record of its input, which is quicker than starting it thousands of times.
+constexpr const char* driver = R"(#include <sys/wait.h>
+#include <unistd.h>
+#define main validator_main
+#include "validate.cpp"
+#undef main
+int main() {
+    const char* arguments[] = {"validate", "--spec-group", "small", "--spec-group", "single"};
+    static char text[1 << 16];
+    for (int count, size, status; scanf("%d %d:", &count, &size) == 2 && fread(text, 1, size, stdin) == size;) {
+        if (fork() == 0) {
+            alarm(10);
+            close(0);  // or else its exit would move the parent's place in the input
+            stdin = fmemopen(text, size, "r");
+            _exit(validator_main(count, const_cast<char**>(arguments)));
+        }
+        wait(&status);
+        dprintf(1, "%d\n", WEXITSTATUS(status));
+    }
+})";
+
 TEST(ValidatorSource, AcceptsWhatTheReaderAccepts) {
     const Scratch scratch;
-    const std::string source = scratch.write("validate.cpp", spec::validator_source(every_construct, "input.spec"));
-    const Finished built = run({"/usr/bin/env", "g++", "-std=gnu++11", "-static", "-o", scratch / "validate", source});
+    scratch.write("validate.cpp", spec::validator_source(every_construct, "input.spec"));
+    const Finished built = run({"/usr/bin/env", "g++", "-std=gnu++11", "-static", "-o", scratch / "driver",
+                                scratch.write("driver.cpp", driver)});
     ASSERT_EQ(built.status, 0) << built;
 
     const spec::Spec whole = spec::parse_spec(every_construct, "input.spec");
     const spec::Spec narrow = spec::parse_spec(every_construct, "input.spec", {"small", {"t == 1"}});
-    std::size_t valid = 0;
-    std::size_t invalid = 0;
-    const auto compare = [&](const std::string& input, bool in_groups) {
-        Words argv{scratch / "validate"};
-        if (in_groups) argv.insert(argv.end(), {"--spec-group", "small", "--spec-group", "single"});
-        const auto fault = spec::read_input(in_groups ? narrow : whole, input);
-        const Finished finished = run(argv, {.input = input});
-        EXPECT_EQ(finished.status, fault ? 43 : 42) << input << (fault ? fault->describe() : finished.err);
-        ++(fault ? invalid : valid);
+    std::vector<std::pair<std::string, std::optional<spec::Fault>>> inputs;
+    std::string records;
+    const auto add = [&](const std::string& input, bool in_groups) {
+        inputs.emplace_back(input, spec::read_input(in_groups ? narrow : whole, input));
+        records += fmt::format("{} {}:{}", in_groups ? 5 : 1, input.size(), input);
     };
-    for (std::uint64_t seed = 0; seed < 400 && !HasFailure(); ++seed) {
+    for (std::uint64_t seed = 0; seed < 400; ++seed) {
         Random random(seed, "damage");
         std::string input;
         if (!error_of([&] { input = spec::draw_input(whole, {.size_cap = 5}, Random(seed, "input")); }).empty())
             continue;
-        compare(input, seed % 4 == 0);
-        for (int round = 0; round < 7; ++round) compare(damaged_input(input, random), false);
+        add(input, seed % 4 == 0);
+        for (int round = 0; round < 7; ++round) add(damaged_input(input, random), false);
+    }
+    std::istringstream statuses(run({scratch / "driver"}, {.input = records}).out);
+    std::size_t valid = 0;
+    for (const auto& [input, fault] : inputs) {
+        int status = 0;
+        statuses >> status;
+        ASSERT_EQ(status, fault ? 43 : 42) << input << (fault ? fault->describe() : "");
+        valid += fault ? 0 : 1;
     }
     EXPECT_GT(valid, 500U);
-    EXPECT_GT(invalid, 1000U);
+    EXPECT_GT(inputs.size() - valid, 1000U);
 }
 
 }  // namespace
