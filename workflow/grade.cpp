@@ -143,6 +143,10 @@ GradeResult grade(Workspace& workspace, const GradeOptions& options) {
     const std::unique_ptr<Queue> queue = options.queue();
     const Languages& languages = workspace.engine().languages;
     options.on_opened(workspace.problem(), languages);
+    if (workspace.problem().has_ungenerated_tests && options.tests.empty() && !options.own_tests) {
+        throw InputError(workspace.problem().name +
+                         ": some secret tests were never generated; make them, or choose what to run with --tests");
+    }
     Discovery found = discover(workspace, options, languages);
     options.on_found(found);
     cache_cap();  // a mistyped one should stop us now, and not after the work

@@ -26,6 +26,7 @@ protected:
     void script(const std::string& path, const std::string& name, const std::string& body) const {
         package.write(
             {{path, "#!/bin/sh\necho " + name + " >>" + shell_quote(package.scratch / "runs") + '\n' + body + '\n'}});
+        fs::permissions(package.path() / path, fs::perms::owner_exec, fs::perm_options::add);
     }
 
     void plan(const std::string& first) const {
@@ -37,7 +38,7 @@ protected:
     Runs runs_of(const std::string& command, Words flags = {}, int status = 0) {
         package.scratch.write("runs", "");
         flags.insert(flags.begin(), {command, package.path(), "--isolation", "none"});
-        last = run_gavel(flags, {.environment = {"XDG_CACHE_HOME=" + package.scratch / "cache"}});
+        last = run_gavel(flags, {.environment = {cache_with_shared_builds(package.scratch / "cache")}});
         EXPECT_EQ(last.status, status) << last;
         Runs runs;
         for (const std::string& name : split_words(package.scratch.read("runs"))) ++runs[name];
@@ -115,9 +116,9 @@ TEST_F(Redo, AChangedProgramIsHeardOnEveryTest) {
 }
 
 TEST_F(Redo, ACrashThatIsNotExpectedIsNeverTakenFromTheStore) {
+    runs_of("gen");
     script("submissions/accepted/needy.sh", "needy",
            "[ -e " + shell_quote(package.scratch / "library") + " ] || exit 1; read -r n; echo \"$n\"");
-    runs_of("gen");
     runs_of("verify", {}, 1);
     package.scratch.write("library", "");
     runs_of("verify");
@@ -136,9 +137,9 @@ TEST_F(Redo, AFailureThatNoCacheFindsStandsUntilItIsCured) {
 }
 
 TEST_F(Redo, AWrongAnswerThatIsNotExpectedIsNeverTakenFromTheStore) {
+    runs_of("gen");
     script("submissions/accepted/moody.sh", "moody",
            "read -r n; . " + shell_quote(package.scratch.write("mood", "n=0")) + "; echo \"$n\"");
-    runs_of("gen");
     runs_of("verify", {}, 1);
     package.scratch.write("mood", "");
     runs_of("verify");

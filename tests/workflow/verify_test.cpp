@@ -444,5 +444,15 @@ TEST(Verify, WhatCouldNotBeCheckedIsNotCalledVerified) {
     EXPECT_EQ(verify(package.path()).json()["partial"], true);
 }
 
+TEST(Verify, APackageThatLacksItsGeneratedTestsGivesNoPass) {
+    const Package package("floats", {{"generators/random.py", "print(1)\n"}});
+    package.remove("data/secret");
+    EXPECT_THAT(check_of(verify(package.path()), "package well formed"), HasSubstr("failed"));
+    Words grade{"grade", package.path(), package.path() / "submissions/accepted/third.py"};
+    EXPECT_THAT(run_gavel(grade).err, HasSubstr("never generated; make them"));
+    grade.insert(grade.end(), {"--tests", "sample"});
+    EXPECT_EQ(run_gavel(grade).status, 0);
+}
+
 }  // namespace
 }  // namespace gavel::test

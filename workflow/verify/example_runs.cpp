@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t never = SIZE_MAX;
 
+double slack_of(double score) {
+    return 1e-6 * std::max(1.0, std::abs(score));
+}
+
 // RTE stands for the broken limits that the Kattis format files under it.
 std::string verdict_choices(const Verdicts& verdicts) {
     Words names;
@@ -150,14 +154,16 @@ private:
 
     void note_lost_points() {
         const Outcome& outcome = attempt_.outcome;
+        const std::vector<Expectation>& expectations = attempt_.example->expectations;
         const auto states_a_score = [](const Expectation& one) { return one.score || one.partial; };
-        if (!attempt_.example->is_solution() || !attempt_.surprises.empty() || !outcome.score || !outcome.max_score ||
-            *outcome.score >= *outcome.max_score ||
-            std::ranges::any_of(attempt_.example->expectations, states_a_score)) {
+        if (!attempt_.example->is_solution() || !attempt_.surprises.empty() || !outcome.score ||
+            problem_.lower_score_is_better || std::ranges::any_of(expectations, states_a_score)) {
             return;
         }
-        attempt_.doubts.push_back(
-            fmt::format("passes every test, but scores only {:g} of {:g}", *outcome.score, *outcome.max_score));
+        const double stated = problem_.groups.front().highest_score;
+        const double most = std::isfinite(stated) ? stated : outcome.max_score.value_or(*outcome.score);
+        if (*outcome.score >= most - slack_of(most)) return;
+        attempt_.doubts.push_back(fmt::format("passes every test, but scores only {:g} of {:g}", *outcome.score, most));
     }
 
     // A group may pass and yet add nothing, which the grid alone does not explain.
@@ -213,7 +219,7 @@ private:
     }
 
     void hold_to_range(const ScoreRange& range, double score, const std::string& where) {
-        const double slack = 1e-6 * std::max(1.0, std::abs(score));
+        const double slack = slack_of(score);
         if (score >= range.least - slack && score <= range.most + slack) return;
         const std::string expected = range.least == range.most ? fmt::format("{}", range.least)
                                                                : fmt::format("{} to {}", range.least, range.most);

@@ -101,6 +101,7 @@ private:
     void check_package(CheckResult& result) const {
         result.summary = problem_.metadata.format;
         result.warnings = load_warnings_;
+        if (problem_.has_ungenerated_tests) result.errors.emplace_back("some secret tests were never generated");
         result.warnings.insert(result.warnings.end(), problem_.metadata.remarks.begin(),
                                problem_.metadata.remarks.end());
     }
