@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "cli/report/json_forms.h"
 #include "cli/report/window_plot.h"
 #include "cli/report/wording.h"
 
@@ -21,10 +22,10 @@ std::string problem_heading(const Verification& verification) {
     const Problem& problem = *verification.problem;
     const Limits limits = limits_for(problem.rules, "");
     const std::size_t chosen = verification.tests.size();
-    return fmt::format("{}: {}{}, {}, {}{}\n\n", styled(printable_line(problem.name), Style::bold),
+    return fmt::format("{}: {}{}, {}, {}{}, isolation {}\n\n", styled(printable_line(problem.name), Style::bold),
                        chosen < problem.tests.size() ? format_count(chosen) + " of " : "",
                        plural(problem.tests.size(), "test"), format_time_limit(problem), format_size(limits.memory),
-                       problem.memory_limit_stated ? "" : " (default)");
+                       problem.memory_limit_stated ? "" : " (default)", to_string(verification.isolation));
 }
 
 std::string finding_lines(const Words& findings, std::string_view label) {
@@ -149,7 +150,7 @@ std::string changes_text(const std::vector<VerdictChange>& changes) {
 }
 
 Json standing_json(const VerdictChange::Standing& standing) {
-    return {{"verdict", to_string(standing.verdict)}, {"score", standing.score ? Json(*standing.score) : Json()}};
+    return {{"verdict", to_string(standing.verdict)}, {"score", or_null(standing.score)}};
 }
 
 Json changes_json(const std::vector<VerdictChange>& changes) {
@@ -157,9 +158,7 @@ Json changes_json(const std::vector<VerdictChange>& changes) {
     for (const VerdictChange& change : changes) {
         Json tests = Json::array();
         for (const VerdictChange::OnTest& test : change.tests) {
-            tests.push_back({{"name", test.test},
-                             {"before", test.before ? Json(to_string(*test.before)) : Json()},
-                             {"now", to_string(test.now)}});
+            tests.push_back({{"name", test.test}, {"before", or_null(test.before)}, {"now", to_string(test.now)}});
         }
         list.push_back({{"path", change.submission},
                         {"before", change.before ? standing_json(*change.before) : Json()},
@@ -186,35 +185,19 @@ std::string verification_summary(const Verification& verification) {
                        join(parts, ", "));
 }
 
-// The fields that `grade` gives a test.
-Json cell_json(const Test& test, const TestResult& cell) {
-    Json json{{"name", test.name},
-              {"verdict", to_string(cell.verdict)},
-              {"cpu_ms", in_milliseconds(cell.cpu)},
-              {"wall_ms", in_milliseconds(cell.wall)},
-              {"memory_kib", cell.memory.kib()},
-              {"message", cell.message},
-              {"borderline", cell.borderline},
-              {"stored", cell.stored}};
-    if (!cell.team_message.empty()) json["team_message"] = cell.team_message;
-    if (cell.score) json["score"] = *cell.score;
-    if (cell.multiplier) json["multiplier"] = *cell.multiplier;
-    return json;
-}
-
 Json example_run_json(const Problem& problem, const ExampleRun& attempt) {
     Json tests = Json::array();
     for (std::size_t test = 0; test < attempt.cells.size(); ++test) {
-        if (const auto& cell = attempt.cells[test]) tests.push_back(cell_json(problem.tests[test], *cell));
+        if (const auto& cell = attempt.cells[test]) tests.push_back(test_json(problem.tests[test].name, *cell));
     }
     const bool ran = attempt.skipped.empty();
     const auto only = attempt.only_failure();
     return {{"path", attempt.example->name},
             {"language", attempt.program ? Json(attempt.program->language) : Json()},
             {"verdict", ran ? Json(to_string(attempt.outcome.verdict)) : Json()},
-            {"score", attempt.outcome.score ? Json(*attempt.outcome.score) : Json()},
+            {"score", or_null(attempt.outcome.score)},
             {"as_expected", ran ? Json(attempt.surprises.empty()) : Json()},
-            {"skipped", ran ? Json() : Json(attempt.skipped)},
+            {"skipped", or_null(attempt.skipped)},
             {"caught_only_by", only ? Json(problem.tests[*only].name) : Json()},
             {"cpu_ms", in_milliseconds(attempt.slowest())},
             {"memory_kib", attempt.largest().kib()},

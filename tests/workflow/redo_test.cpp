@@ -184,7 +184,7 @@ TEST_F(Redo, GradeAfterVerifyRunsNothing) {
     const Path main = package.path() / "submissions/accepted/main.sh";
     EXPECT_EQ(runs_of("grade", {main}), Runs{});
     EXPECT_EQ(runs_of("grade", {package.path() / "submissions", "--all", "--json"}, 1), Runs{});
-    EXPECT_EQ(last.json()["submissions"][1]["failure"]["received"], "11\n");
+    EXPECT_EQ(last.json()["submissions"][1]["failure"]["output"], "11\n");
     EXPECT_EQ(runs_of("grade", {main, "--no-cache"}).at("main"), 5);
 }
 
