@@ -8,7 +8,6 @@
 #include "checker/support/installation.h"
 #include "testgen/strength/additions.h"
 #include "testgen/strength/gap_search.h"
-#include "testgen/strength/judge_suspects.h"
 #include "workflow/saved_findings.h"
 #include "workflow/stress.h"
 #include "workflow/suspects.h"
@@ -41,7 +40,8 @@ public:
         const unsigned jobs = workspace_.jobs();
         report_.isolation = engine_.sandbox.isolation();
         std::optional<Gate> gate;
-        if (job_.add) gate.emplace(engine_, problem_, GateOptions{given_.spec, given_.validator, jobs});
+        if (job_.add)
+            gate.emplace(engine_, problem_, GateOptions{given_.spec, given_.validator, jobs, false, &subject_.store});
         for (const std::string& skipped : validators_.skipped())
             subject_.note_unchecked("the inputs, by the validator " + skipped);
         gather_solutions(job_, workspace_, subject_);
@@ -58,10 +58,10 @@ public:
         for (const std::string& what : bounds_.unchecked) subject_.note_unchecked(what);
         // The generators come first, and their inputs are those that have left the bounds unreached.
         const InputDomain* const inputs = sources_.empty() || is_guess_ ? nullptr : sources_.back().inputs.get();
-        const std::vector<strength::PlacedInput> at_bounds = strength::find_boundary_inputs(
-            {reader, places_, inputs, report_.seed, start + job_.duration / 10}, bounds_.bounds);
+        const std::vector<strength::PlacedInput> at_bounds =
+            strength::find_boundary_inputs(reader, inputs, report_.seed, start + job_.duration / 10, bounds_.bounds);
 
-        judge_suspects(subject_, tests_, job_.most_mutants, scaled(job_.duration, sources_.empty() ? 1 : 0.45));
+        tests_.judge_suspects(job_.most_mutants, scaled(job_.duration, sources_.empty() ? 1 : 0.45));
         if (sources_.empty() || subject_.answers_in_doubt) return;
 
         strength::Prover prover(subject_, tests_);
@@ -79,7 +79,6 @@ public:
     }
 
     void report() {
-        for (strength::Solution& solution : subject_.solutions) tests_.note_missed_sites(solution);
         subject_.summarise(is_guess_);
         for (auto* const list : {&report_.disagreements, &report_.gaps, &report_.guesses}) {
             for (Counterexample& each : *list) {

@@ -88,7 +88,7 @@ void add_missing_tests(Subject& subject, Prover& prover, const Gate& gate, const
     std::vector<Addition> all(candidates.size());
     parallel_for(subject.runner.threads(), candidates.size(), [&](std::size_t at) {
         all[at] = weigh(subject, prover, gate, cases, candidates[at]);
-        if (all[at].objection.empty()) all[at].bounds = bounds_reached_by(reader, candidates[at], bounds);
+        if (all[at].objection.empty()) all[at].bounds = reader.reached_by(candidates[at], bounds);
     });
     for (const Addition& each : all) {
         if (subject.found.not_added.empty()) subject.found.not_added = each.objection;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "testgen/gate/gate.h"
-#include "testgen/strength/boundary_inputs.h"
+#include "testgen/strength/bounds.h"
 #include "testgen/strength/proof.h"
 
 namespace gavel::strength {

@@ -1,10 +1,10 @@
-#include "testgen/strength/boundary_inputs.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "testgen/inputs/spec_inputs.h"
+#include "testgen/strength/bounds.h"
 #include "testgen/strength/thresholds.h"
 
 namespace gavel::strength {
@@ -12,23 +12,25 @@ namespace {
 
 constexpr std::size_t most_small_inputs = 30;
 
-class BoundaryFinder {
-public:
-    BoundaryFinder(const BoundarySearch& search, const std::vector<Bound>& bounds) : search_(search), bounds_(bounds) {
-        for (const Bound& bound : bounds) wanted_.push_back(!bound.reached);
-    }
+struct BoundaryFinder {
+    const BoundReader& reader;
+    const InputDomain* other_inputs;
+    std::uint64_t seed;
+    Clock::time_point deadline;
+    std::vector<Bound> bounds;  // reached also by what is found
+    std::vector<PlacedInput> found;
+    std::vector<Blob> small;  // valid in the place that is being searched
 
-    bool wants(std::size_t bound) const { return wanted_[bound]; }
-    std::vector<PlacedInput> take() { return std::move(found_); }
+    bool wants(std::size_t bound) const { return !bounds[bound].reached; }
 
     // The least and the largest inputs reach many bounds at once, which keeps the new tests few.
     void try_extremes(const Place* place) {
-        const std::optional<spec::Spec> spec = search_.reader.spec_for(place, {});
-        if (!spec && search_.inputs != nullptr) try_without_spec(*search_.inputs, place);
+        const std::optional<spec::Spec> spec = reader.spec_for(place, {});
+        if (!spec && other_inputs != nullptr) try_without_spec(*other_inputs, place);
         if (!spec) return;
         try {
-            draw(SpecInputs(*spec, {search_.seed, SpecInputs::Order::growing}), place, 0, 1);
-            draw(SpecInputs(*spec, {search_.seed, SpecInputs::Order::extreme}), place, 0, 4);
+            draw(SpecInputs(*spec, {seed, SpecInputs::Order::growing}), place, 0, 1);
+            draw(SpecInputs(*spec, {seed, SpecInputs::Order::extreme}), place, 0, 4);
         } catch (const InputError&) {  // the spec can be read by, but not drawn from
         }
     }
@@ -36,16 +38,16 @@ public:
     // False if the spec says that no input reaches it.
     bool aim_at(std::size_t index) {
         constexpr std::uint64_t first_of_any_values = 20;
-        const Bound& bound = bounds_[index];
+        const Bound& bound = bounds[index];
         bool is_possible = false;
         for (const std::string& where :
              {fmt::format("{}({}) == {}", bound.is_upper ? "max" : "min", bound.name, bound.value),
               fmt::format("{} == {}", bound.name, bound.value)}) {
             std::optional<spec::Spec> spec;
             try {
-                spec = search_.reader.spec_for(bound.place, {where});
+                spec = reader.spec_for(bound.place, {where});
                 if (!spec) return true;
-                const SpecInputs inputs(*spec, {search_.seed, SpecInputs::Order::growing});
+                const SpecInputs inputs(*spec, {seed, SpecInputs::Order::growing});
                 is_possible = true;
                 for (std::uint64_t number = first_of_any_values; number < 2 * first_of_any_values && wants(index);
                      ++number)
@@ -58,27 +60,19 @@ public:
         return is_possible;
     }
 
-private:
-    bool wants_any_in(const Place* place) const {
-        for (std::size_t at = 0; at < bounds_.size(); ++at) {
-            if (wanted_[at] && bounds_[at].place == place) return true;
-        }
-        return false;
-    }
-
     // A validator tells no more of a bound than its value, so that is tried in place of the numbers of small inputs.
     void try_without_spec(const InputDomain& inputs, const Place* place) {
         constexpr std::uint64_t small_cases = 30;
         constexpr std::uint64_t all_cases = 300;
         constexpr int attempts = 60;
-        small_.clear();
+        small.clear();
         draw(inputs, place, 0, small_cases, inputs.grows() ? small_cases : 1);
-        Random random(search_.seed, "bounds");
-        for (std::size_t at = 0; at < bounds_.size() && !small_.empty(); ++at) {
-            const std::optional<std::int64_t> value = spec::as_integer(bounds_[at].value);
-            if (!value || bounds_[at].place != place) continue;
-            for (int attempt = 0; attempt < attempts && wanted_[at]; ++attempt) {
-                if (const auto planted = with_number(small_[random.below(small_.size())], *value, random))
+        Random random(seed, "bounds");
+        for (std::size_t at = 0; at < bounds.size() && !small.empty(); ++at) {
+            const std::optional<std::int64_t> value = spec::as_integer(bounds[at].value);
+            if (!value || bounds[at].place != place) continue;
+            for (int attempt = 0; attempt < attempts && wants(at); ++attempt) {
+                if (const auto planted = with_number(small[random.below(small.size())], *value, random))
                     consider(*planted, place);
             }
         }
@@ -89,8 +83,9 @@ private:
     void draw(const InputDomain& inputs, const Place* place, std::uint64_t first, std::uint64_t last,
               std::uint64_t sure_draws = 1) {
         last = std::min(last, inputs.count().value_or(last));
-        for (std::uint64_t number = first; number < last && wants_any_in(place); ++number) {
-            if (number >= first + sure_draws && Clock::now() > search_.deadline) return;
+        const auto is_wanted = [&](const Bound& bound) { return !bound.reached && bound.place == place; };
+        for (std::uint64_t number = first; number < last && std::ranges::any_of(bounds, is_wanted); ++number) {
+            if (number >= first + sure_draws && Clock::now() > deadline) return;
             try {
                 consider(inputs.make(number), place);
             } catch (const JudgeError&) {  // the next may do
@@ -99,55 +94,28 @@ private:
     }
 
     void consider(const Blob& input, const Place* place) {
-        if (place != nullptr && !search_.places.allows(*place, input)) return;
-        const PlacedInput placed{input, place != nullptr ? place : search_.places.home_of(input)};
+        if (place != nullptr && !reader.places().allows(*place, input)) return;
+        const PlacedInput placed{input, place != nullptr ? place : reader.places().home_of(input)};
         if (placed.place == nullptr) return;
-        if (input.size() <= kibibytes(1) && small_.size() < most_small_inputs) small_.push_back(input);
-        bool is_useful = false;
-        for (const std::size_t at : bounds_reached_by(search_.reader, placed, bounds_)) {
-            is_useful |= wanted_[at];
-            wanted_[at] = false;
-        }
-        if (is_useful) found_.push_back(placed);
+        if (input.size() <= kibibytes(1) && small.size() < most_small_inputs) small.push_back(input);
+        const std::vector<std::size_t> reached = reader.reached_by(placed, bounds);
+        for (const std::size_t at : reached) bounds[at].reached = true;
+        if (!reached.empty()) found.push_back(placed);
     }
-
-    const BoundarySearch& search_;
-    const std::vector<Bound>& bounds_;
-    std::vector<bool> wanted_;
-    std::vector<PlacedInput> found_;
-    std::vector<Blob> small_;  // valid in the place that is being searched
 };
 
 }  // namespace
 
-std::vector<PlacedInput> find_boundary_inputs(const BoundarySearch& search, std::vector<Bound>& bounds) {
-    BoundaryFinder finder(search, bounds);
-    std::vector<const Place*> tried;
-    std::vector<Bound> possible;
+std::vector<PlacedInput> find_boundary_inputs(const BoundReader& reader, const InputDomain* inputs, std::uint64_t seed,
+                                              Clock::time_point deadline, std::vector<Bound>& bounds) {
+    BoundaryFinder finder{reader, inputs, seed, deadline, bounds};
+    std::set<const Place*> tried;
     // The groups come last in the list, and what is found for them may reach the whole problem's bounds too.
     for (std::size_t at = bounds.size(); at-- > 0;) {
-        const Place* const place = bounds[at].place;
-        if (finder.wants(at) && std::ranges::count(tried, place) == 0) finder.try_extremes(tried.emplace_back(place));
-        if (!finder.wants(at) || finder.aim_at(at)) possible.insert(possible.begin(), bounds[at]);
+        if (finder.wants(at) && tried.insert(bounds[at].place).second) finder.try_extremes(bounds[at].place);
+        if (finder.wants(at) && !finder.aim_at(at)) bounds.erase(bounds.begin() + static_cast<std::ptrdiff_t>(at));
     }
-    bounds = std::move(possible);
-    return finder.take();
-}
-
-std::vector<std::size_t> bounds_reached_by(const BoundReader& reader, const PlacedInput& placed,
-                                           const std::vector<Bound>& bounds) {
-    std::map<const Place*, std::vector<Bound>> met;
-    std::vector<std::size_t> reached;
-    for (std::size_t at = 0; at < bounds.size(); ++at) {
-        const Bound& bound = bounds[at];
-        if (bound.reached || (bound.place != nullptr && bound.place != placed.place)) continue;
-        if (!met.contains(bound.place)) met[bound.place] = reader.of_input(placed.input, bound.place);
-        const auto reaches_it = [&](const Bound& each) {
-            return each.reached && bound.is_like(each) && (bound.value.empty() || bound.value == each.value);
-        };
-        if (std::ranges::any_of(met[bound.place], reaches_it)) reached.push_back(at);
-    }
-    return reached;
+    return std::move(finder.found);
 }
 
 }  // namespace gavel::strength

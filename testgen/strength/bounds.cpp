@@ -143,6 +143,21 @@ TestedBounds BoundReader::of_tests(unsigned jobs) const {
     return tested;
 }
 
+std::vector<std::size_t> BoundReader::reached_by(const PlacedInput& placed, const std::vector<Bound>& bounds) const {
+    std::map<const Place*, std::vector<Bound>> met;
+    std::vector<std::size_t> reached;
+    for (std::size_t at = 0; at < bounds.size(); ++at) {
+        const Bound& bound = bounds[at];
+        if (bound.reached || (bound.place != nullptr && bound.place != placed.place)) continue;
+        if (!met.contains(bound.place)) met[bound.place] = of_input(placed.input, bound.place);
+        const auto reaches_it = [&](const Bound& each) {
+            return each.reached && bound.is_like(each) && (bound.value.empty() || bound.value == each.value);
+        };
+        if (std::ranges::any_of(met[bound.place], reaches_it)) reached.push_back(at);
+    }
+    return reached;
+}
+
 Words describe_unreached_bounds(const Problem& problem, const InputValidators& validators, unsigned jobs) {
     const auto is_testlib = [](const Tool& tool) { return tool.protocol == Protocol::testlib; };
     if (!spec_with_bounds(problem) && std::ranges::none_of(problem.validators, is_testlib)) return {};

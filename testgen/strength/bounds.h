@@ -4,6 +4,7 @@
 
 #include "testgen/checktestdata/checktestdata.h"
 #include "testgen/gate/places.h"
+#include "testgen/inputs/input_domain.h"
 #include "testgen/spec/spec.h"
 #include "testgen/strength/strength.h"
 
@@ -13,6 +14,12 @@ struct Bound : BoundReport {
     const Place* place = nullptr;  // whose rules set it; null for those of the whole problem
 
     bool is_like(const Bound& other) const { return name == other.name && is_upper == other.is_upper; }
+};
+
+// A valid input, and where it would go as a test.
+struct PlacedInput {
+    Blob input;
+    const Place* place = nullptr;
 };
 
 struct TestedBounds {
@@ -36,6 +43,9 @@ public:
     std::vector<Bound> of_input(const Blob& input, const Place* place, std::string* fault = nullptr) const;
     // The spec that they come from, narrowed to the place. Nothing if they come from a validator.
     std::optional<spec::Spec> spec_for(const Place* place, const Words& where) const;
+    // The indexes of the unreached bounds that a test with this input, in that place, would reach.
+    std::vector<std::size_t> reached_by(const PlacedInput& placed, const std::vector<Bound>& bounds) const;
+    const Places& places() const { return places_; }
 
 private:
     bool asks_validator() const { return !text_ && !script_; }
@@ -47,6 +57,11 @@ private:
     std::map<const Place*, spec::Spec> specs_;
     std::shared_ptr<const ctd::Script> script_;  // if it allows inputs that no spec made of it can read
 };
+
+// Inputs that reach the bounds which no test does; `inputs` is for bounds that come from no spec. It also takes out of
+// `bounds` those that the other constraints keep every input from.
+std::vector<PlacedInput> find_boundary_inputs(const BoundReader& reader, const InputDomain* inputs, std::uint64_t seed,
+                                              Clock::time_point deadline, std::vector<Bound>& bounds);
 
 // A line for the whole problem and for each group that has any: "no test of secret/small reaches n = 1, n = 100".
 Words describe_unreached_bounds(const Problem& problem, const InputValidators& validators, unsigned jobs);

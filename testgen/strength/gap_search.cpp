@@ -162,8 +162,9 @@ private:
         };
         try {
             const std::optional<Blob> input = input_for(next);
-            if (!input || (!next.is_for_all() && !is_wanted(*input))) return false;
+            if (!input) return false;
             next.test = {*input, {}, source.options, false};
+            if (!next.is_for_all() && !is_wanted(next)) return false;
             if (reference_ != nullptr && prover_.may_hang(*reference_, next.test)) return false;
             next.test = source.answer(*input, true, &why);
             misses_ = 0;
@@ -221,11 +222,10 @@ private:
                                                    : time.on_large <= scaled(each, time.large_share);
     }
 
-    bool is_wanted(const Blob& input) {
-        return std::ranges::any_of(solutions_, [&](const auto& each) { return is_due(each.second, input); }) ||
-               std::ranges::any_of(survivors_, [&](const Survivor& each) {
-                   return each.suspect->status == Status::survived && is_due(each.time, input);
-               });
+    bool is_wanted(const NextCase& next) {
+        return !due_survivors(nullptr, next).empty() || std::ranges::any_of(solutions_, [&](const auto& each) {
+            return is_due(each.second, next.test.input) || !due_survivors(each.first, next).empty();
+        });
     }
 
     void charge(TimeShare& time, const Blob& input, Duration spent) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "testgen/strength/boundary_inputs.h"
+#include "testgen/strength/bounds.h"
 #include "testgen/strength/proof.h"
 
 namespace gavel::strength {

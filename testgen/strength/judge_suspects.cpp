@@ -1,10 +1,9 @@
-#include "testgen/strength/judge_suspects.h"
-
 #include <algorithm>
 #include <numeric>
 
 #include "checker/support/parallel.h"
 #include "checker/support/random.h"
+#include "testgen/strength/test_set.h"
 #include "testgen/stress/search.h"
 
 namespace gavel::strength {
@@ -41,21 +40,21 @@ struct Queue {
 
 }  // namespace
 
-void judge_suspects(Subject& subject, TestSet& tests, std::optional<std::size_t> most_mutants, Duration time) {
+void TestSet::judge_suspects(std::optional<std::size_t> most_mutants, Duration time) {
     // A solution costs a compile and a run on each test before its mutants are cheap, so the next one joins later.
     constexpr Duration head_start = std::chrono::seconds(2);
     // Charged in advance, so that another thread does not wait for the same compile.
     constexpr Duration deposit = std::chrono::seconds(3);
-    std::deque<Suspect>& suspects = subject.suspects;
+    std::deque<Suspect>& suspects = subject_.suspects;
     const std::size_t submissions = suspects.size();
     std::vector<Queue> queues;
     std::size_t recalled = 0;
-    for (Solution& solution : subject.solutions) {
+    for (Solution& solution : subject_.solutions) {
         if (solution.mutations().empty()) continue;
         queues.push_back({{}, head_start * queues.size()});
         for (const std::size_t mutation : mutation_order(solution)) {
             Suspect& suspect = suspects.emplace_back(solution, mutation);
-            if (recalled < most_mutants.value_or(SIZE_MAX) && tests.recall(suspect)) {
+            if (recalled < most_mutants.value_or(SIZE_MAX) && recall(suspect)) {
                 ++recalled;
             } else {
                 queues.back().waiting.push_back(&suspect);
@@ -65,14 +64,14 @@ void judge_suspects(Subject& subject, TestSet& tests, std::optional<std::size_t>
     const std::size_t most =
         std::min(most_mutants ? *most_mutants - recalled : new_mutants_a_run, suspects.size() - submissions - recalled);
     std::atomic<std::size_t> done{0};
-    const auto count_one = [&] { subject.events.progress({Stage::grading, ++done, submissions + most}); };
-    parallel_for(subject.runner.threads(), submissions, [&](std::size_t at) {
-        tests.try_on(suspects[at]);
+    const auto count_one = [&] { subject_.events.progress({Stage::grading, ++done, submissions + most}); };
+    parallel_for(runner_.threads(), submissions, [&](std::size_t at) {
+        try_on(suspects[at]);
         count_one();
     });
     const Clock::time_point deadline = most_mutants ? Clock::time_point::max() : Clock::now() + scaled(time, 1.4);
     std::mutex mutex;
-    search({0, most, most_mutants ? std::nullopt : std::optional(time), subject.runner.threads()}, [&](std::uint64_t) {
+    search({0, most, most_mutants ? std::nullopt : std::optional(time), runner_.threads()}, [&](std::uint64_t) {
         std::unique_lock lock(mutex);
         Queue& queue = *std::ranges::min_element(
             queues, {}, [](const Queue& each) { return std::pair(each.is_done(), each.spent); });
@@ -82,7 +81,7 @@ void judge_suspects(Subject& subject, TestSet& tests, std::optional<std::size_t>
         queue.spent += deposit;
         lock.unlock();
         const Clock::time_point start = Clock::now();
-        tests.screen_mutant(mutant, deadline);
+        try_on(mutant, deadline);
         if (mutant.status != Status::survived) mutant.release();
         count_one();
         lock.lock();

@@ -72,11 +72,11 @@ ProbedSource::ProbedSource(const SourceTokens& tokens, const std::vector<Site>& 
 }
 
 // Each choice starts a line, so that the line of a compile error tells which one is at fault.
-void ProbedSource::write_site(std::size_t index, std::string& text, std::map<std::size_t, Owner>& owners) const {
+void ProbedSource::write_site(std::size_t index, std::string& text) {
     const Site& site = sites_[index];
     const std::string original = edited(tokens_.source(), {}, site.begin, site.end);
     const bool is_statement = site.kind == Site::Kind::statement;
-    owners[text.size()] = {index};
+    owners_[text.size()] = {index};
     if (tokens_.syntax() == Syntax::python) {
         text += is_statement ? fmt::format("_gavel_hits[{}] += 1; {}", index, original)
                              : fmt::format("(_gavel_hits.__setitem__({}, 1) or ({}))", index, original);
@@ -96,7 +96,7 @@ void ProbedSource::write_site(std::size_t index, std::string& text, std::map<std
     if (choices.empty()) text += arm("", original);
     for (const std::size_t mutation : choices) {
         text += '\n';
-        owners[text.size()] = {index, mutation};
+        owners_[text.size()] = {index, mutation};
         const std::string test = fmt::format("{} == {}", java ? "GavelProbe.mutant" : "gavel_mutant", mutation);
         text += arm(mutation == choices.back() ? "" : test,
                     edited(tokens_.source(), mutations_[mutation].edits, site.begin, site.end));
@@ -123,35 +123,30 @@ SourceFiles ProbedSource::write(SourceFiles source, std::size_t file) {
         if (header != std::string_view::npos) copied = std::min(original.find('\n', header) + 1, sites_.front().begin);
         text.append(original.substr(0, copied)).append(c_declarations);
     }
-    std::map<std::size_t, Owner> by_offset;
+    owners_.clear();
     for (const auto& watched : choices_) {
         const Site& site = sites_[watched.first];
         text += original.substr(copied, site.begin - copied);
-        write_site(watched.first, text, by_offset);
+        write_site(watched.first, text);
         copied = site.end;
     }
     text += original.substr(copied);
 
-    owners_.clear();
-    std::size_t line = 1;
-    std::size_t counted = 0;
-    for (const auto& [offset, owner] : by_offset) {
-        line += line_at(std::string_view(text).substr(counted), offset - counted) - 1;
-        counted = offset;
-        owners_[line] = owner;
-    }
-    source.files[file].content = std::move(text);
+    source.files[file].content = text_ = text;
     return source;
 }
 
 bool ProbedSource::leave_out_blamed(std::string_view log, const std::string& file_name) {
     bool blamed = false;
+    const std::vector<std::string_view> lines = split(text_, '\n');
     for (const std::string_view message : split(log, '\n')) {
         const std::size_t name = message.find(file_name + ':');
         if (name == std::string_view::npos || !(contains(message, "error") || contains(message, "required from here")))
             continue;
         const std::string place(message.substr(name + file_name.size() + 1));
-        const auto after = owners_.upper_bound(std::strtoul(place.c_str(), nullptr, 10));
+        const std::string_view line =
+            lines[std::clamp(std::strtoul(place.c_str(), nullptr, 10), 1UL, lines.size()) - 1];
+        const auto after = owners_.upper_bound(static_cast<std::size_t>(line.data() - text_.data()) + line.size());
         if (after == owners_.begin()) continue;
         const Owner& owner = std::prev(after)->second;
         const auto site = choices_.find(owner.site);

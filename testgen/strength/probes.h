@@ -41,13 +41,14 @@ private:
         std::optional<std::size_t> mutation;
     };
 
-    void write_site(std::size_t index, std::string& text, std::map<std::size_t, Owner>& owners) const;
+    void write_site(std::size_t index, std::string& text);
 
     const SourceTokens& tokens_;
     const std::vector<Site>& sites_;
     const std::vector<Mutation>& mutations_;
     std::map<std::size_t, std::vector<std::size_t>> choices_;  // by watched site: the mutations that it can switch to
-    std::map<std::size_t, Owner> owners_;                      // by the line where each piece of the text starts
+    std::map<std::size_t, Owner> owners_;                      // by the offset where each piece of the text starts
+    std::string text_;                                         // the last that was written
 };
 
 }  // namespace gavel::strength

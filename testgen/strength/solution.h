@@ -32,9 +32,9 @@ public:
     const Role role;
     const Program program;
     const Limits limits;
-    std::atomic<bool> fails_a_test{false};  // a stored one, so nothing can be learned from it
-    std::atomic<bool> hangs{false};         // it is known to run far past the limit on some valid input
-    std::vector<std::size_t> missed_sites;  // that no test gets to, once it has run on them all
+    std::atomic<bool> fails_a_test{false};      // a stored one, so nothing can be learned from it
+    std::atomic<bool> hangs{false};             // it is known to run far past the limit on some valid input
+    std::map<std::size_t, Baseline> baselines;  // by test; the TestSet guards them
 
     // Of its main file. There are none in other languages, or if that file is too large.
     const std::vector<Mutation>& mutations() const { return mutations_; }

@@ -31,20 +31,24 @@ void count_status(Status status, SuspectCounts& counts) {
     counts.undecided = counts.tried - counts.caught - counts.not_built - counts.gaps;
 }
 
-MutatedSource marked_source(const Solution& solution, const std::deque<Suspect>& suspects, bool is_guess) {
+MutatedSource marked_source(const Solution& solution, const Subject& subject) {
     MutatedSource source{solution.path(), solution.text()};
-    for (const Suspect& suspect : suspects) {
+    for (const Suspect& suspect : subject.suspects) {
         const Status status = suspect.status;
         if (suspect.solution != &solution || status == Status::untried || status == Status::not_built) continue;
         MutatedSource::Line& line = source.lines[line_at(source.text, suspect.mutation()->edits.front().begin)];
         if (status == Status::caught || status == Status::stopped) {
             ++line.caught;
         } else {
-            (status == Status::gap && !is_guess ? line.gaps : line.undecided).push_back(suspect.mutation()->change);
+            (status == Status::gap ? line.gaps : line.undecided).push_back(suspect.mutation()->change);
         }
     }
-    for (const std::size_t site : solution.missed_sites)
-        source.lines[line_at(source.text, solution.sites()[site].begin)].missed = true;
+    for (std::size_t site = 0; site < solution.sites().size(); ++site) {
+        const auto misses = [&](const auto& run) { return run.second.trace.misses(site); };
+        if (solution.baselines.size() == subject.runner.problem().tests.size() &&
+            std::ranges::all_of(solution.baselines, misses))
+            source.lines[line_at(source.text, solution.sites()[site].begin)].missed = true;
+    }
     return source;
 }
 
@@ -93,11 +97,12 @@ bool Subject::note_failure(Counterexample failed) {
 
 void Subject::summarise(bool is_guess) {
     found.answers_in_doubt = answers_in_doubt;
-    for (const Suspect& suspect : suspects) {
+    for (Suspect& suspect : suspects) {
         const bool is_mutant = suspect.solution != nullptr;
         if (is_mutant && suspect.solution->fails_a_test) continue;
         if (suspect.status == Status::gap) (is_guess ? found.guesses : found.gaps).push_back(suspect.gap);
-        const Status status = is_guess && suspect.status == Status::gap ? Status::survived : suspect.status.load();
+        if (suspect.status == Status::gap && is_guess) suspect.status = Status::unjudged;
+        const Status status = suspect.status;
         count_status(status, is_mutant ? found.mutants : found.submissions);
         if (!is_mutant && (status == Status::survived || status == Status::unjudged))
             found.undecided_submissions.push_back(suspect.name);
@@ -106,7 +111,7 @@ void Subject::summarise(bool is_guess) {
         return std::tuple(gap.mutation.has_value(), gap.program, gap.mutation ? gap.mutation->line : 0);
     });
     for (const Solution& solution : solutions) {
-        MutatedSource source = marked_source(solution, suspects, is_guess);
+        MutatedSource source = marked_source(solution, *this);
         if (!solution.fails_a_test && !source.lines.empty()) found.sources.push_back(std::move(source));
     }
     if (!found.interrupted && !found.fault && !found.answers_in_doubt) note_undecided(*this);

@@ -12,7 +12,7 @@ enum class Status : std::uint8_t {
     not_built,
     caught,    // by a stored test
     stopped,   // on a stored test, for being far slower than the solution that it came from
-    unjudged,  // no test caught it, but the checker failed on its output
+    unjudged,  // the checker failed on its output, or it fails only on inputs that may be invalid
     survived,  // the stored tests do not cost it what they should
     gap,
 };

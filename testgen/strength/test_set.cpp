@@ -119,11 +119,12 @@ std::vector<std::size_t> TestSet::order_for(const Suspect& suspect) {
     std::vector<std::size_t> order(records_.size());
     std::iota(order.begin(), order.end(), 0);
     if (suspect.solution == nullptr) return order;
+    const auto& baselines = suspect.solution->baselines;
     const std::lock_guard lock(mutex_);
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t test) {
         const Record& record = records_[test];
-        const auto known = baselines_.find({suspect.solution, test});
-        const double cost = known != baselines_.end() ? 2 + in_milliseconds(known->second.cpu) : record.cost;
+        const auto known = baselines.find(test);
+        const double cost = known != baselines.end() ? 2 + in_milliseconds(known->second.cpu) : record.cost;
         return static_cast<double>(record.catches + 1) / static_cast<double>(record.runs + 2) / cost;
     });
     return order;
@@ -150,7 +151,7 @@ bool TestSet::passes(Solution& solution, std::size_t test, const TestResult& res
 const Baseline* TestSet::baseline(Solution& solution, std::size_t test) {
     {
         const std::lock_guard lock(mutex_);
-        if (const auto known = baselines_.find({&solution, test}); known != baselines_.end()) return &known->second;
+        if (const auto known = solution.baselines.find(test); known != solution.baselines.end()) return &known->second;
     }
     const auto key = store_key<Baseline>("coverage", host_name(),
                                          runner_.judge().key(solution.program, solution.limits), records_[test].key);
@@ -164,17 +165,23 @@ const Baseline* TestSet::baseline(Solution& solution, std::size_t test) {
     }
     solution.note_coverage(made->trace);
     const std::lock_guard lock(mutex_);
-    return &baselines_.try_emplace({&solution, test}, std::move(*made)).first->second;
+    return &solution.baselines.try_emplace(test, std::move(*made)).first->second;
 }
 
-// `run` gives nothing if the suspect is to stay as it is.
-void TestSet::run_tests(Suspect& suspect, const std::function<std::optional<Screening>(std::size_t)>& run) {
+void TestSet::try_on(Suspect& suspect, std::optional<Clock::time_point> screen_until) {
     Status status = Status::survived;
     Failed failed;
     for (const std::size_t test : order_for(suspect)) {
-        const std::optional<Screening> screening = run(test);
-        if (!screening) return;
-        const TestResult& result = screening->result;
+        Screening screening;
+        if (screen_until) {
+            const Baseline* const known = Clock::now() > *screen_until ? nullptr : baseline(*suspect.solution, test);
+            if (known == nullptr) return;
+            if (!known->trace.misses(suspect.mutation()->site))
+                screening = suspect.screen(runner_.judge(), open_case(problem_.rules, problem_.tests[test]), known);
+        } else {
+            screening.result = runner_.run_test({*suspect.program(), suspect.limits, {}, suspect.trust}, test);
+        }
+        const TestResult& result = screening.result;
         if (result.verdict == Verdict::CE) return settle(suspect, Status::not_built, {});
         if (result.verdict == Verdict::JE) {
             status = Status::unjudged;
@@ -190,7 +197,7 @@ void TestSet::run_tests(Suspect& suspect, const std::function<std::optional<Scre
         if (!catches) continue;
         for (const std::size_t each : failed) ++records_[each].catches;
         lock.unlock();
-        return settle(suspect, screening->was_stopped ? Status::stopped : Status::caught, failed);
+        return settle(suspect, screening.was_stopped ? Status::stopped : Status::caught, failed);
     }
     settle(suspect, status, failed);
 }
@@ -201,29 +208,6 @@ void TestSet::try_on(Solution& solution) {
     job.wanted = [&](std::size_t) { return !solution.fails_a_test; };
     job.on_result = [&](std::size_t test, const TestResult& result) { passes(solution, test, result); };
     runner_.run(job);
-}
-
-void TestSet::try_on(Suspect& suspect) {
-    const Job job{*suspect.program(), suspect.limits, {}, suspect.trust};
-    run_tests(suspect, [&](std::size_t test) { return Screening{runner_.run_test(job, test)}; });
-}
-
-void TestSet::screen_mutant(Suspect& mutant, Clock::time_point deadline) {
-    run_tests(mutant, [&](std::size_t test) -> std::optional<Screening> {
-        const Baseline* const known = Clock::now() > deadline ? nullptr : baseline(*mutant.solution, test);
-        if (known == nullptr) return std::nullopt;
-        if (known->trace.misses(mutant.mutation()->site)) return Screening();
-        return mutant.screen(runner_.judge(), open_case(problem_.rules, problem_.tests[test]), known);
-    });
-}
-
-void TestSet::note_missed_sites(Solution& solution) const {
-    for (std::size_t site = 0; site < solution.sites().size(); ++site) {
-        const auto misses = [&](const auto& run) {
-            return run.first.first == &solution && run.second.trace.misses(site);
-        };
-        if (std::ranges::count_if(baselines_, misses) == std::ssize(records_)) solution.missed_sites.push_back(site);
-    }
 }
 
 // A group must keep a test, and a test with points of its own is a part of the score.

@@ -15,17 +15,14 @@ public:
 
     // Runs the solution on every test, up to one that it fails.
     void try_on(Solution& solution);
-    // Gives the suspect its status, from a normal build under the problem's own limits.
-    void try_on(Suspect& suspect);
-    // The same in the quickest way, unless `deadline` comes first or the mutant's solution fails a test.
-    void screen_mutant(Suspect& mutant, Clock::time_point deadline);
-    // Gives the mutant the status that an earlier run found, if that still holds.
-    bool recall(Suspect& mutant);
+    // Gives the suspect its status, from a normal build under the problem's own limits. With `screen_until`, a mutant
+    // is tried in the quickest way, and stays untried if that time comes first or its solution fails a test.
+    void try_on(Suspect& suspect, std::optional<Clock::time_point> screen_until = {});
+    // Tries the submissions, however long that takes. Then it adds the solutions' mutants to the suspects, and tries
+    // `most_mutants`, or else all that earlier runs judged and as many more as there is time for.
+    void judge_suspects(std::optional<std::size_t> most_mutants, Duration time);
     // Whether a survivor would lose more by failing a new test in that place.
     bool would_cost(const Suspect& suspect, const Place& place);
-
-    // These are for when no thread is at work.
-    void note_missed_sites(Solution& solution) const;
     // Those that could go, as far as the suspects can tell. The `needed` are not among them.
     Words spare_tests(const std::vector<std::size_t>& needed) const;
 
@@ -44,7 +41,8 @@ private:
     std::vector<std::size_t> order_for(const Suspect& suspect);
     bool passes(Solution& solution, std::size_t test, const TestResult& result);
     const Baseline* baseline(Solution& solution, std::size_t test);
-    void run_tests(Suspect& suspect, const std::function<std::optional<Screening>(std::size_t test)>& run);
+    // Gives the mutant the status that an earlier run found, if that still holds.
+    bool recall(Suspect& mutant);
     void settle(Suspect& suspect, Status status, const Failed& failed);
 
     Subject& subject_;
@@ -56,7 +54,6 @@ private:
     std::mutex mutex_;
     std::vector<Record> records_;
     std::map<Failed, Outcome> outcomes_;
-    std::map<std::pair<const Solution*, std::size_t>, Baseline> baselines_;
 };
 
 }  // namespace gavel::strength

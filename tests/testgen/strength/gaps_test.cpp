@@ -27,8 +27,11 @@ TEST_P(PlantedGap, IsFoundShrunkAndClosed) {
     ASSERT_EQ(gavel({"grade", "p", wrong}).status, 0);
     const auto before = package_files();
 
-    const bool is_brief = planted.language == "java";  // each start of the JVM is costly
-    const Finished run = strengthen({"--add", "--json", "--jobs", "1"}, 100, is_brief ? 16 : 30);
+    // Each start of the JVM is costly, so there C gives the answers.
+    const bool is_brief = planted.language == "java";
+    Words flags{"--add", "--json", "--jobs", "1"};
+    if (is_brief) flags.insert(flags.end(), {"--ref", scratch_.write("count.c", counting_in_c)});
+    const Finished run = strengthen(flags, 100, is_brief ? 16 : 30);
     ASSERT_EQ(run.status, 0) << run;
     const json report = run.json();
     EXPECT_EQ(report["result"], is_brief ? "incomplete" : "passed") << report["unchecked"];
