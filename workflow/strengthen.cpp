@@ -123,8 +123,8 @@ private:
     // What earlier runs found, smallest first.
     std::vector<Blob> saved_inputs() const {
         constexpr std::size_t most_saved = 200;
-        std::vector<Path> files =
-            can_validate() && fs::is_directory(folder_) ? list_folder(folder_) : std::vector<Path>{};
+        if (!can_validate() || !fs::is_directory(folder_)) return {};
+        std::vector<Path> files = list_folder(folder_);
         std::erase_if(files, [&](const Path& file) {
             return !file.filename().native().starts_with(label_) || file.extension() != ".in" ||
                    !fs::is_regular_file(file);

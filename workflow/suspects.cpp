@@ -11,10 +11,6 @@
 namespace gavel {
 namespace {
 
-std::string name_in(const Problem& problem, const Source& source) {
-    return source.path.lexically_relative(problem.root);
-}
-
 std::vector<ExampleBuild> build_all(const strength::Subject& subject, const std::vector<Example>& programs) {
     std::vector<ExampleBuild> builds(programs.size());
     std::atomic<std::size_t> built{0};
@@ -49,7 +45,7 @@ void gather_solutions(const StrengthenJob& job, const Workspace& workspace, stre
     const std::optional<Source> main = reference_solution(problem);
     const auto is_main = [&](const Example& each) { return main && main->path == each.source.path; };
     if (main && std::ranges::none_of(programs, is_main)) programs.push_back({.source = *main});
-    for (Example& each : programs) each.name = name_in(problem, each.source);
+    for (Example& each : programs) each.name = each.source.path.lexically_relative(problem.root);
     const std::optional<Source>& given = job.sources.reference;
     if (given && programs.empty()) programs.push_back({given->path, workspace.submission({}, given->path)});
     if (programs.empty())
@@ -97,7 +93,7 @@ void gather_submissions(const StrengthenJob& job, const Workspace& workspace, st
         };
         if (!example.is_solution() && std::ranges::any_of(example.expectations, should_fail) &&
             std::ranges::none_of(programs, is_it)) {
-            programs.push_back({name_in(problem, example.source), example.source,
+            programs.push_back({example.source.path.lexically_relative(problem.root), example.source,
                                 expected_losses(problem.rules, example.expectations)});
             trust.push_back(trust_expected_of(example));
         }

@@ -86,10 +86,6 @@ bool reads_input(const SourceTokens& code, std::size_t at) {
            (is_called && token.is_any({"open", "readFileSync"}) && code[at + 2].is("0"));
 }
 
-bool starts_main(const SourceTokens& code, std::size_t at) {
-    return code[at].is("main") && code[at + 1].is("(");
-}
-
 // What other files call it: a package's own file goes by the folder's name.
 std::string module_name(const Path& file) {
     const std::string stem = file.stem();
@@ -148,15 +144,16 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
     const SourceTokens code(syntax_for(language), text);
-    const auto has = [&](const auto& is_it) {
-        for (std::size_t at = 0; at < code.size(); ++at) {
-            if (is_it(code, at)) return true;
-        }
-        return false;
-    };
+    bool reads = false;
+    bool acts = false;
+    bool has_main = false;
+    for (std::size_t at = 0; at < code.size(); ++at) {
+        reads = reads || reads_input(code, at);
+        acts = acts || starts_action(code, at);
+        has_main = has_main || (code[at].is("main") && code[at + 1].is("("));
+    }
     SourceOutline outline{file, language};
-    if (language != nullptr)
-        outline.has_main = is_script(*language) ? has(reads_input) && has(starts_action) : has(starts_main);
+    if (language != nullptr) outline.has_main = is_script(*language) ? reads && acts : has_main;
     note_mentions(code, outline);
     return outline;
 }

@@ -72,8 +72,8 @@ struct BoundaryFinder {
             const std::optional<std::int64_t> value = spec::as_integer(bounds[at].value);
             if (!value || bounds[at].place != place) continue;
             for (int attempt = 0; attempt < attempts && wants(at); ++attempt) {
-                if (const auto planted = with_number(small[random.below(small.size())], *value, random))
-                    consider(*planted, place);
+                if (const auto slot = any_slot(small[random.below(small.size())], random))
+                    consider(slot->with(*value), place);
             }
         }
         draw(inputs, place, small_cases, all_cases);

@@ -141,8 +141,9 @@ private:
         for (int attempt = 0; attempt < threshold_attempts && !next.thresholds.empty(); ++attempt) {
             const std::int64_t threshold = next.thresholds[random.below(next.thresholds.size())];
             const std::int64_t near = threshold + (random.one_in(2) ? 0 : random.between(-1, 1));
-            std::optional<Blob> planted = with_number(next.test.input, near, random);
-            if (planted && !inputs.reject(*planted) && subject_.is_valid(*planted)) return planted;
+            const std::optional<Slot> slot = any_slot(next.test.input, random);
+            if (!slot) break;
+            if (Blob planted = slot->with(near); !inputs.reject(planted) && subject_.is_valid(planted)) return planted;
         }
         for (const Cases& source : options_.sources) {
             std::optional<Blob> varied = source.inputs->vary(next.test.input, ++variations_);

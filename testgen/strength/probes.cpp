@@ -158,12 +158,9 @@ bool ProbedSource::leave_out_blamed(std::string_view log, const std::string& fil
     return blamed;
 }
 
-bool ProbedSource::holds(std::size_t mutation) const {
+std::optional<Program> ProbedSource::switched_to(Program program, std::size_t mutation) const {
     const auto site = choices_.find(mutations_[mutation].site.value_or(SIZE_MAX));
-    return site != choices_.end() && std::ranges::count(site->second, mutation) > 0;
-}
-
-Program ProbedSource::switched_to(Program program, std::size_t mutation) const {
+    if (site == choices_.end() || std::ranges::count(site->second, mutation) == 0) return std::nullopt;
     program.environment.push_back(fmt::format("GAVEL_MUTANT={} {}", *mutations_[mutation].site, mutation));
     program.key += program.environment.back();
     return program;

@@ -31,8 +31,7 @@ public:
     // Leaves out what the compiler's log blames in the last text that was written. False if that is nothing.
     bool leave_out_blamed(std::string_view log, const std::string& file_name);
 
-    bool holds(std::size_t mutation) const;
-    Program switched_to(Program program, std::size_t mutation) const;
+    std::optional<Program> switched_to(Program program, std::size_t mutation) const;
     Trace trace_in(std::string_view errors) const;
 
 private:

@@ -74,13 +74,12 @@ std::optional<Baseline> Prover::examine(Solution& solution, const Trial& trial) 
 
 bool Prover::solutions_pass(const Case& test) {
     const std::string key = encode(hashes_of(test));
-    {
-        const std::lock_guard lock(mutex_);
-        if (const auto known = passed_.find(key); known != passed_.end()) return known->second;
-    }
+    std::unique_lock lock(mutex_);
+    if (passed_.contains(key)) return passed_[key];
+    lock.unlock();
     const bool all_pass = std::ranges::all_of(
         subject_.solutions, [&](Solution& solution) { return solution.fails_a_test || examine(solution, {test}); });
-    const std::lock_guard lock(mutex_);
+    lock.lock();
     return passed_[key] = all_pass;
 }
 

@@ -6,10 +6,10 @@ namespace gavel::strength {
 namespace {
 
 // Of several, the largest that is its own, which is where the mistakes would be.
-std::size_t main_file_of(const SourceFiles& source, const std::string& shown, const Languages& languages) {
+std::size_t main_file_of(const SourceFiles& source, const std::string& shown, const Runner& runner) {
     const auto weight = [&](const NamedFile& file) -> std::size_t {
         if (Path(shown).filename() == file.name) return SIZE_MAX;
-        return languages.of_file(file.name) != nullptr ? file.content.size() : 0;
+        return runner.engine().languages.of_file(file.name) != nullptr ? file.content.size() : 0;
     };
     return static_cast<std::size_t>(std::ranges::max_element(source.files, {}, weight) - source.files.begin());
 }
@@ -18,19 +18,18 @@ std::size_t main_file_of(const SourceFiles& source, const std::string& shown, co
 
 Solution::Solution(const Runner& runner, std::string shown, Role its_role, SourceFiles source, Program built)
     : name(std::move(shown)),
+      path(Path(name).has_extension() ? name : name + '/' + source.files[main_file_of(source, name, runner)].name),
       role(its_role),
       program(std::move(built)),
       limits(limits_for(runner.problem().rules, program.language)),
       runner_(runner),
       source_(std::move(source)),
-      file_(main_file_of(source_, name, runner.engine().languages)),
-      path_(Path(name).has_extension() ? name : name + '/' + source_.files[file_].name) {
+      file_(main_file_of(source_, name, runner)) {
     const std::optional<Syntax> syntax = syntax_of(source_.language);
     if (!syntax || *syntax > Syntax::python || text().size() > kibibytes(128).count) return;
     tokens_.emplace(*syntax, text());
     sites_ = sites_of(*tokens_);
     mutations_ = mutations_of(*tokens_, sites_);
-    coverage_.resize(sites_.size());
 }
 
 Build Solution::compile(const SourceFiles& source) const {
@@ -65,19 +64,15 @@ std::optional<Baseline> Solution::run_probed(const Case& test) {
 }
 
 std::optional<Program> Solution::switched_to(std::size_t mutation) {
-    if (!mutations_[mutation].can_switch || probed() == nullptr || !probes_->holds(mutation)) return std::nullopt;
-    return probes_->switched_to(*probed_, mutation);
+    return mutations_[mutation].can_switch && probed() != nullptr ? probes_->switched_to(*probed_, mutation)
+                                                                  : std::nullopt;
 }
 
 bool Solution::note_coverage(const Trace& trace) {
     const std::lock_guard lock(mutex_);
-    bool is_new = false;
-    for (std::size_t site = 0; site < std::min(trace.counts.size(), coverage_.size()); ++site) {
-        const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned char>(trace.counts[site]) % 64U;
-        is_new |= (coverage_[site] & bit) == 0;
-        coverage_[site] |= bit;
-    }
-    return is_new;
+    const std::size_t known = coverage_.size();
+    for (std::size_t site = 0; site < trace.counts.size(); ++site) coverage_.emplace(site, trace.counts[site]);
+    return coverage_.size() > known;
 }
 
 }  // namespace gavel::strength

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <set>
 
 #include "checker/grade/runner.h"
 #include "testgen/strength/probes.h"
@@ -29,6 +30,7 @@ public:
     Solution(const Runner& runner, std::string shown, Role its_role, SourceFiles source, Program built);
 
     const std::string name;  // "submissions/accepted/fast.cpp"
+    const std::string path;  // of the file that is mutated, as the user knows it
     const Role role;
     const Program program;
     const Limits limits;
@@ -41,8 +43,6 @@ public:
     const std::vector<Site>& sites() const { return sites_; }
     const SourceTokens& tokens() const { return *tokens_; }
     const std::string& text() const { return source_.files[file_].content; }
-    // Of that file, as the user knows it.
-    const std::string& path() const { return path_; }
 
     // A mutant as a contestant would hand it in.
     std::optional<Program> build(std::size_t mutation) const;
@@ -63,7 +63,6 @@ private:
     const Runner& runner_;
     SourceFiles source_;
     std::size_t file_;
-    std::string path_;
     std::optional<SourceTokens> tokens_;
     std::vector<Site> sites_;
     std::vector<Mutation> mutations_;
@@ -71,7 +70,7 @@ private:
     std::mutex mutex_;
     std::optional<ProbedSource> probes_;
     std::optional<Program> probed_;
-    std::vector<std::uint64_t> coverage_;  // by site: a bit for each letter that it has had in a trace
+    std::set<std::pair<std::size_t, char>> coverage_;  // each site, with each letter that it has had in a trace
 };
 
 }  // namespace gavel::strength

@@ -32,7 +32,7 @@ void count_status(Status status, SuspectCounts& counts) {
 }
 
 MutatedSource marked_source(const Solution& solution, const Subject& subject) {
-    MutatedSource source{solution.path(), solution.text()};
+    MutatedSource source{solution.path, solution.text()};
     for (const Suspect& suspect : subject.suspects) {
         const Status status = suspect.status;
         if (suspect.solution != &solution || status == Status::untried || status == Status::not_built) continue;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "testgen/strength/solution.h"
 #include "testgen/strength/strength.h"
 
@@ -28,7 +26,7 @@ struct Screening {
 class Suspect {
 public:
     Suspect(Solution& origin, std::size_t mutation)
-        : name(origin.path()), solution(&origin), number(mutation), limits(origin.limits) {}
+        : name(origin.path), solution(&origin), number(mutation), limits(origin.limits) {}
     Suspect(std::string shown, const Job& job, std::vector<Expectation> must_fail)
         : name(std::move(shown)),
           limits(job.limits),

@@ -149,10 +149,9 @@ bool TestSet::passes(Solution& solution, std::size_t test, const TestResult& res
 
 // Null if the solution fails the test.
 const Baseline* TestSet::baseline(Solution& solution, std::size_t test) {
-    {
-        const std::lock_guard lock(mutex_);
-        if (const auto known = solution.baselines.find(test); known != solution.baselines.end()) return &known->second;
-    }
+    std::unique_lock lock(mutex_);
+    if (solution.baselines.contains(test)) return &solution.baselines[test];
+    lock.unlock();
     const auto key = store_key<Baseline>("coverage", host_name(),
                                          runner_.judge().key(solution.program, solution.limits), records_[test].key);
     std::optional<Baseline> made = subject_.store.find(key);
@@ -164,7 +163,7 @@ const Baseline* TestSet::baseline(Solution& solution, std::size_t test) {
         made = Baseline{result.cpu};
     }
     solution.note_coverage(made->trace);
-    const std::lock_guard lock(mutex_);
+    lock.lock();
     return &solution.baselines.try_emplace(test, std::move(*made)).first->second;
 }
 

@@ -6,16 +6,6 @@
 #include "testgen/spec/spec.h"
 
 namespace gavel::strength {
-namespace {
-
-// One whole number of an input, and the text around it.
-struct Slot {
-    std::string before;
-    std::int64_t value = 0;
-    std::string after;
-
-    Blob with(std::int64_t other) const { return Blob::of(before + std::to_string(other) + after); }
-};
 
 std::optional<Slot> any_slot(const Blob& input, Random& random) {
     const std::string text = input.text();
@@ -29,13 +19,6 @@ std::optional<Slot> any_slot(const Blob& input, Random& random) {
     const std::string_view number = random.take_from(numbers);
     const auto start = static_cast<std::size_t>(number.data() - text.data());
     return Slot{text.substr(0, start), *spec::as_integer(number), text.substr(start + number.size())};
-}
-
-}  // namespace
-
-std::optional<Blob> with_number(const Blob& input, std::int64_t value, Random& random) {
-    const std::optional<Slot> slot = any_slot(input, random);
-    return slot ? std::optional(slot->with(value)) : std::nullopt;
 }
 
 std::vector<Blob> step_in_answer(const Blob& input, const AnswerOf& answer_of, Random& random) {

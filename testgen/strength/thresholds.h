@@ -6,8 +6,16 @@
 // Many mistakes show only where a value crosses some line, such as in `a >= 1000`, and random values are seldom there.
 namespace gavel::strength {
 
-// The input with one of its whole numbers replaced by the value. It may be invalid.
-std::optional<Blob> with_number(const Blob& input, std::int64_t value, Random& random);
+// One whole number of an input, and the text around it. With another number the input may be invalid.
+struct Slot {
+    std::string before;
+    std::int64_t value = 0;
+    std::string after;
+
+    Blob with(std::int64_t other) const { return Blob::of(before + std::to_string(other) + after); }
+};
+
+std::optional<Slot> any_slot(const Blob& input, Random& random);
 
 // The answer to an input, or nothing if it is invalid or has none.
 using AnswerOf = std::function<std::optional<std::string>(const Blob&)>;

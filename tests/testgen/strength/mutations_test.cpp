@@ -133,5 +133,20 @@ TEST(Mutations, StayWithinAnySource) {
     EXPECT_GT(mutations_seen, 1000U);
 }
 
+TEST(Mutations, ACompileErrorTakesOnlyItsOwnOutOfTheSharedBuild) {
+    const std::string source = "int main() {\n    if (a < b) f();\n}\n";
+    const SourceTokens tokens(Syntax::c, source);
+    const auto sites = strength::sites_of(tokens);
+    const auto mutations = mutations_of(tokens, sites);
+    strength::ProbedSource probed(tokens, sites, mutations);
+    const std::string text = probed.write({.files = {{"a.c", source}}}, 0).files[0].content;
+    EXPECT_FALSE(probed.leave_out_blamed("a.c:1:1: error: before any site", "a.c"));
+    const std::size_t line = strength::line_at(text, text.find("a <= b"));
+    ASSERT_TRUE(probed.leave_out_blamed("a.c:" + std::to_string(line) + ":9: error: no", "a.c"));
+    ASSERT_EQ(mutations.size(), 3U);
+    for (std::size_t at = 0; at < mutations.size(); ++at)
+        EXPECT_EQ(probed.switched_to({}, at).has_value(), mutations[at].change != "< to <=") << mutations[at].change;
+}
+
 }  // namespace
 }  // namespace gavel::test
