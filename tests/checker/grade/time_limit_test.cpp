@@ -13,7 +13,7 @@ int main(void) {
     puts("done");
 })";
 
-// Has a cache of its own, so that no timing is there at first.
+// Has results of its own, so that no timing is there at first.
 class TimeLimits : public ::testing::Test {
 protected:
     void add_test(const std::string& name, const std::string& input) const {
@@ -40,7 +40,7 @@ protected:
     }
 
     Package package;
-    Launch launch{.environment = {"XDG_CACHE_HOME=" + package.scratch / "cache"}};
+    Launch launch{.environment = {cache_with_shared_builds(package.scratch / "cache")}};
 };
 
 TEST_F(TimeLimits, AreScaledUntilTheKnownSolutionTakesTwoThirds) {

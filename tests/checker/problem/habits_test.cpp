@@ -232,5 +232,17 @@ TEST(Habits, ASubmissionThatNeedNotCompileIsLeftOutOfAnExport) {
     EXPECT_EQ(run_gavel({"verify", zip}).status, 0);
 }
 
+TEST(Habits, PassingTheSamplesIsNoAcWhenTheSecretTestsWereNeverGenerated) {
+    const Package package(Files{{"problem.yaml", "limits: {time_limit: 5}"},
+                                {"data/sample/1.in", "1\n"},
+                                {"data/sample/1.ans", "7\n"},
+                                {"data/generator.sh", ""}});
+    const std::string seven = package.scratch.write("seven.sh", "#!/bin/sh\necho 7\n");
+    const Finished refused = grade(package, seven);
+    EXPECT_EQ(refused.status, 2) << refused;
+    EXPECT_THAT(refused.err, HasSubstr("data/generator.sh makes them"));
+    EXPECT_EQ(grade(package, seven, {"--tests", "sample"}).status, 0);
+}
+
 }  // namespace
 }  // namespace gavel::test
