@@ -140,7 +140,7 @@ public:
           absolute_(options.absolute_tolerance.value_or(0)),
           relative_(options.relative_tolerance.value_or(0)) {}
 
-    std::optional<Mismatch> run() {
+    std::optional<Difference> run() {
         for (;;) {
             skip_equal_tokens();
             if (numeric_) skip_close_numbers();
@@ -155,7 +155,7 @@ public:
     }
 
 private:
-    Mismatch mismatch_at(std::uint64_t output, std::uint64_t answer) {
+    Difference mismatch_at(std::uint64_t output, std::uint64_t answer) {
         return {output_.offset_of(output), answer_.offset_of(answer)};
     }
 
@@ -249,7 +249,7 @@ private:
 
 }  // namespace
 
-std::optional<Mismatch> find_mismatch(const Blob& output, const Blob& answer, const CompareOptions& options) {
+std::optional<Difference> find_mismatch(const Blob& output, const Blob& answer, const CompareOptions& options) {
     const std::optional<std::uint64_t> start = skip_identical(output, answer);
     if (!start) return std::nullopt;
     return TokenWalk(output, answer, *start, options).run();

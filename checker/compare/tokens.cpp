@@ -7,7 +7,6 @@
 
 #include "checker/compare/decimal.h"
 #include "checker/compare/mismatch.h"
-#include "checker/compare/shared_start.h"
 #include "checker/compare/squeeze.h"
 #include "checker/support/error.h"
 
@@ -65,7 +64,25 @@ std::string shown_run(const std::string& run) {
     return is_space(run.front()) ? quoted : quoted.substr(1, quoted.size() - 2);
 }
 
-std::string describe_mismatch(const Blob& output, const Blob& answer, const Mismatch& at,
+std::uint64_t long_shared_start(const Blob& output, const Blob& answer, const Difference& at, bool case_sensitive) {
+    constexpr std::uint64_t least = 20;
+    std::uint64_t shared = 0;
+    for (std::uint64_t step = 64;; step = std::min(step * 2, kibibytes(64).count)) {
+        std::string got = output.read(at.output_offset + shared, {step});
+        std::string expected = answer.read(at.answer_offset + shared, {step});
+        got.erase(std::ranges::find_if(got, [](char c) { return is_space(c); }), got.end());
+        if (!case_sensitive) {
+            got = lower_case(got);
+            expected = lower_case(expected);
+        }
+        const auto same = static_cast<std::uint64_t>(std::ranges::mismatch(got, expected).in1 - got.begin());
+        shared += same;
+        if (same < step) break;
+    }
+    return shared < least ? 0 : character_start(answer, at.answer_offset + shared) - at.answer_offset;
+}
+
+std::string describe_mismatch(const Blob& output, const Blob& answer, const Difference& at,
                               const CompareOptions& options) {
     const std::string got = run_at(output, at.output_offset);
     const std::string expected = run_at(answer, at.answer_offset);
@@ -76,13 +93,12 @@ std::string describe_mismatch(const Blob& output, const Blob& answer, const Mism
     const std::string place = place_in(output, at.output_offset);
     if (expected.empty()) return fmt::format("{}: expected the end of the output, got {}", place, shown_run(got));
     const bool is_cut = std::max(got.size(), expected.size()) > longest_shown_token;
-    const std::uint64_t shared = is_cut ? long_shared_start(output, answer, at, options.case_sensitive) : 0;
-    if (shared > 0) {
+    if (is_cut && at.shared > 0) {
         const std::uint64_t skipped =
-            character_start(answer, at.answer_offset + shared - longest_shown_token / 4) - at.answer_offset;
+            character_start(answer, at.answer_offset + at.shared - longest_shown_token / 4) - at.answer_offset;
         return fmt::format("{}: expected ...{}, got ...{} (they part at byte {} of the token)", place,
                            shown_run(run_at(answer, at.answer_offset + skipped)),
-                           shown_run(run_at(output, at.output_offset + skipped)), format_count(shared + 1));
+                           shown_run(run_at(output, at.output_offset + skipped)), format_count(at.shared + 1));
     }
     std::string text = fmt::format("{}: expected {}, got {}", place, shown_run(expected), shown_run(got));
     const DecimalReader given(got);
@@ -133,10 +149,16 @@ CompareOptions parse_compare_flags(const Words& flags) {
 }
 
 std::optional<Difference> compare_tokens(const Blob& output, const Blob& answer, const CompareOptions& options) {
-    const std::optional<Mismatch> at = find_mismatch(output, answer, options);
-    if (!at) return std::nullopt;
-    return Difference{describe_mismatch(output, answer, *at, options).append(near_miss(output, answer, options)),
-                      at->output_offset, at->answer_offset};
+    std::optional<Difference> at = find_mismatch(output, answer, options);
+    if (!at) return at;
+    at->shared = long_shared_start(output, answer, *at, options.case_sensitive);
+    at->message = describe_mismatch(output, answer, *at, options).append(near_miss(output, answer, options));
+    return at;
+}
+
+std::uint64_t character_start(const Blob& file, std::uint64_t offset) {
+    const std::uint64_t from = offset - std::min<std::uint64_t>(offset, 3);
+    return from + character_start(file.read(from, {4}), offset - from);
 }
 
 }  // namespace gavel

@@ -20,12 +20,17 @@ struct CompareOptions {
 CompareOptions parse_compare_flags(const Words& flags);
 
 struct Difference {
-    std::string message;              // "line 1: expected 31, got 29"
-    std::uint64_t output_offset = 0;  // where the token that differs starts, or the size if there is none
+    // Where the tokens that differ start. If only what follows them differs, where that starts.
+    std::uint64_t output_offset = 0;
     std::uint64_t answer_offset = 0;
+    std::uint64_t shared = 0;  // how far into them they part; 0 if that is so near that they are best shown whole
+    std::string message;       // "line 1: expected 31, got 29"
 };
 
 // The first difference, or nothing if the output is right. Memory does not grow with the files.
 std::optional<Difference> compare_tokens(const Blob& output, const Blob& answer, const CompareOptions& options);
+
+// Where the character that holds this byte of the file starts.
+std::uint64_t character_start(const Blob& file, std::uint64_t offset);
 
 }  // namespace gavel

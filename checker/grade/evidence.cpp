@@ -1,6 +1,6 @@
 #include "checker/grade/evidence.h"
 
-#include "checker/compare/shared_start.h"
+#include "checker/compare/tokens.h"
 #include "checker/support/text.h"
 
 namespace gavel {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "checker/compare/shared_start.h"
 #include "checker/compare/tokens.h"
 #include "checker/grade/evidence.h"
 #include "checker/grade/key.h"
@@ -226,11 +225,8 @@ void Judge::check_output(Pass& pass, const Case& test, const Blob& output, const
         const CompareOptions options = parse_compare_flags(arguments);
         const std::optional<Difference> found = compare_tokens(output, test.answer, options);
         if (!found) return;
-        const std::uint64_t shared = long_shared_start(
-            output, test.answer, {.output_offset = found->output_offset, .answer_offset = found->answer_offset},
-            options.case_sensitive);
-        pass.output_mark = found->output_offset + shared;
-        pass.answer_mark = found->answer_offset + shared;
+        pass.output_mark = found->output_offset + found->shared;
+        pass.answer_mark = found->answer_offset + found->shared;
         pass.take({.kind = CheckerResult::Kind::rejected, .message = found->message});
         return;
     }

@@ -6,11 +6,7 @@
 #include <map>
 #include <set>
 
-#include "checker/submissions/owners.h"
-#include "checker/submissions/programs.h"
-#include "checker/submissions/students.h"
-#include "checker/submissions/unit_tests.h"
-#include "checker/submissions/walk.h"
+#include "checker/submissions/steps.h"
 #include "checker/support/encoding.h"
 #include "checker/support/error.h"
 

@@ -1,5 +1,3 @@
-#include "checker/submissions/owners.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +5,7 @@
 #include <set>
 
 #include "checker/submissions/naming.h"
-#include "checker/submissions/programs.h"
+#include "checker/submissions/steps.h"
 #include "checker/support/blob.h"
 #include "checker/support/error.h"
 

@@ -1,5 +1,3 @@
-#include "checker/submissions/programs.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include <utility>
 
 #include "checker/problem/verdict_folders.h"
+#include "checker/submissions/steps.h"
 
 namespace gavel {
 namespace {

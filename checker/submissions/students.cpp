@@ -1,5 +1,3 @@
-#include "checker/submissions/students.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "checker/problem/archive.h"
 #include "checker/problem/verdict_folders.h"
+#include "checker/submissions/steps.h"
 
 namespace gavel {
 namespace {

@@ -1,8 +1,8 @@
-#include "checker/submissions/unit_tests.h"
-
 #include <algorithm>
 #include <regex>
 #include <set>
+
+#include "checker/submissions/steps.h"
 
 namespace gavel {
 namespace {

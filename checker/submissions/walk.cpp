@@ -1,5 +1,3 @@
-#include "checker/submissions/walk.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "checker/problem/archive.h"
 #include "checker/problem/tree.h"
+#include "checker/submissions/steps.h"
 #include "checker/submissions/tool_folders.h"
 #include "checker/support/encoding.h"
 #include "checker/support/executable.h"
