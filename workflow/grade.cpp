@@ -155,7 +155,7 @@ GradeResult grade(Workspace& workspace, const GradeOptions& options) {
     SharedProblem problem;
     BatchResult batch;
     workspace.judge_prepared([&](const SharedProblem& prepared) {
-        auto tests = workspace.used_tests ? workspace.used_tests : options.own_tests;
+        auto tests = options.own_tests;
         if (!options.tests.empty()) tests = tests_matching(prepared->tests, options.tests);
         problem = tests ? std::make_shared<const Problem>(with_only_tests(*prepared, std::move(*tests))) : prepared;
         batch = grading.run(*problem, found.submissions, options.all_tests);

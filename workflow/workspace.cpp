@@ -44,8 +44,8 @@ SharedProblem for_timing(const SharedProblem& problem) {
     return problem->rules.sanitize ? changed(problem, [](Problem& copy) { copy.rules.sanitize = false; }) : problem;
 }
 
-std::shared_ptr<Problem> open_problem(const ProblemOptions& options, LoadOptions load, const Warn& warn,
-                                      const std::function<void(Problem&)>& adjust) {
+SharedProblem open_problem(const ProblemOptions& options, LoadOptions load, const Warn& warn,
+                           const std::function<void(Problem&)>& adjust) {
     auto problem = std::make_shared<Problem>();
     load.answers_optional |= options.interactor.has_value();
     load.among_other_work = options.among_other_work;
@@ -73,7 +73,7 @@ Workspace::Workspace(const ProblemOptions& options, const LoadOptions& load, con
                      const std::function<void(Problem&)>& adjust)
     : options_(options),
       events_(events),
-      store_(events.warn, options.reuse ? Memo::Use::all : Memo::Use::own),
+      store_(events.warn, options.reuse),
       problem_(open_problem(options, load, events.warn, adjust)) {}
 
 Engine& Workspace::engine() {
@@ -107,7 +107,7 @@ SharedProblem Workspace::with_all_tests() {
     warn_of_unclean_tests(*problem_, events_.warn);
     if (problem_->missing_inputs.empty() && !problem_->answers_missing) return with_all_tests_ = problem_;
     return with_all_tests_ = changed(problem_, [&](Problem& copy) {
-               gavel::make_missing_tests(engine(), copy, jobs(), store_, progress_of("making the tests"));
+               make_missing_tests(engine(), copy, jobs(), store_, progress_of("making the tests"));
            });
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "checker/cache/memo.h"
+#include "checker/cache/store.h"
 #include "checker/language/engine.h"
 #include "checker/problem/load.h"
 #include "checker/support/events.h"
@@ -57,11 +57,11 @@ public:
               const std::function<void(Problem&)>& adjust = {});
 
     // As it was opened, so tests may be missing and the time limit may not be the final one.
-    Problem& problem() const { return *problem_; }  // TRANSITIONAL: becomes const
+    const Problem& problem() const { return *problem_; }
     SharedProblem shared_problem() const { return problem_; }
     unsigned jobs() const { return options_.jobs; }
     const Events& events() const { return events_; }
-    Memo& store() { return store_; }  // TRANSITIONAL: becomes a Store
+    Store& store() { return store_; }
     // Started by the first call. Throws JudgeError.
     Engine& engine();
 
@@ -76,25 +76,14 @@ public:
     // If the machine has then slowed so much that the limit is higher, it is called again under that limit.
     void judge_prepared(const std::function<bool(const SharedProblem&)>& judge);
 
-    // TRANSITIONAL: all of these go.
-    void make_missing_tests() { *problem_ = *with_all_tests(); }
-    void infer_time_limit() { *problem_ = *with_time_limit(); }
-    void prepare() { *problem_ = *prepared(); }
-    void use_tests(std::vector<Test> tests) { used_tests = std::move(tests); }
-    bool raise_stale_time_limit() {
-        const SharedProblem before = prepared();
-        return !options_.sanitize && (prepared_ = fitted(before, true)) != before && (prepare(), true);
-    }
-    std::optional<std::vector<Test>> used_tests;
-
 private:
     SharedProblem fitted(const SharedProblem& problem, bool afresh);
     OnPart progress_of(const char* step) const;
 
     ProblemOptions options_;
     Events events_;
-    Memo store_;
-    std::shared_ptr<Problem> problem_;
+    Store store_;
+    SharedProblem problem_;
     SharedProblem with_all_tests_;
     SharedProblem prepared_;
     std::optional<Engine> engine_;

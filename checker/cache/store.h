@@ -71,10 +71,6 @@ public:
     // For what is costly to work out and cannot change while this store lives. It stays in memory.
     std::string once(const std::string& name, const std::function<std::string()>& make);
 
-    // TRANSITIONAL
-    std::optional<TestResult> find(const std::string& key) { return find(store_key<TestResult>(key)); }
-    void save(const std::string& key, const TestResult& result) { save(store_key<TestResult>(key), result); }
-
 private:
     std::optional<Database::Row> find_row(const std::string& key);
 

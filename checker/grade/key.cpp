@@ -50,9 +50,4 @@ CaseHashes hashes_of(const Case& test) {
             test.options ? hash_of_options(*test.options) : ""};
 }
 
-std::string key_of(const Test& test) {
-    const Blob answer = test.answer.empty() ? Blob() : Blob::open(test.answer);
-    return Hasher().add(Blob::open(test.input)).add(answer).add(key_of(*test.options)).hex();
-}
-
 }  // namespace gavel

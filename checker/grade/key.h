@@ -27,7 +27,4 @@ GAVEL_FIELDS(CaseHashes, input, answer, options)
 
 CaseHashes hashes_of(const Case& test);
 
-// TRANSITIONAL
-std::string key_of(const Test& test);
-
 }  // namespace gavel

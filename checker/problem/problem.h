@@ -86,8 +86,8 @@ struct Problem {
     // Where the limits come from. One that is neither stated nor inferred is the default.
     bool time_limit_stated = false;    // by the problem or a flag
     bool time_limit_final = false;     // set or scaled by a flag
-    bool time_limit_inferred = false;  // by infer_time_limit()
-    bool time_limit_scaled = false;    // by scale_time_limit()
+    bool time_limit_inferred = false;  // from the times of its solutions
+    bool time_limit_scaled = false;    // to fit this machine
     bool memory_limit_stated = false;
     TimeRule time_rule;
 

@@ -16,7 +16,7 @@ struct Subject {
     const Problem& problem;
     const VerifyOptions& options;
     const Events& events;
-    Memo& store;
+    Store& store;
     std::vector<std::size_t> tests;  // those that were chosen
     std::vector<CaseHashes> hashes;  // of all tests
     std::unique_ptr<InputValidators> validators;

@@ -90,7 +90,7 @@ private:
 
     void open_tests() {
         const Problem& problem = *workspace_.with_all_tests();  // which the workspace keeps
-        Memo& store = workspace_.store();
+        Store& store = workspace_.store();
         std::vector<CaseHashes> hashes(problem.tests.size());
         parallel_for(workspace_.jobs(), hashes.size(),
                      [&](std::size_t test) { hashes[test] = hashes_of(problem.rules, problem.tests[test], &store); });
