@@ -51,7 +51,7 @@ CaseFiles split_entry(Tree::Entry entry) {
         entry.name.resize(entry.name.size() - extension.size());
         return {std::move(entry.name), part};
     }
-    return {std::move(entry.name), entry.is_folder ? folder_part : 0U};
+    return {std::move(entry.name), entry.is_folder ? unsigned{folder_part} : 0U};
 }
 
 // Those that both a folder and one test may set, and some more.
