@@ -1,6 +1,6 @@
 #include "checker/support/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -124,12 +124,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string join(const Words& words, std::string_view separator) {
-    std::string text;
-    for (const std::string& word : words) {
-        if (&word != &words.front()) text += separator;
-        text += word;
-    }
-    return text;
+    return fmt::to_string(fmt::join(words, separator));
 }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/report/feedback_summary.h"
+#include "cli/report/output_change.h"
 
 namespace gavel::cli {
 
@@ -17,5 +18,10 @@ struct StudentWork {
 std::map<std::string, StudentWork> work_by_student(const BatchResult& batch);
 std::string feedback_page(const BatchResult& batch, const PublicNames& names, const std::string& student,
                           const StudentWork& work);
+
+// Stages a page for each student, and removes none. A student keeps the file of an earlier run, and never gets one
+// that is another's. Returns the names of the folder's other pages.
+Words stage_feedback_pages(OutputChange& change, const Path& folder, const BatchResult& batch,
+                           const std::string& subject);
 
 }  // namespace gavel::cli

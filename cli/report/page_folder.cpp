@@ -1,5 +1,4 @@
-#include "cli/report/page_folder.h"
-
+// Which file is whose in a folder of feedback pages.
 #include <algorithm>
 
 #include "checker/support/hash.h"
@@ -14,12 +13,7 @@ namespace {
 std::string plain_page_name(std::string_view student) {
     constexpr std::size_t longest = 150;
     std::string name = replace_all(std::string(first_bytes(printable_line(student), longest)), ".kept", "_kept");
-    std::ranges::replace_if(
-        name,
-        [](char c) {
-            return contains(R"(/\:*?"<>|)", {&c, 1});
-        },
-        '_');
+    for (char& c : name) c = contains(R"(/\:*?"<>|)", {&c, 1}) ? '_' : c;
     return name.empty() || name.find_first_of(".- ") == 0 ? '_' + name : name;
 }
 

@@ -9,7 +9,7 @@
 #include "checker/problem/archive.h"
 #include "checker/support/hash.h"
 #include "cli/console.h"
-#include "cli/report/page_folder.h"
+#include "cli/report/feedback.h"
 #include "cli/report/reports.h"
 #include "cli/report/wording.h"
 

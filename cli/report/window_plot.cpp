@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
+
+#include "cli/report/json_forms.h"
 
 namespace gavel::cli {
 namespace {
@@ -69,7 +70,7 @@ Json bars_json(const std::vector<TimeWindow::Bar>& bars) {
     Json list = Json::array();
     for (const TimeWindow::Bar& bar : bars) {
         list.push_back({{"path", bar.submission},
-                        {"tests", bar.tests.empty() ? Json() : Json(bar.tests)},
+                        {"tests", or_null(bar.tests)},
                         {"cpu_ms", in_milliseconds(bar.time)},
                         {"stopped", bar.stopped}});
     }

@@ -150,14 +150,19 @@ TEST(Export, ATestlibCheckersPartMarksKeepTheirVerdict) {
                                                       {"7 points 0.5 half", "WA"},
                                                       {"7 points 1 all", "AC"},
                                                       {"3 FAIL", "JE"}};
+    const Scratch programs;
+    Words expected;
     for (const auto& [ending, verdict] : verdicts) {
-        const std::string program = package.scratch.write("say.py", "print('" + ending + "')");
-        for (Words problem : {Words{package.path(), "--checker", checker}, Words{exported.scratch / "p.zip"}}) {
-            problem.insert(problem.begin(), "grade");
-            problem.insert(problem.end(), {program, "--json"});
-            const Finished finished = run_gavel(problem);
-            EXPECT_EQ(finished.json()["submissions"][0]["verdict"], verdict) << ending << " in " << problem[1];
-        }
+        programs.write("say" + std::to_string(expected.size()) + ".py", "print('" + ending + "')");
+        expected.push_back(verdict);
+    }
+    for (Words problem : {Words{package.path(), "--checker", checker}, Words{exported.scratch / "p.zip"}}) {
+        problem.insert(problem.begin(), "grade");
+        problem.insert(problem.end(), {programs.path(), "--json", "--no-cache"});
+        const nlohmann::json report = run_gavel(problem).json();
+        Words found;
+        for (const nlohmann::json& submission : report.at("submissions")) found.push_back(submission.at("verdict"));
+        EXPECT_EQ(found, expected) << problem[1];
     }
 }
 
