@@ -34,7 +34,11 @@ MACHINE_DEPENDENT = [
     r"\bisolation (?:full|restricted|none)\b",
 ]
 # Printed only on a host that lacks full isolation, or is slow enough for a time limit to be fitted.
-ON_SOME_HOSTS = re.compile(r"^gavel: warning: programs run with \w+ isolation.*\n|, scaled to .*? this machine", re.M)
+ON_SOME_HOSTS = re.compile(
+    r"^gavel: warning: programs run with \w+ isolation.*\n|, scaled to .*? this machine"
+    r"|^\w+ing \[[#-]+\] .*\n",  # progress, which a log gets twice a minute
+    re.M,
+)
 
 
 class GuideError(Exception):
