@@ -160,7 +160,8 @@ def end(status: object) -> None:
     if flush() and is_quick:
         _exit(status)
     # What the script hung on a module of the server's must be finalized too, unless the script froze it itself.
-    if "gc" not in sys.modules or any(each is UNFROZEN for each in gc.get_objects()):
+    # get_objects() would also hold a tuple that another thread is still building, and so make that fail.
+    if "gc" not in sys.modules or any(each is UNFROZEN for each in gc.get_referrers(UNFROZEN[0])):
         gc.unfreeze()
 
 
@@ -196,7 +197,7 @@ MODULES = (len(sys.modules), next(reversed(sys.modules)))
 FILTERS = warning_filters()
 SERVER_PID = os.getpid()
 serve(CHANNEL)
-UNFROZEN: list = []
+UNFROZEN = [object()]
 try:
     rehearse()
     take_order(CHANNEL)

@@ -88,6 +88,11 @@ constexpr Script scripts[] = {
      "import sys, threading\nsys.setrecursionlimit(10**6)\nthreading.stack_size(1 << 26)\n"
      "def f(n): return n and f(n - 1) + 1\nthreading.Thread(target=lambda: print(f(10**5))).start()",
      "100000\n"},
+    {"TupleUnderConstruction",
+     "import gc, sys, threading, time\nkept = [[] for _ in range(200000)]\nsys.setswitchinterval(1e-5)\n"
+     "def build(): print(sum(len(tuple(time.sleep(0) for _ in range(99))) for _ in range(20)))\n"
+     "threading.Thread(target=build).start()",
+     "output: 1980\n"},
     {"AtExit", "import atexit\natexit.register(print, 'last')\nprint('first')", "first\nlast\n"},
     {"UnclosedFile", "out = open(1, 'w')\nout.write('kept')", "output: kept"},
     {"Destructor", "class A:\n  def __del__(self): print('gone')\na = A()", "gone"},
