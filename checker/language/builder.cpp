@@ -223,7 +223,10 @@ public:
 private:
     // Until now its key is only that of the modules that it may load.
     static Build finish(Program program, const CachedBuild& cached) {
-        program.key = Hasher().add(cached.folder.filename().native()).add(cached.stamp).add(program.key).hex();
+        Hasher hasher;
+        hasher.add(cached.folder.filename().native()).add(cached.stamp).add(program.key);
+        program.key =
+            hasher.add(std::to_string(program.out_of_memory_status.value_or(-1))).add(program.out_of_memory_text).hex();
         program.view.program = cached.folder;
         program.lease = cached.lease;
         return {std::move(program), cached.log};
@@ -234,6 +237,7 @@ private:
         const Toolchain& tools = toolchain(language);
         Hasher hasher;
         hasher.add(stamp_of_system(tools.tools)).add(tools.compile).add(tools.environment).add(language.flags);
+        hasher.add(stamp_of_trees(with_extra_mounts({}, language)));
         return hasher.add(sandbox_.isolation() == Isolation::none ? "unconfined" : "").hex();
     }
 

@@ -72,5 +72,25 @@ TEST_F(CachedBuilds, ADamagedPrecompiledHeaderIsBuiltAgain) {
     EXPECT_EQ(Blob::open(header).head({4}), "gpch");
 }
 
+TEST_F(CachedBuilds, AStoredResultEndsWhenAFileThatTheLanguageMountsChanges) {
+    const std::string runtime = scratch.write("runtime/run.sh", "echo 7");
+    const auto grade = [&](const std::string& out_of_memory) {
+        scratch.write("config/gavel/languages.yaml", "languages:\n  toy:\n    extensions: [.toy]\n    mounts: ['" +
+                                                         scratch / "runtime" + "']\n    run: [sh, '" + runtime +
+                                                         "']\n    out_of_memory: {status: 9, text: " + out_of_memory +
+                                                         "}\n");
+        const Words environment{launch.environment.front(), "XDG_CONFIG_HOME=" + scratch / "config"};
+        return run_gavel({"grade", scratch / "t", scratch / "class", "--json"}, {.environment = environment})
+            .json()["submissions"][0]["verdict"];
+    };
+    scratch.write("t/1.in", "");
+    scratch.write("t/1.ans", "7\n");
+    for (const char* const name : {"class/a.toy", "class/b.toy"}) scratch.write(name, name);
+    EXPECT_EQ(grade("full"), "AC");
+    scratch.write("runtime/run.sh", "echo full >&2; exit 9");
+    EXPECT_EQ(grade("full"), "MLE");
+    EXPECT_EQ(grade("other"), "RTE");
+}
+
 }  // namespace
 }  // namespace gavel::test
