@@ -4,8 +4,14 @@
 
 #include "checker/grade/build_submission.h"
 #include "checker/grade/runner.h"
+#include "testgen/gate/reference.h"
+#include "testgen/plan/layout.h"
+#include "testgen/plan/manifest.h"
+#include "testgen/plan/ungenerated.h"
+#include "testgen/plan/verify_checks.h"
 #include "testgen/spec/spec.h"
 #include "testgen/spec/validator_source.h"
+#include "testgen/tools/answer_maker.h"
 #include "testgen/tools/validators.h"
 
 namespace gavel {
@@ -31,16 +37,39 @@ std::optional<SpecValidator> spec_validator_for(const Problem& problem) {
     return validator;
 }
 
+void require_right_answers(Workspace& workspace, const Problem& problem) {
+    if (const auto faults = check_answers_against_reference(problem); faults && !faults->empty())
+        throw InputError(faults->front());
+    const std::optional<Source> reference = reference_solution(problem);
+    if (!reference) return;
+    Engine& engine = workspace.engine();
+    if (!build_example(engine, problem.rules, *reference).program)
+        return engine.warn("the answers are not checked, as " + reference->path.string() + " cannot be built here");
+    if (const auto failure = reference_fails_tests(engine, problem, *reference, workspace.store(), workspace.jobs()))
+        throw InputError(*failure);
+}
+
+// The tests of a plain folder get other names, and those of `gen --count` never had the plan's.
+bool departs_from_plan(const Problem& problem) {
+    const Path folder = folder_of_tests(problem);
+    return has_a_plan(problem) && (folder == problem.root || fs::exists(folder / chosen_name));
+}
+
 }  // namespace
 
 ExportResult export_package(const ExportOptions& options, const Events& events) {
     Workspace workspace(options.on, {}, events);
+    if (const auto lack = ungenerated_tests(workspace.problem())) throw InputError(*lack);
     const auto problem = std::make_shared<Problem>(*workspace.with_time_limit());
     problem->rules.limits.cpu = limits_for(problem->rules, "").cpu;
     problem->rules.time_scale = 1;
     const auto passes = std::bind_front(example_passes, std::ref(workspace));
-    return {problem, export_problem(*problem, Languages::load(events.warn), options.format,
-                                    spec_validator_for(*problem), passes, events.warn)};
+    ExportedFiles files = export_problem(*problem, Languages::load(events.warn), options.format,
+                                         spec_validator_for(*problem), passes, events.warn);
+    require_right_answers(workspace, *problem);
+    if (departs_from_plan(*problem))
+        files["data/secret/" + std::string(chosen_name)].text = choice_over_plan(*problem).text();
+    return {problem, std::move(files)};
 }
 
 }  // namespace gavel

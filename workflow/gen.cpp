@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "testgen/gate/gate.h"
+#include "testgen/gate/reference.h"
+#include "testgen/plan/manifest.h"
 
 namespace gavel {
 namespace {
@@ -47,6 +49,22 @@ TestChanges changes_for_gate(const Problem& problem, const StagedTests& staged) 
     return changes;
 }
 
+// The generated answers are the problem's own reference's, and another's only where it is about to replace them.
+void require_sound_reference(const GenOptions& options, Workspace& workspace, const Plan& plan,
+                             const Source& reference) {
+    const Problem& problem = workspace.problem();
+    const Path folder = folder_of_tests(problem);
+    const Manifest generated = load_generated(folder, folder != problem.root);
+    const auto makes_it = [&](const Test& test) {
+        Path file = Path(test.answer).lexically_relative(folder);
+        return generated.lists(file) &&
+               (!options.sources.reference || (!options.out && plan.covers(file.replace_extension())));
+    };
+    const auto failure =
+        reference_fails_tests(workspace.engine(), problem, reference, workspace.store(), workspace.jobs(), makes_it);
+    if (failure) throw InputError(*failure + ". Nothing was changed");
+}
+
 }  // namespace
 
 GenResult generate(const GenOptions& options, const Events& events) {
@@ -72,12 +90,12 @@ GenResult generate(const GenOptions& options, const Events& events) {
         gate.emplace(
             workspace.engine(), problem,
             GateOptions{.spec = sources.spec, .jobs = job.jobs, .for_plan = true, .store = &workspace.store()});
-        job.approve = [&](const StagedTests& staged) {
-            const std::optional<Source> answered_by =
-                sources.reference ? sources.reference : reference_solution(problem);
-            gate->check_planned(changes_for_gate(problem, staged), answered_by ? answered_by->path : Path());
-        };
     }
+    job.approve = [&](const StagedTests& staged) {
+        const std::optional<Source> answered_by = sources.reference ? sources.reference : reference_solution(problem);
+        if (answered_by) require_sound_reference(options, workspace, plan, *answered_by);
+        if (gate) gate->check_planned(changes_for_gate(problem, staged), answered_by ? answered_by->path : Path());
+    };
     Drift drift = options.check ? check_tests(plan, job) : write_tests(plan, job);
     if (gate && (options.count || sources.spec || !sources.where.empty() || plan.seed() != problem.settings.seed)) {
         events.warn(

@@ -12,6 +12,8 @@
 #include "checker/grade/batch/queued_batch.h"
 #include "checker/grade/grader.h"
 #include "checker/support/parallel.h"
+#include "testgen/plan/ungenerated.h"
+#include "workflow/checker_trial.h"
 
 namespace gavel {
 namespace {
@@ -89,6 +91,12 @@ bool has_fresh_timeout(const BatchResult& batch) {
     });
 }
 
+bool has_verdict(const BatchResult& batch, Verdict verdict) {
+    return std::ranges::any_of(batch.submissions, [&](const SubmissionResult& submission) {
+        return std::ranges::any_of(submission.tests, [&](const TestRecord& test) { return test.verdict == verdict; });
+    });
+}
+
 Isolation weakest_isolation(const BatchResult& batch, Isolation local) {
     std::optional<Isolation> weakest;
     for (const SubmissionResult& submission : batch.submissions) {
@@ -143,9 +151,9 @@ GradeResult grade(Workspace& workspace, const GradeOptions& options) {
     const std::unique_ptr<Queue> queue = options.queue();
     const Languages& languages = workspace.engine().languages;
     options.on_opened(workspace.problem(), languages);
-    if (workspace.problem().has_ungenerated_tests && options.tests.empty() && !options.own_tests) {
-        throw InputError(workspace.problem().name +
-                         ": some secret tests were never generated; make them, or choose what to run with --tests");
+    if (options.tests.empty() && !options.own_tests) {
+        if (const auto lack = ungenerated_tests(workspace.problem()))
+            throw InputError(*lack + ", or choose what to run with --tests");
     }
     Discovery found = discover(workspace, options, languages);
     options.on_found(found);
@@ -158,7 +166,10 @@ GradeResult grade(Workspace& workspace, const GradeOptions& options) {
         auto tests = options.own_tests;
         if (!options.tests.empty()) tests = tests_matching(prepared->tests, options.tests);
         problem = tests ? std::make_shared<const Problem>(with_only_tests(*prepared, std::move(*tests))) : prepared;
+        const CheckerTrial trial = try_checker(workspace, options.on, prepared->tests.empty() ? *problem : *prepared);
         batch = grading.run(*problem, found.submissions, options.all_tests);
+        if (trial.doubt && has_verdict(batch, Verdict::WA) && !has_verdict(batch, Verdict::AC))
+            throw JudgeError(*trial.doubt);
         return has_fresh_timeout(batch);
     });
     batch.isolation = weakest_isolation(batch, workspace.engine().sandbox.isolation());

@@ -6,6 +6,7 @@
 
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
+#include "testgen/gate/reference.h"
 #include "testgen/strength/additions.h"
 #include "testgen/strength/gap_search.h"
 #include "workflow/saved_findings.h"
@@ -48,9 +49,7 @@ public:
         gather_submissions(job_, workspace_, subject_);
         report_.seed = job_.seed ? *job_.seed : next_run_seed(subject_.store, problem_);
         open_sources();
-        for (strength::Solution& solution : subject_.solutions) {
-            if (solution.role != strength::Solution::Role::accepted) tests_.try_on(solution);
-        }
+        for (strength::Solution& solution : subject_.solutions) tests_.try_on(solution);
         const Clock::time_point start = Clock::now();
 
         const strength::BoundReader reader(problem_, validators_, places_, given_.spec);
@@ -63,6 +62,10 @@ public:
 
         tests_.judge_suspects(job_.most_mutants, scaled(job_.duration, sources_.empty() ? 1 : 0.45));
         if (sources_.empty() || subject_.answers_in_doubt) return;
+        if (given_.reference && job_.add) {
+            if (const auto failure = reference_fails_tests(engine_, problem_, *given_.reference, subject_.store, jobs))
+                throw JudgeError(*failure);
+        }
 
         strength::Prover prover(subject_, tests_);
         const Duration left = std::max(job_.duration - since(start), scaled(job_.duration, 0.4));

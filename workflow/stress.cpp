@@ -2,11 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "checker/explain/explain.h"
 #include "checker/grade/build_submission.h"
 #include "checker/grade/key.h"
 #include "testgen/gate/gate.h"
+#include "testgen/gate/reference.h"
 #include "testgen/inputs/wording.h"
+#include "workflow/checker_trial.h"
 #include "workflow/saved_findings.h"
 
 namespace gavel {
@@ -83,6 +88,34 @@ std::optional<Checkpoint> checkpoint_for(const StressOptions& options, Workspace
                                                           tester.key(), options.keep_going, options.worst)};
 }
 
+void require_trusted_reference(const StressJob& job, Workspace& workspace, const Problem& problem,
+                               const std::optional<Source>& reference) {
+    if (!reference) return;
+    Engine& engine = workspace.engine();
+    const auto failure =
+        job.add ? reference_fails_tests(engine, problem, *reference, workspace.store(), workspace.jobs())
+                : reference_fails_samples(engine, problem, *reference, workspace.store(), workspace.jobs());
+    if (failure) throw JudgeError(*failure);
+}
+
+// With no stored test, the first cases stand in.
+CheckerTrial try_checker_for(const StressJob& job, Workspace& workspace, const Problem& problem, const Cases& cases) {
+    if (!problem.tests.empty() && !problem.answers_missing && problem.missing_inputs.empty())
+        return try_checker(workspace, job.on, problem);
+    const std::uint64_t count =
+        std::min(cases.inputs->count().value_or(UINT64_MAX), job.search.cases.value_or(UINT64_MAX));
+    return try_checker(workspace, job.on, problem, count, [&](std::size_t number) { return cases.make(number); });
+}
+
+// Two programs that print nothing agree on anything.
+void require_an_answer_with_content(const Problem& problem, const StressResult& result) {
+    const Tally& tally = result.tally;
+    if (problem.rules.has_own_judge() || result.finding || result.interrupted || result.fault) return;
+    if (tally.answered() == 0 || tally.blank_answers < tally.answered()) return;
+    throw JudgeError(fmt::format("no answer was checked: neither the reference nor the solution printed anything in {}",
+                                 plural(tally.answered(), "case")));
+}
+
 void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSources& sources, Queue* queue,
                      StressReport& report) {
     BuiltSolution& solution = report.solution;
@@ -105,9 +138,18 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
                                      .store = &workspace.store()});
         tester.emplace(engine, problem->rules, stress_cases(engine, *problem, sources), *solution.program);
         solution.problem = problem;
+        const CheckerTrial trial = try_checker_for(job, workspace, *problem, tester->cases());
+        if (!trial.doubt || job.add) require_trusted_reference(job, workspace, *problem, sources.reference);
         report.result = stress(
             *tester, queue != nullptr ? queue->runner(*problem, engine.languages, sources, solution.source) : nullptr,
             options, checkpoint_for(options, workspace, *problem, sources, *tester));
+        if (trial.doubt && result.finding && result.finding->original.result.verdict == Verdict::WA) {
+            const bool accepted_nothing = result.tally.failed.size() >= result.tally.answered();
+            StressResult found = std::exchange(report.result, {});
+            if (accepted_nothing) throw JudgeError(*trial.doubt);
+            require_trusted_reference(job, workspace, *problem, sources.reference);
+            report.result = std::move(found);
+        }
         return result.finding && result.finding->original.result.verdict == Verdict::TLE && !result.interrupted;
     };
     if (needs_preparing(job, workspace.problem())) {
@@ -124,6 +166,7 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
         growing.extreme = false;
         if (!stress_cases(engine, *solution.problem, growing).make(0).answered) require_a_checked_case(result.tally);
     }
+    require_an_answer_with_content(*solution.problem, result);
     const Cases& cases = tester->cases();
     report.inferred = cases.inferred;
     note_coverage(cases, report);
@@ -151,6 +194,7 @@ Case case_to_replay(const StressJob& job, Workspace& workspace) {
                                           .options = problem.new_test_options});
     test.answered = !is_saved_without_answer;
     if (!asks) return test;
+    require_trusted_reference(job, workspace, problem, sources.reference);
     return AnswerMaker(workspace.engine(), problem, sources.reference, boards, sources.tool_limits(problem))
         .solve(test.input, test.options);
 }
@@ -158,9 +202,12 @@ Case case_to_replay(const StressJob& job, Workspace& workspace) {
 void replay_case(const StressJob& job, Workspace& workspace, StressReport& report) {
     const BuiltSolution& solution = report.solution;
     CaseResult tried{.test = case_to_replay(job, workspace)};
+    const CheckerTrial trial =
+        try_checker(workspace, job.on, *solution.problem, 1, [&](std::size_t) { return tried.test; });
     tried.result = StressJudge(workspace.engine(), solution.problem->rules)
                        .judge(*solution.program, solution.limits(), tried.test, tried.output);
     if (tried.result.verdict == Verdict::JE) throw JudgeError(tried.result.message);
+    if (tried.result.verdict == Verdict::WA && trial.doubt) throw JudgeError(*trial.doubt);
     report.replayed = true;
     report.notes.origin = *job.replay;
     report.result.tally = Tally::of(tried, "it has no answer; give --ref PROGRAM");

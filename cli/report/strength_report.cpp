@@ -44,17 +44,28 @@ std::string format_gaps(const std::vector<Counterexample>& gaps, std::string_vie
     return text;
 }
 
+// Null if the search found the input.
+const Test* stored_test_of(const StrengthReport& report, const Counterexample& failure) {
+    const std::vector<Test>& tests = report.problem->tests;
+    const auto test = std::ranges::find(tests, Path(failure.saved).string(), &Test::input);
+    return test != tests.end() ? &*test : nullptr;
+}
+
 std::string format_disagreements(const StrengthReport& report) {
     std::string text;
     for (const Counterexample& each : report.disagreements) {
         const TestResult& result = each.failure.result;
-        text += fmt::format(
-            "{}  {} gets {} on a valid input\n",
-            styled(result.verdict == Verdict::WA ? "The solutions disagree" : "A solution fails", Style::bad),
-            printable_line(each.program), styled(result.verdict));
+        const Test* const stored = stored_test_of(report, each);
+        const bool disagree = result.verdict == Verdict::WA && stored == nullptr;
+        text += fmt::format("{}  {} gets {} on {}\n",
+                            styled(disagree ? "The solutions disagree" : "A solution fails", Style::bad),
+                            printable_line(each.program), styled(result.verdict),
+                            stored != nullptr ? "the stored test " + printable_line(stored->name) : "a valid input");
         text += format_evidence(result);
         if (!result.evidence) text += format_head("input", each.failure.test.input.head(kibibytes(1)), 8);
-        if (result.verdict == Verdict::WA) text += format_head("reference", report.reference, 1);
+        if (disagree) text += format_head("reference", report.reference, 1);
+        if (stored != nullptr && result.verdict == Verdict::WA && !stored->answer.empty())
+            text += format_head("answer", shown_path(stored->answer), 1);
         text += format_head("saved", shown_path(each.saved), 1) + '\n';
     }
     return text;
@@ -94,7 +105,8 @@ std::string format_strength_totals(const StrengthReport& report) {
 }
 
 std::string strength_advice(const StrengthReport& report, bool was_adding) {
-    if (report.answers_in_doubt) return "Mend the solution or the validator first. Until then nothing is added.\n";
+    if (report.answers_in_doubt)
+        return "Mend the solution, the answer or the validator first. Until then nothing is added.\n";
     if (!report.no_inputs.empty()) {
         return fmt::format(
             "No valid input can be made: {}.\nSo the {} only counted. Give --spec SPEC, which gavel infer can draft.\n",
@@ -122,6 +134,8 @@ std::string format_counts(const SuspectCounts& counts) {
 }
 
 std::string strength_headline(const StrengthReport& report) {
+    const auto is_stored = [&](const Counterexample& each) { return stored_test_of(report, each) != nullptr; };
+    if (std::ranges::any_of(report.disagreements, is_stored)) return "A solution fails a stored test";
     if (report.answers_in_doubt) return "The solutions disagree";
     const auto unreached = static_cast<std::size_t>(std::ranges::count(report.bounds, false, &BoundReport::reached));
     Words found;

@@ -8,6 +8,7 @@
 #include "testgen/inputs/wording.h"
 #include "testgen/plan/keys.h"
 #include "testgen/plan/manifest.h"
+#include "testgen/plan/ungenerated.h"
 #include "testgen/tools/spec_source.h"
 
 namespace gavel {
@@ -92,6 +93,11 @@ std::optional<std::string> Plan::unmatched_pattern() const {
         if (std::ranges::none_of(tests_, is_chosen)) return pattern;
     }
     return std::nullopt;
+}
+
+std::optional<Manifest> Plan::choice() const {
+    if (!options_.count || options_.flat || !has_a_plan(problem_)) return std::nullopt;
+    return choice_over_plan(problem_);
 }
 
 std::vector<Path> Plan::named_inputs() const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checker/grade/stored_results.h"
+#include "checker/support/manifest.h"
 #include "testgen/inputs/cases.h"
 #include "testgen/plan/layout.h"
 
@@ -51,6 +52,8 @@ public:
     bool comes_from_a_program(const PlannedTest& test) const {
         return sources_[test.step].inputs->comes_from_a_program();
     }
+    // The record of a set that stands in for the problem's plan, if this is one.
+    std::optional<Manifest> choice() const;
     // Whether its samples lie beside the folder of tests.
     bool has_samples_beside() const { return samples_beside_; }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <regex>
 #include <set>
 #include <unordered_map>
 
@@ -55,7 +56,7 @@ public:
     }
     void remove(std::string_view name) { change_.remove(within(name), InTheWay::replace); }
 
-    void commit(const Manifest& planned) {
+    void commit(const Manifest& planned, const std::optional<Manifest>& choice) {
         Manifest own;
         Manifest samples;
         for (const auto& [name, hash] : planned.entries()) {
@@ -67,6 +68,11 @@ public:
             change_.write(within(planned_samples_name), samples.text(), InTheWay::replace);
         } else if (!inner_.empty()) {
             remove(planned_samples_name);
+        }
+        if (choice) {
+            change_.write(within(chosen_name), choice->text(), InTheWay::replace);
+        } else {
+            remove(chosen_name);
         }
         change_.commit();
     }
@@ -241,6 +247,69 @@ void remove_stale(Words& stale, const Manifest& planned, const Manifest& old, co
     for (const std::string& name : stale) change.remove(name);
 }
 
+// Each test is known by its name without the number, and by its turn among those of that name.
+using Turn = std::pair<std::string, std::size_t>;
+
+std::map<std::string, Turn> turns_in(const Manifest& manifest) {
+    const std::regex number("[0-9]{2,}-");
+    std::map<std::string, std::size_t> seen;
+    std::map<std::string, Turn> turns;
+    for (const auto& [name, hash] : manifest.entries()) {
+        if (!name.ends_with(".in") || turns.contains(name)) continue;
+        const std::string step = std::regex_replace(name, number, "");
+        turns[name] = {step, seen[step]++};
+    }
+    return turns;
+}
+
+// The user's files that go by a generated test's name, such as X.yaml and X.files, each with that test's input.
+std::map<Path, std::string> attached_files(const Manifest& old, const Path& folder) {
+    std::set<Path> places;
+    for (const Manifest::Entry& entry : old.entries()) places.insert(Path(entry.first).parent_path());
+    std::map<Path, std::string> attached;
+    for (const Path& place : places) {
+        if (!fs::is_directory(path_in(folder, place / ""))) continue;
+        for (const Path& path : list_folder(path_in(folder, place / ""))) {
+            const std::string input = (place / path.stem()).string() + ".in";
+            if (path.has_extension() && path.extension() != ".in" && path.extension() != ".ans" && old.lists(input))
+                attached[path] = input;
+        }
+    }
+    return attached;
+}
+
+// Such a file must not be left behind by its test, or fall to another one.
+void refuse_to_detach_settings(const Words& removed, const Manifest& planned, const Manifest& old, const Path& folder) {
+    const auto attached = attached_files(old, folder);
+    if (attached.empty()) return;
+    const auto old_turns = turns_in(old);
+    const auto new_turns = turns_in(planned);
+    const auto new_name = [&](const std::string& input) -> std::string {
+        const std::string& hash = old.entries().lower_bound({input, ""})->second;
+        if (planned.has({input, hash})) return input;
+        for (const Manifest::Entry& entry : planned.entries()) {
+            if (entry.second == hash && entry.first.ends_with(".in") && !old.has(entry)) return entry.first;
+        }
+        for (const auto& [name, turn] : new_turns) {
+            if (turn == old_turns.at(input)) return name;
+        }
+        return "";
+    };
+    Words faults;
+    for (const auto& [file, input] : attached) {
+        const bool stays_by_hand = !planned.lists(input) && std::ranges::count(removed, input) == 0;
+        const std::string name = stays_by_hand ? input : new_name(input);
+        if (name == input) continue;
+        faults.push_back(file.string() + (name.empty()
+                                              ? ": its test is no longer planned"
+                                              : ": its test would become " + Path(name).replace_extension().string()));
+    }
+    if (faults.empty()) return;
+    throw InputError(join(faults, "\n") +
+                     "\nMove each such file away, run gavel gen, and put it back under its test's new name. Nothing "
+                     "was changed");
+}
+
 StagedTests staged_tests(const PlannedFiles& files, const Drift& drift, const Path& folder) {
     StagedTests staged{.removed = drift.stale};
     for (const PlannedFile& file : files) {
@@ -279,8 +348,9 @@ Drift write_tests(const Plan& plan, const FolderJob& job) {
     Drift drift = find_drift(files, planned, old, job.folder);
     refuse_to_outdate_answers(files, planned, old, job.folder);
     remove_stale(drift.stale, planned, old, job, change);
+    refuse_to_detach_settings(drift.stale, planned, old, job.folder);
     if (job.approve) job.approve(staged_tests(files, drift, job.folder));
-    change.commit(planned);
+    change.commit(planned, plan.choice());
     return drift;
 }
 

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "checker/support/text.h"
+
 namespace gavel {
 
 Tally Tally::of(const CaseResult& tried, const std::string& why_unanswered) {
     Tally tally{.cases = 1, .most_cpu = tried.result.cpu, .most_memory = tried.result.memory};
     if (tried.test.answered) {
         tally.largest_answered = {tried.test.input.size(), tried.number};
+        tally.blank_answers = trim(tried.test.answer.head(kibibytes(4))).empty() ? 1 : 0;
     } else {
         tally.unanswered[why_unanswered] = 1;
     }
@@ -45,6 +48,7 @@ void Tally::add(const Tally& next, std::optional<Cost> worst) {
     most_memory = std::max(most_memory, next.most_memory);
     for (const auto& [reason, count] : next.unanswered) unanswered[reason] += count;
     if (next.largest_answered.first > largest_answered.first) largest_answered = next.largest_answered;
+    blank_answers += next.blank_answers;
     generated.insert(next.generated.begin(), next.generated.end());
     workers.insert(next.workers.begin(), next.workers.end());
     if (next.weakest_isolation)

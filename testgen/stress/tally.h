@@ -23,7 +23,8 @@ struct Tally {
     Bytes most_memory;
     std::map<std::string, std::uint64_t> unanswered;   // how many had no answer to check the output by, for each reason
     std::pair<Bytes, std::uint64_t> largest_answered;  // its size and number
-    std::set<std::string> generated;                   // fingerprints of inputs, to notice repeats
+    std::uint64_t blank_answers = 0;
+    std::set<std::string> generated;  // fingerprints of inputs, to notice repeats
     // If other machines tried the cases:
     std::set<std::string> workers;
     std::string failure_worker;
@@ -37,7 +38,7 @@ struct Tally {
 };
 
 GAVEL_FIELDS(Tally, cases, failed, first_failure, costliest, most_cpu, most_memory, unanswered, largest_answered,
-             generated, workers, failure_worker, weakest_isolation)
+             blank_answers, generated, workers, failure_worker, weakest_isolation)
 
 // The cases whose files a tally holds, and its fields leave out.
 void for_each_kept_case(auto& tally, const auto& visit) {

@@ -3,19 +3,11 @@
 
 #include <algorithm>
 
+#include "workflow/checker_trial.h"
 #include "workflow/verify/checks.h"
 
 namespace gavel::checks {
 namespace {
-
-bool has_kattis_checker(const Problem& problem) {
-    return !problem.rules.checkers.empty() && problem.rules.checkers.front().protocol == Protocol::kattis;
-}
-
-// A scoring checker may accept an output and give it nothing.
-bool rewards(const TestResult& result) {
-    return result.verdict == Verdict::AC && result.score.value_or(1) != 0 && result.multiplier.value_or(1) != 0;
-}
 
 void record_outcome(CheckResult& result, const std::string& what, const TestResult& judged, bool should_pass) {
     if (judged.verdict == Verdict::JE) {
@@ -57,11 +49,6 @@ void check_answer_sizes(const Problem& problem, CheckResult& result) {
                                    format_size(problem.rules.limits.output)));
     }
 }
-
-struct Junk {
-    std::string name;
-    std::string output;
-};
 
 // Where the checker talks with a program, the junk has to come from one.
 TestResult judge_junk(const Subject& subject, const Case& test, const Junk& junk) {
@@ -115,16 +102,14 @@ void answers_accepted(const Subject& subject, CheckResult& result) {
 void junk_rejected(const Subject& subject, CheckResult& result) {
     constexpr std::size_t most_tried = 4;
     const Problem& problem = subject.problem;
-    const std::vector<Junk> kinds{{"empty output", ""},
-                                  {"an output of random bytes", binary_junk()},
-                                  {"an output of nonsense words", "}{ junk ?! -99999999999999999999999999x\n"}};
+    const std::vector<Junk> kinds{{"empty output", ""}, {"an output of random bytes", binary_junk()}, nonsense_words()};
     const std::size_t tried = std::min(most_tried, subject.tests.size());
     for (std::size_t step = 0; step < tried; ++step) {
         const std::size_t index =
             subject.tests[(subject.tests.size() - 1) * step / std::max<std::size_t>(tried - 1, 1)];
         const Test& test = problem.tests[index];
         const Case opened = open_case(problem.rules, test);
-        const bool blank_answer = !problem.rules.converses() && trim(opened.answer.head(kibibytes(4))).empty();
+        const bool blank_answer = !problem.rules.converses() && has_blank_answer(opened);
         for (const Junk& junk : kinds) {
             if (junk.output.empty() && blank_answer) continue;
             const TestResult judged = subject.check(subject.hashes[index], junk.name, Verdict::WA,

@@ -332,7 +332,7 @@ void checks::verdicts_expected(const Subject& subject, CheckResult& result) {
         const bool fault_expected = std::ranges::any_of(
             attempt.example->expectations, [](const Expectation& one) { return one.required.contains(Verdict::JE); });
         if (!attempt.skipped.empty()) {
-            result.skipped.push_back(name + ": " + attempt.skipped);
+            (subject.options.strict ? result.errors : result.skipped).push_back(name + ": " + attempt.skipped);
         } else if (attempt.outcome.verdict == Verdict::JE && !fault_expected) {
             result.add_fault(name + ": JE: " + fault_of(subject.problem, attempt));
         } else {
@@ -342,8 +342,15 @@ void checks::verdicts_expected(const Subject& subject, CheckResult& result) {
                 result.warnings.push_back(fmt::format("{}: {}", name, doubt));
         }
     }
-    if (!subject.example_runs.empty())
-        result.summary = plural(subject.example_runs.size() - result.skipped.size(), "submission");
+    const std::vector<ExampleRun>& runs = subject.example_runs;
+    const auto ran = [](const ExampleRun& run) { return run.skipped.empty(); };
+    const auto is_solution = [](const ExampleRun& run) { return run.example->is_solution(); };
+    if (std::ranges::any_of(runs, is_solution) &&
+        std::ranges::none_of(runs, [&](const ExampleRun& run) { return is_solution(run) && ran(run); })) {
+        result.errors.emplace_back("no accepted solution could run here, so nothing shows that the answers are right");
+    }
+    if (!runs.empty())
+        result.summary = plural(static_cast<std::size_t>(std::ranges::count_if(runs, ran)), "submission");
 }
 
 }  // namespace gavel

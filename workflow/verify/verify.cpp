@@ -61,7 +61,7 @@ private:
         try {
             run(result);
         } catch (const MissingToolchain& error) {
-            result.skipped.emplace_back(error.what());
+            (options_.strict ? result.errors : result.skipped).emplace_back(error.what());
         } catch (const JudgeError& error) {
             result.add_fault(error.what());
         } catch (const InputError& error) {
@@ -76,11 +76,14 @@ private:
 
     // A step that later checks need. It is listed only if it goes wrong.
     bool prepare(const std::string& name, const std::function<void()>& step) {
-        check(name, [&](CheckResult& /*result*/) { step(); });
+        check(name, [&](CheckResult& result) {
+            try {
+                step();
+            } catch (const MissingToolchain& error) {
+                result.add_fault(error.what());  // too little is checked to call anything verified
+            }
+        });
         if (results_.back().status() != CheckResult::Status::passed) {
-            // With no toolchain for this step, too little is checked to call anything verified.
-            for (std::string& reason : std::exchange(results_.back().skipped, {}))
-                results_.back().add_fault(std::move(reason));
             results_.back().summary = "the checks that need this were not run";
             return false;
         }
@@ -128,6 +131,11 @@ private:
             })) {
             check("inputs valid", [&](CheckResult& result) {
                 checks::inputs_valid(*subject_, result);
+                has_invalid_inputs_ = !result.errors.empty();
+                if (options_.strict && !subject_->validators->skipped().empty()) {
+                    for (std::string& reason : std::exchange(result.skipped, {}))
+                        result.errors.push_back(std::move(reason));
+                }
                 if (problem_.spec) check_spec_groups(result);
                 if (result.errors.empty() && subject_->has_all_tests())
                     result.notes = checks::unreached_bounds(*subject_);
@@ -175,6 +183,12 @@ private:
     }
 
     void check_submissions() {
+        // A right solution may never end on such an input, and there is no limit yet to stop it.
+        if (has_invalid_inputs_ && problem_.time_rule.infer && !problem_.time_limit_stated) {
+            return check("time limit inferred", [](CheckResult& result) {
+                result.skipped.emplace_back("no submission was run, as invalid inputs cannot give a time limit");
+            });
+        }
         if (!prepare("grader builds", [&] { subject_->grader = build_grader(engine_, problem_); }) ||
             !prepare("time limit inferred", [&] { workspace_.prepared(); }) ||
             !prepare("submissions run", [&] { run_submissions(); })) {
@@ -195,6 +209,7 @@ private:
     SharedProblem judged_;
     std::optional<checks::Subject> subject_;  // once the tests are there
     Words load_warnings_;
+    bool has_invalid_inputs_ = false;
     std::vector<CheckResult> results_;
     std::vector<VerdictChange> changes_;
     std::optional<TimeWindow> window_;

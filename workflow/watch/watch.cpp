@@ -93,7 +93,8 @@ bool renew_answer(Test& finding, const StressJob& job, Workspace& workspace) {
 
 void grade_answered(const WatchJob& job, Workspace& workspace, std::vector<Test> tests, WatchReport& report) {
     while (!tests.empty()) {
-        GradeResult graded = grade(workspace, {.submission = job.stress.submission,
+        GradeResult graded = grade(workspace, {.on = job.stress.on,
+                                               .submission = job.stress.submission,
                                                .submissions = {job.stress.solution},
                                                .own_tests = tests,
                                                .all_tests = job.all_tests,

@@ -182,6 +182,8 @@ void add_side_files(Draft& draft, Tree& tree, const std::string& folder) {
             const bool was_read = entry.name == "testdata.yaml" || entry.name == "test_group.yaml" ||
                                   draft.files.contains(Path(name).replace_extension(".in"));
             if (was_read) add_unread_settings(draft, name);
+        } else if (extension.native().starts_with(".edited")) {
+            continue;  // the user's version of a file that `gen` made again
         } else if (draft.legacy && extension == ".download") {
             draft.used.insert(tree.root() / name);  // only 2025-09 has a use for it
         } else if (extension != ".in" && extension != ".ans" && extension != ".out") {

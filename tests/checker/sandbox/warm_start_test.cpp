@@ -304,8 +304,8 @@ TEST_F(WarmStart, TheFlagTurnsItOffAndASubmissionNeverHasIt) {
     }
     // The parent of a cold run is the helper, which is process 1.
     const std::string solution = scratch_.write("parent.py", "import os\nprint(os.getppid())\n");
-    const std::string checker =
-        scratch_.write("check.py", "import os, sys\nsys.exit(os.getppid() != 1 and 'forked')\n");
+    const std::string checker = scratch_.write(
+        "check.py", "import os, sys\nsys.exit('junk' in open(sys.argv[2]).read() or os.getppid() != 1 and 'forked')\n");
     const auto grade = [&](Words words) {
         words.insert(words.begin(), {"grade", scratch_ / "tests", solution, "-j1", "--processes", "2"});
         return run_gavel(words);

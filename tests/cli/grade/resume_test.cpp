@@ -57,7 +57,8 @@ TEST_F(Resume, OnlyWhatChangedRunsAgain) {
 
 TEST_F(Resume, EverythingThatDecidesAResultIsInItsKey) {
     regrade();
-    scratch.write("checker.c", "int main() {}");
+    scratch.write("checker.c",
+                  "#include <stdio.h>\nint main(int c, char** v) { return getc(fopen(v[2], \"r\")) == '}'; }");
     for (const Words& change : std::vector<Words>{{"--no-cache"},
                                                   {"--memory-limit", "100"},
                                                   {"--output-limit", "1"},
@@ -142,7 +143,7 @@ TEST_F(Resume, AStoreThatCannotGrowIsAClearError) {
 }
 
 TEST_F(Resume, PartMarksAreJudgedAgainWhenAProblemStopsScoring) {
-    scratch.write("half.sh", "#!/bin/sh\necho 'partially correct (50)' >&2; exit 50\n");
+    scratch.write("half.sh", "#!/bin/sh\ngrep -q junk \"$2\" && exit 1\necho 'partially correct (50)' >&2; exit 50\n");
     scratch.write("marks/data/secret/1.in", "1 100\n");
     scratch.write("marks/data/secret/1.ans", "101\n");
     const auto verdicts_as = [&](const std::string& type) {

@@ -275,7 +275,7 @@ TEST_F(Gen, AnAnswerIsNeverMadeWithAnotherTestsArguments) {
 TEST_F(Gen, CopiesEveryTestOfAnIncludedGroup) {
     for (const std::string test : {"sample/1", "secret/easy/mine"}) {
         folder.write("p/data/" + test + ".in", "5\n");
-        folder.write("p/data/" + test + ".ans", "010\n");
+        folder.write("p/data/" + test + ".ans", " 10\n");
     }
     const std::string steps =
         "- {name: a, group: easy, generator: gen.c 1}\n- {name: b, group: mid, generator: gen.c 2}\n";
@@ -284,7 +284,7 @@ TEST_F(Gen, CopiesEveryTestOfAnIncludedGroup) {
     EXPECT_THAT(files_in("p/data/secret/hard"),
                 ElementsAre("easy-01-a.ans", "easy-01-a.in", "easy-mine.ans", "easy-mine.in", "mid-02-b.ans",
                             "mid-02-b.in", "sample-1.ans", "sample-1.in"));
-    EXPECT_EQ(folder.read("p/data/secret/hard/easy-mine.ans"), "010\n");
+    EXPECT_EQ(folder.read("p/data/secret/hard/easy-mine.ans"), " 10\n");
     fs::remove(folder / "p/data/secret/.gavel-generated");
     EXPECT_THAT(gen().out, HasSubstr("already holds the plan's 9 tests"));
     plan(steps);

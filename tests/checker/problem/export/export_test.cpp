@@ -249,9 +249,10 @@ TEST(Export, NamesEveryKeyThatTheFormatLacks) {
 }
 
 TEST(Export, LeavesOutASolutionThatHasAnAllowance) {
-    const Package package(one_test(modern, {{"gavel.yaml", "version: 1\nallowances: {python3: {time: 9s}}\n"},
-                                            {"submissions/accepted/slow.py", "print(1)"},
-                                            {"submissions/accepted/fast.c", "int main() {}"}}));
+    const Package package(
+        one_test(modern, {{"gavel.yaml", "version: 1\nallowances: {python3: {time: 9s}}\n"},
+                          {"submissions/accepted/slow.py", "print(1)"},
+                          {"submissions/accepted/fast.c", "int puts(const char*);\nint main() { puts(\"1\"); }"}}));
     const Exported exported(package.path(), "2025-09");
     EXPECT_THAT(exported.finished.err, HasSubstr("the allowance for accepted/slow.py"));
     EXPECT_FALSE(exported.has("submissions/accepted/slow.py"));
