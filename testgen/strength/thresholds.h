@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string>
+
 #include "checker/support/blob.h"
 #include "checker/support/random.h"
 
