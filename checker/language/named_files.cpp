@@ -56,10 +56,35 @@ public:
         } else if (is_lone_file_ && !apart_) {
             for (std::size_t next = 0; next < program_.files.size(); ++next) add_modules_of(next);
         }
+        if (is_lone_file_ && !apart_ && source_.tests) add_data_files();
     }
 
 private:
     bool has(const std::string& name) const { return std::ranges::count(program_.files, name, &NamedFile::name) > 0; }
+
+    // The folder of a file that is named alone may hold anything, so only a whole name in quotes counts.
+    void add_data_files() {
+        std::set<std::string> names;
+        static const RE2 quoted(R"(["']/?([\w][\w./ -]{0,200})["'])", RE2::Latin1);
+        for (const NamedFile& file : program_.files) {
+            re2::StringPiece rest(file.content);
+            for (std::string name; RE2::FindAndConsume(&rest, quoted, &name);) names.insert(name);
+        }
+        std::uint64_t size = 0;
+        for (const NamedFile& file : program_.files) size += file.content.size();
+        for (const std::string& name : names) {
+            std::error_code absent;
+            const Path real = fs::canonical(home_ / name, absent);
+            if (!fs::is_regular_file(real, absent) || real != home_ / name || !is_plainly_inside(real, home_)) continue;
+            if (has(name) || languages_.of_file(real) != nullptr || languages_.is_header(real)) continue;
+            if (!real.has_extension() || is_trial_data(real) || is_test(real)) continue;
+            if (!problem_.empty() && is_inside(real, problem_) && !is_inside(home_, problem_)) continue;
+            const std::uint64_t with_it = size + fs::file_size(real);
+            if (with_it > most_source_bytes.count || program_.files.size() == most_source_files) continue;
+            size = with_it;
+            add_(real, name);
+        }
+    }
 
     void search_in(const std::string& flag, const Path& folder) {
         const Path real = real_path(folder);
@@ -106,9 +131,14 @@ private:
         do {
             for (; next < program_.files.size(); ++next) add_headers_of(next);
         } while (is_lone_file_ && !apart_ && add_source_of_a_header());
+        // A source that another includes is not compiled by itself, unless they include each other and none is left.
+        const std::size_t others = program_.included.size();
+        program_.included.insert(program_.included.end(), included_sources_.begin(), included_sources_.end());
+        if (source_names(program_, language_, languages_).empty()) program_.included.resize(others);
     }
 
     void add_headers_of(std::size_t file) {
+        includer_ = program_.files[file].name;
         const SearchedFolder beside{real_path(fs::absolute(program_.origins[file]).parent_path()),
                                     Path(program_.files[file].name).parent_path()};
         for (const auto& [name, quoted] : included_names(program_.files[file].content)) {
@@ -187,6 +217,8 @@ private:
             }
             add_(steps_up(name) > 0 ? real : file, kept);
             program_.included.push_back(kept);
+        } else if (kept != includer_ && languages_.of_file(kept) != nullptr) {
+            included_sources_.insert(kept);
         }
         levels_up_ = std::max(levels_up_, up);
         return true;
@@ -259,7 +291,9 @@ private:
     Path home_;
     Path problem_;
     std::vector<SearchedFolder> searched_;
-    Words forced_;  // by -include
+    Words forced_;   // by -include
+    Path includer_;  // the file whose #include lines are being followed
+    std::set<std::string> included_sources_;
     std::set<Path> tests_;
     std::size_t levels_up_ = 0;
 };
@@ -269,6 +303,17 @@ private:
 void add_named_files(const Source& source, bool apart, const Languages& languages, SourceFiles& program,
                      const AddFile& add) {
     NamedFiles(source, apart, languages, program, add).add_all();
+}
+
+bool is_trial_data(const Path& file) {
+    static const RE2 form(R"((?i)(.*[^a-z])?(in|inp|input|out|output|ans|answer|expected)([^a-z].*)?)", RE2::Latin1);
+    return RE2::FullMatch(file.filename().native(), form);
+}
+
+bool may_open(std::string_view code, const Path& file) {
+    const std::string mark = file.has_extension() ? file.extension() : file.filename();
+    return !is_trial_data(file) &&
+           (contains(code, mark + '"') || contains(code, mark + '\'') || contains(code, mark + '`'));
 }
 
 std::string imports_in(std::string_view text, const Language& language) {

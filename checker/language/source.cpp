@@ -71,6 +71,7 @@ public:
             add_named_files(source_, apart, languages_, result_,
                             [&](const Path& file, const std::string& name) { add(file, name); });
         }
+        if (source_.tests && !result_.works_among_own_files && opens_own_data()) work_among_own_data();
         if (asks_for_python2()) result_.language = executable_language;
         return std::move(result_);
     }
@@ -234,6 +235,31 @@ private:
                std::ranges::any_of(result_.files, [&](const NamedFile& file) {
                    return languages_.of_file(file.name) == nullptr && !languages_.is_header(file.name);
                });
+    }
+
+    bool is_code(const NamedFile& file) const {
+        return languages_.of_file(file.name) != nullptr || languages_.is_header(file.name);
+    }
+
+    // And whether all fits into the smallest working folder.
+    bool opens_own_data() const {
+        if (language_ == nullptr || size_ > mebibytes(8)) return false;
+        return std::ranges::any_of(result_.files, [&](const NamedFile& data) {
+            const auto opens_it = [&](const NamedFile& file) {
+                return is_code(file) && may_open(file.content, data.name);
+            };
+            return !is_code(data) && std::ranges::count(result_.included, data.name) == 0 &&
+                   std::ranges::any_of(result_.files, opens_it);
+        });
+    }
+
+    void work_among_own_data() {
+        result_.works_among_own_files = true;
+        for (std::size_t at = result_.files.size(); at-- > 0;) {
+            if (is_code(result_.files[at]) || !is_trial_data(result_.files[at].name)) continue;
+            result_.files.erase(result_.files.begin() + static_cast<std::ptrdiff_t>(at));
+            result_.origins.erase(result_.origins.begin() + static_cast<std::ptrdiff_t>(at));
+        }
     }
 
     // Older packages and judges tell Python 2 from Python 3 by the first line alone.

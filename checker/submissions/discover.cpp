@@ -6,7 +6,9 @@
 #include <map>
 #include <set>
 
+#include "checker/language/named_files.h"
 #include "checker/submissions/steps.h"
+#include "checker/support/blob.h"
 #include "checker/support/encoding.h"
 #include "checker/support/error.h"
 
@@ -15,11 +17,153 @@ namespace {
 
 using FoundFiles = std::vector<const Found*>;
 
+using StudentNames = std::map<const Found*, StudentName>;
+
+StudentNames names_of_students(const Choice& choice, const Found& operands, const Source& model) {
+    FoundFiles students;
+    StudentNames names;
+    const auto note = [&](const Found* student) {
+        if (student != nullptr && names.try_emplace(student).second) students.push_back(student);
+    };
+    for (const ChosenProgram& program : choice.programs) note(program.student);
+    for (const Leftover& leftover : choice.leftovers) note(leftover.student);
+    const std::vector<StudentName> given = name_students(
+        students.size() == 1 ? FoundFiles{&namesake_of_lone(*students.front(), operands, model.problem_root.filename())}
+                             : students);
+    for (std::size_t at = 0; at < students.size(); ++at) names[students[at]] = given[at];
+    return names;
+}
+
+bool is_class(const StudentNames& names) {
+    return names.size() != 1 || names.begin()->first->owner;
+}
+
+Path real_origin(const Found& found) {
+    std::error_code error;
+    return fs::canonical(found.origin, error);
+}
+
+// Also "link/", as a shell completes a link to a folder.
+Path bare_origin(const Found& found) {
+    return (fs::absolute(found.origin) / "").parent_path();
+}
+
+bool is_followed_link(const Found& found) {
+    std::error_code error;
+    return found.kind != Found::Kind::unusable && found.kind != Found::Kind::clutter && !found.origin.empty() &&
+           fs::is_symlink(bare_origin(found), error);
+}
+
+bool is_a_test(const Path& real, const Source& model) {
+    return model.tests && std::ranges::any_of(*model.tests, [&](const std::string& test) {
+               std::error_code error;
+               return fs::equivalent(real, test, error);
+           });
+}
+
+// Whose each file and folder is. A link makes nothing its owner's.
+class Belongings {
+public:
+    Belongings(const Choice& choice, const StudentNames& names) {
+        for (const ChosenProgram& program : choice.programs) {
+            const std::string& student = names.at(program.student).name;
+            add(*program.student, student);
+            if (program.student->outline.has_main && !is_followed_link(*program.student)) {
+                stems_.emplace(real_origin(*program.student).replace_extension(), student);
+            }
+        }
+        // A nameless folder that holds no program may be the teacher's headers.
+        for (const auto& [file, student] : choice.leftovers) {
+            if (student == nullptr) continue;
+            const bool has_program = owners_.contains(real_origin(*student)) || links_.contains(student);
+            if (student->owner || has_program) add(*file, names.at(student).name);
+        }
+    }
+
+    // Of a canonical path; empty if it is nobody's. Beside ann.c, ann.h and ann_util.h are Ann's.
+    std::string owner_of(const Path& file) const {
+        for (Path path = file; path.has_relative_path(); path = path.parent_path()) {
+            if (owners_.contains(path)) return owners_.at(path);
+        }
+        for (std::string stem = file.stem();; stem.resize(stem.find_last_of("_-. "))) {
+            if (stems_.contains(file.parent_path() / stem)) return stems_.at(file.parent_path() / stem);
+            if (stem.find_last_of("_-. ") == std::string::npos) return "";
+        }
+    }
+
+    // The students' links, and whose each is.
+    const std::map<const Found*, std::string>& links() const { return links_; }
+
+    // Once only the links that may be followed are left.
+    void add_targets() {
+        for (const auto& [link, student] : links_) {
+            if (link->kind != Found::Kind::header) owners_.emplace(real_origin(*link), student);
+        }
+    }
+
+private:
+    void add(const Found& found, const std::string& student) {
+        std::error_code error;
+        if (is_followed_link(found)) links_.emplace(&found, student);
+        if (fs::is_symlink(found.origin, error) || links_.contains(&found)) return;
+        if (found.kind != Found::Kind::uploads) owners_.emplace(real_origin(found), student);
+        for (const Found& child : found.children) add(child, student);
+    }
+
+    std::map<Path, std::string> owners_;
+    std::map<Path, std::string> stems_;
+    std::map<const Found*, std::string> links_;
+};
+
+// Sets aside the links that would give a student what is not theirs.
+struct LinkCheck {
+    const Belongings& belongings;
+    const Source& model;
+    const Languages& languages;
+
+    std::string_view objection_to(const Found& link, bool is_operand) const {
+        const Path target = real_origin(link);
+        const Path place = fs::canonical(bare_origin(link).parent_path());
+        const auto is_in_problem = [&](const Path& path) {
+            return !model.problem_root.empty() && is_inside(path, model.problem_root);
+        };
+        if ((is_in_problem(target) && !is_in_problem(place)) || is_a_test(target, model))
+            return "a link into the problem";
+        // A package's examples may share files.
+        if (!model.package.empty() && is_inside(place, model.package / "submissions")) return "";
+        const auto student = belongings.links().find(&link);
+        if (student == belongings.links().end()) return "";
+        const std::string owner = belongings.owner_of(target);
+        if (!owner.empty()) return owner == student->second ? "" : "a link to a classmate's file";
+        const bool is_code =
+            languages.of_file(target) != nullptr || languages.is_header(target) || is_executable_file(target);
+        return is_operand || is_code ? "" : "a link to a file that is not the student's";
+    }
+
+    // Returns whether it found any. An operand that is named alone is the user's own choice.
+    bool set_aside_in(Found& folder, bool has_operands) const {
+        bool has_found = false;
+        for (Found& child : folder.children) {
+            const bool is_checked = is_followed_link(child) && (!has_operands || folder.children.size() > 1);
+            const std::string_view objection = is_checked ? objection_to(child, has_operands) : "";
+            if (!objection.empty()) child.set_aside(Found::Kind::unusable, objection);
+            has_found = set_aside_in(child, false) || !objection.empty() || has_found;
+        }
+        return has_found;
+    }
+};
+
 // Turns the programs that were chosen into sources that can be read.
 class SubmissionMaker {
 public:
-    SubmissionMaker(const Found& operands, const Source& model, Discovery& discovery)
-        : model_(model), discovery_(discovery) {
+    SubmissionMaker(const Found& operands, const Choice& choice, const StudentNames& names, const Source& model,
+                    Discovery& discovery)
+        : choice_(choice),
+          names_(names),
+          model_(model),
+          discovery_(discovery),
+          belongings_(std::make_shared<Belongings>(choice, names)) {
+        belongings_->add_targets();
         index_headers(operands);
     }
 
@@ -29,23 +173,37 @@ public:
                               .source = model_};
         Source& source = submission.source;
         source.path = found.path;
-        const FoundFiles files = found.is_folder() ? files_under(found) : with_headers(found);
+        submission.student = names_.at(program.student).name;
+        submission.identity = names_.at(program.student).identity;
+        if (is_class(names_)) {
+            source.is_classmates = [belongings = belongings_, own = submission.student](const Path& path) {
+                const std::string owner = belongings->owner_of(path);
+                return !owner.empty() && owner != own;
+            };
+        }
+        FoundFiles files = found.is_folder() ? files_under(found) : with_headers(found, source);
+        const FoundFiles data = data_files(program, files);
+        // A file with data is built as a folder.
+        const bool is_gathered = !found.is_folder() && !data.empty();
+        const Found* const main = is_gathered ? &found : program.main;
+        if (is_gathered) files.insert(files.end(), data.begin(), data.end());
         for (const Found* file : files) {
-            if (program.main != nullptr && !file->is_source_or_header()) continue;
+            if (main != nullptr && !file->is_source_or_header() && std::ranges::count(data, file) == 0) continue;
             submission.files.push_back(file->shown);
             used_.insert(file);
         }
         if (!found.is_folder()) submission.start = found.shown;
-        if (program.main != nullptr) {
-            submission.start = program.main->shown;
-            const Language& language = *program.main->outline.language;
+        const Path home = found.is_folder() ? found.path : found.path.parent_path();
+        if (main != nullptr) {
+            submission.start = main->shown;
+            const Language& language = *main->outline.language;
             if (source.language.empty()) source.language = language.name;
-            if (!language.jvm) source.entry = program.main->path.lexically_relative(found.path);
+            if (!language.jvm) source.entry = main->path.lexically_relative(home);
         }
         const bool is_example = found.is_folder() && program.main == nullptr;
-        if (!is_example && std::ranges::any_of(files, is_out_of_place)) {
-            const Path copy = copy_files(files, found.is_folder() ? found.path : found.path.parent_path());
-            source.path = found.is_folder() ? copy : copy / found.path.filename();
+        if (is_gathered || (!is_example && std::ranges::any_of(files, is_out_of_place))) {
+            const Path copy = copy_files(files, home);
+            source.path = main != nullptr ? copy : copy / found.path.filename();
         }
         // The teacher may have put a header beside the uploads, for all to include.
         for (const Found* file : files) {
@@ -59,7 +217,7 @@ public:
         return submission;
     }
 
-    bool is_included(const Found& file) const { return file.kind == Found::Kind::header && used_.contains(&file); }
+    bool is_included(const Found& file) const { return used_.contains(&file); }
 
 private:
     static bool is_plain_file(const Found& file) { return file.is_code() || file.kind == Found::Kind::other; }
@@ -79,7 +237,37 @@ private:
         return header != headers_.end() ? header->second : nullptr;
     }
 
-    FoundFiles with_headers(const Found& source) const {
+    // The student's own files that the code may open, from its folder and below, as far as a program may hold them.
+    FoundFiles data_files(const ChosenProgram& program, const FoundFiles& files) const {
+        const Found& found = *program.found;
+        if (found.kind != Found::Kind::source && program.main == nullptr) return {};
+        const Path home = found.is_folder() ? found.path : found.path.parent_path();
+        const bool is_alone = !is_class(names_) && choice_.programs.size() == 1;
+        FoundFiles data;
+        for (const auto& [file, student] : choice_.leftovers) {
+            if (student != program.student && !(is_alone && student == nullptr)) continue;
+            if (file->kind == Found::Kind::other && !file->is_report && is_inside(file->path, home))
+                data.push_back(file);
+        }
+        if (data.empty()) return {};
+        std::string code;
+        for (const Found* file : files) {
+            if (file->is_source_or_header()) code += Blob::open(file->origin).head(mebibytes(1));
+        }
+        std::uint64_t size = code.size();
+        std::size_t count = files.size();
+        FoundFiles given;
+        for (const Found* file : data) {
+            if (!may_open(code, file->path) || is_a_test(file->origin, model_)) continue;
+            const std::uint64_t with_it = size + fs::file_size(file->origin);
+            if (with_it > most_source_bytes.count || ++count > most_source_files) continue;
+            size = with_it;
+            given.push_back(file);
+        }
+        return given;
+    }
+
+    FoundFiles with_headers(const Found& source, const Source& settings) const {
         const Path folder = fs::absolute(source.path).lexically_normal().parent_path();
         FoundFiles files{&source};
         for (std::size_t next = 0; next < files.size(); ++next) {
@@ -87,6 +275,7 @@ private:
                 const Found* header = header_at(files[next]->path.parent_path() / name);
                 if (header == nullptr) header = header_at(folder / name);
                 if (header == nullptr || !is_inside(fs::absolute(header->path).lexically_normal(), folder)) continue;
+                if (settings.is_classmates && settings.is_classmates(real_origin(*header))) continue;
                 if (std::ranges::count(files, header) == 0) files.push_back(header);
             }
         }
@@ -107,8 +296,11 @@ private:
         return copy;
     }
 
+    const Choice& choice_;
+    const StudentNames& names_;
     const Source& model_;
     Discovery& discovery_;
+    std::shared_ptr<Belongings> belongings_;
     std::map<Path, const Found*> headers_;
     std::set<const Found*> used_;
     unsigned copies_ = 0;
@@ -135,64 +327,15 @@ void drop_repeats(Choice& choice) {
     });
 }
 
-using StudentNames = std::map<const Found*, std::string>;
-
-StudentNames names_of_students(const Choice& choice) {
-    FoundFiles students;
-    StudentNames names;
-    const auto note = [&](const Found* student) {
-        if (student != nullptr && names.emplace(student, "").second) students.push_back(student);
-    };
-    for (const ChosenProgram& program : choice.programs) note(program.student);
-    for (const Leftover& leftover : choice.leftovers) note(leftover.student);
-    const Words words = name_students(students);
-    for (std::size_t at = 0; at < students.size(); ++at) names[students[at]] = words[at];
-    return names;
-}
-
-// Whose each file and folder is, by its canonical path.
-using Belongings = std::map<Path, std::string>;
-
-Path real_origin(const Found& found) {
-    std::error_code error;
-    return fs::canonical(found.origin, error);
-}
-
-void add_belongings(Belongings& belongings, const Found& found, const std::string& student) {
-    if (found.kind != Found::Kind::uploads) belongings.emplace(real_origin(found), student);
-    for (const Found& child : found.children) add_belongings(belongings, child, student);
-}
-
-// In a class, each program is told which files are other students'.
-void keep_apart(std::vector<Submission>& submissions, const Choice& choice, const StudentNames& names) {
-    if (names.size() == 1 && !names.begin()->first->owner) return;
-    const auto belongings = std::make_shared<Belongings>();
-    for (const ChosenProgram& program : choice.programs) {
-        add_belongings(*belongings, *program.student, names.at(program.student));
-    }
-    // A nameless folder that holds no program may be the teacher's headers.
-    for (const auto& [file, student] : choice.leftovers) {
-        if (student != nullptr && (student->owner || belongings->contains(real_origin(*student)))) {
-            add_belongings(*belongings, *file, names.at(student));
-        }
-    }
-    for (Submission& submission : submissions) {
-        submission.source.is_classmates = [belongings, own = submission.student](Path path) {
-            while (path.has_relative_path() && !belongings->contains(path)) path = path.parent_path();
-            return path.has_relative_path() && belongings->at(path) != own;
-        };
-    }
-}
-
 std::string describe_class(const Discovery& found, const StudentNames& names) {
     std::map<std::string, std::set<std::string>> by_naming;
     for (const auto& [student, name] : names) {
         const std::string naming = !student->owner                  ? "Named by files and folders"
                                    : student->owner->naming.empty() ? "Named by --students"
                                                                     : student->owner->naming + " download";
-        by_naming[naming].insert(name);
+        by_naming[naming].insert(name.name);
     }
-    if (names.size() == 1 && !names.begin()->first->owner) {
+    if (!is_class(names)) {
         const std::size_t files = found.submissions.front().files.size();
         const bool is_folder = names.begin()->first->is_folder();
         return is_folder && files > 1 ? "One student, with one program of " + plural(files, "file") : "";
@@ -219,25 +362,28 @@ Discovery find_submissions(const Words& operands, const Source& model, const Lan
     Found tree = walk_operands(operands, operands.size() == 1 || !model.language.empty(), languages, options, found);
     std::ranges::move(assign_owners(tree, options.students), std::back_inserter(found.doubts));
     set_aside_unit_tests(tree);
-    Choice choice = choose_programs(tree, model.package);
+    Choice choice;
+    StudentNames names;
+    do {
+        choice = choose_programs(tree, model.package);
+        drop_repeats(choice);
+        names = names_of_students(choice, tree, model);
+    } while (LinkCheck{Belongings(choice, names), model, languages}.set_aside_in(tree, true));
     std::ranges::move(choice.doubts, std::back_inserter(found.doubts));
-    drop_repeats(choice);
     if (choice.programs.empty()) fail_for_lack_of_programs(operands, choice.leftovers);
 
-    const StudentNames names = names_of_students(choice);
-    SubmissionMaker maker(tree, model, found);
+    SubmissionMaker maker(tree, choice, names, model, found);
     std::set<std::string> counted;
     for (const ChosenProgram& program : choice.programs) {
         found.submissions.push_back(maker.make(program));
-        counted.insert(found.submissions.back().student = names.at(program.student));
+        counted.insert(found.submissions.back().student);
     }
     for (const Leftover& leftover : choice.leftovers) {
-        const std::string student = leftover.student != nullptr ? names.at(leftover.student) : "";
+        const auto [student, identity] = leftover.student != nullptr ? names.at(leftover.student) : StudentName();
         if (!student.empty() && counted.insert(student).second) found.absent_students.push_back(student);
         if (maker.is_included(*leftover.found)) continue;
-        found.skipped.push_back({leftover.found->shown, leftover.found->reason, student});
+        found.skipped.push_back({leftover.found->shown, leftover.found->reason, student, identity});
     }
-    keep_apart(found.submissions, choice, names);
     found.understood_as = describe_class(found, names);
     return found;
 }

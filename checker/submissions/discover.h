@@ -16,6 +16,8 @@ struct Submission {
     Source source;
     Words files;        // its sources and headers, as the user knows them
     std::string start;  // the one of them at which it starts; empty if the package leaves that to the build
+    std::string
+        identity;  // tells its student from a namesake in another run: a platform's id, or else an absolute path
 };
 
 // A file that was found and not graded.
@@ -23,6 +25,7 @@ struct Skipped {
     std::string path;
     std::string reason;
     std::string student;  // empty if it is nobody's
+    std::string identity;
 };
 
 struct Discovery {

@@ -13,9 +13,10 @@ namespace gavel {
 
 // A student, as a learning platform's names or the user's pattern give one.
 struct Owner {
-    std::string id;      // differs between any two people
-    Words names;         // to go by, best first
-    std::string naming;  // the platform; empty for the user's pattern
+    std::string id;        // differs between any two people
+    Words names;           // to go by, best first
+    std::string naming;    // the platform; empty for the user's pattern
+    std::string identity;  // the same in every download
 };
 
 // A file or folder among the submissions, with archives opened as folders.
@@ -40,12 +41,14 @@ struct Found {
     SourceOutline outline;
     bool is_archive = false;
     bool is_report = false;
-    std::optional<Owner> owner;  // of all that it holds
+    bool is_misnamed_source = false;  // as main.py.txt is
+    std::optional<Owner> owner;       // of all that it holds
     std::vector<Found> children;
 
     void set_aside(Kind as, std::string_view why) {
         kind = as;
         reason = why;
+        children.clear();
     }
     bool is_folder() const { return kind == Kind::folder || kind == Kind::uploads; }
     bool is_plain_folder() const { return is_folder() && !is_archive; }

@@ -77,6 +77,32 @@ std::optional<UploadName> read_platform_name(const std::string& name) {
     return std::nullopt;
 }
 
+std::optional<long> brightspace_time(const std::string& attempt) {
+    static const std::regex form(R"((.*?)\b(20\d\d)\b(?:-(\d\d)-(\d\d))?\D+(\d\d?)\D{0,3}(\d\d)(\D*))");
+    static const std::regex day_form(R"(\D*(\d\d?)\D*)");
+    // In English, French, Spanish, Portuguese, German and Dutch.
+    static const std::regex month_form(
+        "(?:^|[ .])(?:(jan|ene)|(fe[bv]|fév)|(ma+r|mär|mrt)|(a[pvb]r)|(ma[yi]|mei)|(jun|juin)|(jul|juil)|(aug|ago|aoû)|"
+        "(se[pt])|(o[cku]t)|(nov)|(de[cz]|déc|dic))");
+    const std::string text = lower_case(attempt);
+    std::smatch parts;
+    if (!std::regex_match(text, parts, form)) return std::nullopt;
+    const auto number = [&](std::size_t part) { return parts[part].matched ? std::stol(parts[part]) : 0; };
+    long month = number(3);
+    long day = number(4);
+    if (month == 0) {
+        const std::string date = parts[1];
+        std::smatch found;
+        if (!std::regex_search(date, found, month_form)) return std::nullopt;
+        for (std::size_t at = 1; at < found.size(); ++at) month = found[at].matched ? static_cast<long>(at) : month;
+        if (!std::regex_match(date, found, day_form)) return std::nullopt;
+        day = std::stol(found[1]);
+    }
+    const std::string half = replace_all(replace_all(parts.str(7), ".", ""), " ", "");
+    const long hour = half.ends_with("pm") ? number(5) % 12 + 12 : half.ends_with("am") ? number(5) % 12 : number(5);
+    return (((number(2) * 12 + month) * 31 + day) * 24 + hour) * 60 + number(6);
+}
+
 // Canvas takes the underscores from around a number within a name, so only one at its end is left.
 std::optional<UploadName> read_numbered_canvas_name(const std::string& name) {
     static const std::regex form = canvas_form(R"((?:(?!_\d+_)[^A-Z .])+_\d+)");

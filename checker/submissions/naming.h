@@ -25,6 +25,8 @@ struct UploadName {
 
 // Only a name of a platform's whole form is read.
 std::optional<UploadName> read_platform_name(const std::string& name);
+// A number that grows with the time in a Brightspace name; nothing if the month is in an unknown language.
+std::optional<long> brightspace_time(const std::string& attempt);
 // The other reading of "team_1_1231_9011_main.py", in which the first number is a part of the name.
 std::optional<UploadName> read_numbered_canvas_name(const std::string& name);
 // What the student called a file, by Blackboard's receipt; empty if it does not say.

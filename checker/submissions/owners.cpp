@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "checker/submissions/naming.h"
 #include "checker/submissions/steps.h"
@@ -16,6 +17,7 @@ namespace {
 struct Claim {
     const Found* file = nullptr;
     UploadName upload;
+    bool is_replaced = false;  // by a later upload
 };
 
 using Claims = std::vector<Claim>;
@@ -65,7 +67,8 @@ Found gather_uploads(Claims claims) {
     std::set<std::string> taken;
     for (const Claim& claim : claims) {
         Found& file = uploads.children.emplace_back(*claim.file);
-        if (file.is_folder()) continue;
+        if (claim.is_replaced) file.set_aside(Found::Kind::clutter, "replaced by a later upload");
+        if (file.is_folder() || claim.is_replaced) continue;
         file.name = *taken.insert(original_name(file, claim.upload, mentions, taken)).first;
         file.outline.file = file.path = uploads.path / file.name;
         if (is_receipt(claim)) file.set_aside(Found::Kind::clutter, "Blackboard's receipt");
@@ -73,19 +76,44 @@ Found gather_uploads(Claims claims) {
     return uploads;
 }
 
-// Brightspace keeps all that a student ever hands in. If no name is there twice, it is one work that came in parts.
+// An earlier file goes too, if only files that were replaced use it.
+void drop_unused_parts(Claims& files, const std::vector<std::optional<long>>& times) {
+    const std::optional<long> last = std::ranges::max(times);
+    for (std::size_t at = 0; at < files.size(); ++at) {
+        const std::string stem = Path(files[at].upload.original_names.front()).stem();
+        const auto is_used_by = [&](bool replaced) {
+            return std::ranges::any_of(files, [&](const Claim& other) {
+                return other.is_replaced == replaced && Path(other.upload.original_names.front()).stem() != stem &&
+                       other.file->outline.mentions.contains(stem);
+            });
+        };
+        const bool is_part = !files[at].file->outline.has_main;
+        if (is_part && times[at] < last && is_used_by(true) && !is_used_by(false)) files[at].is_replaced = true;
+    }
+}
+
+// Brightspace keeps all that a student ever hands in. It is one work, with the latest file of each name. If the dates
+// do not tell which that is, each upload stays apart.
 Claims join_parts(const Claims& claims) {
     Claims files;
+    std::vector<std::optional<long>> times;
     for (const Claim& claim : claims) {
         if (!claim.file->is_plain_folder() || claim.file->children.empty()) {
             files.push_back({claim.file, {.original_names = claim.upload.original_names}});
-            continue;
+        } else {
+            for (const Found& child : claim.file->children) files.push_back({&child, {.original_names = {child.name}}});
         }
-        for (const Found& child : claim.file->children) files.push_back({&child, {.original_names = {child.name}}});
+        times.resize(files.size(), brightspace_time(claim.upload.attempt));
     }
-    std::set<Words> names;
-    const auto is_new = [&](const Claim& file) { return names.insert(file.upload.original_names).second; };
-    return std::ranges::all_of(files, is_new) ? files : claims;
+    std::map<Words, std::size_t> latest;
+    for (std::size_t at = 0; at < files.size(); ++at) {
+        std::size_t& other = latest.try_emplace(files[at].upload.original_names, at).first->second;
+        if (other == at) continue;
+        if (!times[at] || !times[other] || times[at] == times[other]) return claims;
+        files[times[at] < times[other] ? at : std::exchange(other, at)].is_replaced = true;
+    }
+    drop_unused_parts(files, times);
+    return files;
 }
 
 // Each folder stays as it is, and the loose files of each attempt become one.
@@ -94,7 +122,7 @@ std::vector<Found> gather(const Claims& claims) {
     std::map<std::string, Claims> attempts;
     const bool may_be_parts = claims.size() > 1 && claims.front().upload.naming == brightspace_naming;
     for (const Claim& claim : may_be_parts ? join_parts(claims) : claims) {
-        if (claim.file->is_plain_folder()) {
+        if (claim.file->is_plain_folder() && !claim.is_replaced) {
             parts.push_back(*claim.file);
         } else {
             attempts[claim.upload.attempt].push_back(claim);
@@ -139,6 +167,7 @@ std::string blackboard_title(const ClaimsByOwner& owners) {
 
 Owner owner_of(const UploadName& upload, const Found& folder, const std::string& title) {
     Owner owner{.id = id_of(upload), .names = {upload.who, id_of(upload)}, .naming = std::string(upload.naming)};
+    owner.identity = owner.naming + ':' + (upload.number.empty() ? upload.who : upload.number);
     if (upload.naming == blackboard_naming) {
         owner.names[0] = upload.who.substr(title.empty() ? upload.who.rfind('_') + 1 : title.size());
     } else if (upload.naming == canvas_naming) {

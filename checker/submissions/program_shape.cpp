@@ -127,7 +127,13 @@ std::optional<Path> main_script(const Outlines& sources, bool one_owner) {
     const auto is_used_by_named = [&](auto* source) { return is_used_by_another(*source, {*named}); };
     const bool named_leads = named != sources.end() && std::ranges::any_of(sources, is_used_by_named);
     if (named_leads && (one_owner || starts.size() <= 1)) return (*named)->file;
-    return starts.size() == 1 ? std::optional(starts.front()->file) : std::nullopt;
+    if (starts.size() != 1) return std::nullopt;
+    // A script that reads nothing, and imports one that reads and answers by itself, only tries that one out.
+    const SourceOutline& start = *starts.front();
+    const auto is_whole = [](const SourceOutline* source) { return source->has_main && source->prints; };
+    const bool leads = start.has_main || is_named_main(&start) || start.file.stem() == "run";
+    if (leads || std::ranges::count_if(sources, is_whole) != 1) return start.file;
+    return (*std::ranges::find_if(sources, is_whole))->file;
 }
 
 std::optional<Path> main_source(const Outlines& sources, const Outlines& files, bool one_owner) {
@@ -147,13 +153,16 @@ SourceOutline outline_source(const Path& file, const Language* language) {
     bool reads = false;
     bool acts = false;
     bool has_main = false;
+    bool prints = false;
     for (std::size_t at = 0; at < code.size(); ++at) {
         reads = reads || reads_input(code, at);
+        prints = prints || code[at].is_any({"print", "stdout", "console"});
         acts = acts || starts_action(code, at);
         has_main = has_main || (code[at].is("main") && code[at + 1].is("("));
     }
     SourceOutline outline{file, language};
     if (language != nullptr) outline.has_main = is_script(*language) ? reads && acts : has_main;
+    outline.prints = prints;
     note_mentions(code, outline);
     return outline;
 }

@@ -14,8 +14,9 @@ struct SourceOutline {
     Path file;
     const Language* language = nullptr;  // null for a header
     bool has_main = false;               // or is a script that reads its input when it is run
-    std::set<std::string> mentions;      // names of the files, modules or classes that it may use
-    Words includes;                      // the names in its #include "..." lines
+    bool prints = false;
+    std::set<std::string> mentions;  // names of the files, modules or classes that it may use
+    Words includes;                  // the names in its #include "..." lines
 };
 
 // Throws InputError.

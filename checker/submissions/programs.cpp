@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 #include <set>
 #include <utility>
 
+#include "checker/problem/plain.h"
 #include "checker/problem/verdict_folders.h"
 #include "checker/submissions/steps.h"
 
@@ -28,8 +30,14 @@ bool is_folder_or_archive(const Found& found) {
 // Such a file lies in a class's folder as notes, marks or a test, more often than as somebody's work.
 bool is_teachers_file(const Found& file) {
     const std::string extension = lower_case(file.path.extension().string());
-    const auto extensions = split(".txt .md .csv .tsv .xlsx .html .json .xml .yaml .ini .db .log .in .ans .out", ' ');
-    return extension.empty() || file.kind == Found::Kind::header || std::ranges::count(extensions, extension) > 0;
+    if (extension.empty() || extension == ".txt") {
+        static const std::regex notes(
+            "(^|[^a-z])(read_?me|note|mark|grade|score|roster|student|rubric|instruction|statement|task|problem|todo|"
+            "comment|feedback|result|log|data|test|sample|requirement|licen[cs]e|makefile|cmakelist)s?($|[^a-z])");
+        return is_named_like_a_test(file.name) || std::regex_search(lower_case(file.name), notes);
+    }
+    const auto extensions = split(".md .csv .tsv .xlsx .html .json .xml .yaml .ini .db .log .in .ans .out", ' ');
+    return file.kind == Found::Kind::header || std::ranges::count(extensions, extension) > 0;
 }
 
 class Chooser {
@@ -102,6 +110,7 @@ private:
             if (share.programs > 0 || child.kind == Found::Kind::clutter || child.is_report) continue;
             if (is_verdict_folder(child.name) || stems.contains(Path(child.name).stem())) continue;
             const bool is_student = is_folder_or_archive(child) ? folders > 1 || (whole && folders + files > 0)
+                                    : child.is_misnamed_source  ? whole && folders + files > 0
                                                                 : whole && files > 0 && !is_teachers_file(child);
             if (is_student) give(share, &child);
         }
@@ -139,6 +148,7 @@ private:
             const std::optional<Path> main = main_of_one_program(outlines, one_owner);
             if (!main || std::ranges::any_of(folder.children, has_code_of)) return false;
             add(folder, *std::ranges::find(sources, *main, &Found::path), place);
+            note_doubtful_start(*choice.programs.back().main, sources);
         }
         // Beside the one program of a class, a file may be anybody's.
         const Found* const student = place.whole ? nullptr : choice.programs.back().student;
@@ -147,6 +157,18 @@ private:
             leave(*file, student);
         }
         return true;
+    }
+
+    void note_doubtful_start(const Found& start, const std::vector<const Found*>& sources) {
+        const auto could_start = [&](const Found* other) {
+            return other != &start && (imports(other->outline, start.outline) ||
+                                       (other->outline.has_main && imports(start.outline, other->outline)));
+        };
+        const auto rival = std::ranges::find_if(sources, could_start);
+        if (rival == sources.end() || start.path.stem() == "main") return;
+        choice.doubts.push_back(
+            fmt::format("the program is started at {}, but it could start at {}; if so, grade that file alone",
+                        start.shown, (*rival)->name));
     }
 
     void leave(const Found& found, const Found* student) {

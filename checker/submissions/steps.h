@@ -20,7 +20,7 @@ Path scratch_path(Discovery& discovery, const std::string& name);
 Words assign_owners(Found& operands, const std::optional<std::string>& students);
 
 // Makes clutter of the unit tests under the operands, such as test_main.py beside main.py, so that no program starts
-// at one or is built with one.
+// at one or is built with one. So it does of a build tool's script, such as setup.py.
 void set_aside_unit_tests(Found& operands);
 
 struct ChosenProgram {
@@ -50,8 +50,17 @@ std::size_t count_programs_in(const Found& found, bool one_owner);
 // The files under a folder, without going into archives, which lie elsewhere on the disk, or into what has an owner.
 std::vector<const Found*> files_under(const Found& folder);
 
+struct StudentName {
+    std::string name;
+    std::string identity;  // as in Submission
+};
+
 // A name for each of these, which two share only if they have one owner. What has no owner goes by its path, from
 // below the folder that all share down to the first part that is its alone.
-Words name_students(const std::vector<const Found*>& students);
+std::vector<StudentName> name_students(const std::vector<const Found*>& students);
+
+// What a student with no classmates goes by: the program, or if that has a task's name such as main.c, the nearest
+// folder around it that has not, up to the operand.
+const Found& namesake_of_lone(const Found& student, const Found& operands, const std::string& problem);
 
 }  // namespace gavel

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <regex>
 #include <set>
 
 #include "checker/problem/archive.h"
@@ -33,12 +34,36 @@ Owner owner_by_path(const Words& path, const PathCensus& census, std::size_t stu
         break;
     }
     const Path bare = has_archive_extension(own) ? without_archive_extension(own) : Path(own).replace_extension();
-    return {.id = prefix, .names = {is_file ? bare : own, own}};
+    return {.id = prefix, .names = {is_file ? bare : own, own}, .identity = prefix};
+}
+
+bool has_name_of_a_task(const Found& found, const std::string& problem) {
+    static const std::regex form(
+        R"((main|__main__|index|app|run|sol|solution|src|code|prog|program|hw|homework|ex|exercise|lab|task|problem|assignment)([-_ ]?\d{1,2}[a-z]?)?)");
+    const std::string stem = lower_case(Path(found.name).stem().string());
+    return stem == lower_case(problem) || std::regex_match(stem, form);
+}
+
+// Adds the student and then the folders around it. Returns whether it is there.
+bool trace(const Found& student, const Found& folder, std::vector<const Found*>& around) {
+    for (const Found& child : folder.children) {
+        if (&child != &student && !trace(student, child, around)) continue;
+        around.push_back(&child);
+        return true;
+    }
+    return false;
 }
 
 }  // namespace
 
-Words name_students(const std::vector<const Found*>& students) {
+const Found& namesake_of_lone(const Found& student, const Found& operands, const std::string& problem) {
+    std::vector<const Found*> around;
+    if (!student.owner) trace(student, operands, around);
+    const auto own = std::ranges::find_if(around, [&](auto* found) { return !has_name_of_a_task(*found, problem); });
+    return own != around.end() ? **own : student;
+}
+
+std::vector<StudentName> name_students(const std::vector<const Found*>& students) {
     std::vector<Words> paths;
     PathCensus census;
     for (const Found* student : students) {
@@ -59,13 +84,13 @@ Words name_students(const std::vector<const Found*>& students) {
         }
     }
     std::map<std::string, std::string> by_id;
-    Words names;
+    std::vector<StudentName> names;
     for (const Owner& owner : owners) {
         const auto is_free = [&](const std::string& name) { return !name.empty() && claims[name].size() == 1; };
         const auto free = std::ranges::find_if(owner.names, is_free);
         const std::string name =
             free != owner.names.end() ? *free : fmt::format("{} ({})", owner.names.front(), names.size() + 1);
-        names.push_back(by_id.emplace(owner.id, name).first->second);
+        names.push_back({by_id.emplace(owner.id, name).first->second, owner.identity});
     }
     return names;
 }

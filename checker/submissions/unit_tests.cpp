@@ -40,10 +40,19 @@ bool tests(const Found& source, const Work& work) {
     return std::ranges::any_of(work.modules, uses) && (name != "test" || work.has_main);
 }
 
+bool is_build_script(const Found& source) {
+    const auto uses = [&](const char* module) { return source.outline.mentions.contains(module); };
+    return (source.name == "setup.py" && (uses("setuptools") || uses("distutils"))) || source.name == "noxfile.py" ||
+           source.path.stem().extension() == ".config";
+}
+
 void search(Found& folder) {
     Sources candidates;
     for (Found& child : folder.children) {
         search(child);
+        if (child.kind == Found::Kind::source && is_build_script(child)) {
+            child.set_aside(Found::Kind::clutter, "a build tool's script");
+        }
         const bool holds_tests = child.name == "test" || child.name == "tests" || child.name == "__tests__";
         if (holds_tests || child.children.empty()) add_sources(child, candidates);
     }

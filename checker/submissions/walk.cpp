@@ -94,6 +94,7 @@ private:
             found.set_aside(Found::Kind::executable, "an executable beside the source that is graded");
         } else {
             found.reason = why_not_a_program(found.path);
+            found.is_misnamed_source = languages_.of_file(found.path.stem()) != nullptr;
         }
     }
 

@@ -16,6 +16,8 @@ struct StudentWork {
 };
 
 std::map<std::string, StudentWork> work_by_student(const BatchResult& batch);
+// As a manifest stores it.
+std::string identity_of(const StudentWork& work);
 std::string feedback_page(const BatchResult& batch, const PublicNames& names, const std::string& student,
                           const StudentWork& work);
 

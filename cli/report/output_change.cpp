@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "checker/support/hash.h"
 #include "cli/console.h"
 
 namespace gavel::cli {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputRecord, subject, students, is_page, fingerprint)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OutputRecord, subject, students, is_page, fingerprint, identities)
 
 namespace {
 
@@ -27,12 +28,17 @@ bool can_reach(const Path& top, const Path& folder) {
 
 }  // namespace
 
+std::string stored_identity(const std::string& identity) {
+    return (identity.starts_with('/') ? "/" : "") + Hasher().add(identity).hex().substr(0, 16);
+}
+
 OutputManifest read_output_manifest(const Path& folder) {
     const Path file = folder / output_manifest_name;
     if (!fs::exists(file)) return {};
     try {
-        const auto stored = nlohmann::json::parse(read_file(file, mebibytes(64)));
+        auto stored = nlohmann::json::parse(read_file(file, mebibytes(64)));
         if (stored.at("version") != 1) throw InputError(file.string() + ": is from a newer Gavel");
+        for (nlohmann::json& record : stored.at("files")) record.emplace("identities", nlohmann::json::array());
         auto manifest = stored.at("files").get<OutputManifest>();
         std::erase_if(manifest, [&](const auto& entry) {
             return contains(entry.first, "/") || !fs::exists(folder / entry.first);
@@ -63,6 +69,7 @@ void OutputChange::write(const Path& file, OutputRecord record, const FileChange
     OutputRecord& old = manifests_.at(file.parent_path())[file.filename()];
     std::ranges::sort(record.students);
     const bool loses_nothing = old.subject == record.subject && std::ranges::includes(record.students, old.students) &&
+                               std::ranges::includes(record.identities, old.identities) &&
                                old.fingerprint == stored_fingerprint(file);
     const auto write_draft = [&](const Path& draft) {
         writer(draft);

@@ -14,7 +14,11 @@ struct OutputRecord {
     Words students;       // sorted, and once for each of their submissions
     bool is_page = false;
     std::string fingerprint;
+    std::set<std::string> identities;  // of the students, each from stored_identity()
 };
+
+// A hash, as the folder may be handed out. It starts with a slash if a path is all that tells the student.
+std::string stored_identity(const std::string& identity);
 
 // A folder's .gavel-written, by the files' names. With none, every file there is the user's.
 using OutputManifest = std::map<std::string, OutputRecord>;

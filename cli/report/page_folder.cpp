@@ -17,32 +17,55 @@ std::string plain_page_name(std::string_view student) {
     return name.empty() || name.find_first_of(".- ") == 0 ? '_' + name : name;
 }
 
+// A path may have moved, but two ids of a platform are two people.
+bool is_namesakes(const OutputRecord& page, const std::string& identity, const std::string& subject) {
+    return page.subject == subject && !page.identities.empty() && !page.identities.contains(identity) &&
+           !identity.starts_with('/') && !page.identities.begin()->starts_with('/');
+}
+
 // By student. No two differ only in case.
 std::map<std::string, std::string> page_names(const std::map<std::string, StudentWork>& work,
-                                              const OutputManifest& manifest) {
+                                              const OutputManifest& manifest, const std::string& subject) {
     std::map<std::string, std::string> names;
     std::multiset<std::u32string> claims;
+    std::multimap<std::string, std::string> by_identity;
+    for (const auto& [student, own] : work) by_identity.emplace(identity_of(own), student);
+    std::set<std::string> taken;
     for (const auto& [file, record] : manifest) {
         claims.insert(without_case(file));
-        if (record.is_page && !record.students.empty()) names[record.students.front()] = file;
+        if (!record.is_page || record.identities.empty() || by_identity.count(*record.identities.begin()) != 1)
+            continue;
+        const auto& [identity, student] = *by_identity.find(*record.identities.begin());
+        if (!identity.starts_with('/') && names.emplace(student, file).second) taken.insert(file);
+    }
+    for (const auto& [file, record] : manifest) {
+        if (!record.is_page || record.students.empty() || taken.contains(file)) continue;
+        const auto own = work.find(record.students.front());
+        if (own != work.end() && !is_namesakes(record, identity_of(own->second), subject))
+            names.emplace(own->first, file);
     }
     for (const auto& each : work) claims.insert(without_case(plain_page_name(each.first) + ".html"));
-    for (const auto& each : work) {
-        const std::string plain = plain_page_name(each.first);
+    for (const auto& [student, own] : work) {
+        const std::string plain = plain_page_name(student);
         const bool is_free = claims.count(without_case(plain + ".html")) == 1;
-        names.try_emplace(each.first,
-                          plain + (is_free ? "" : '-' + Hasher().add(each.first).hex().substr(0, 12)) + ".html");
+        const std::string mark = Hasher().add(student).add(identity_of(own)).hex().substr(0, 12);
+        names.try_emplace(student, plain + (is_free ? "" : '-' + mark) + ".html");
     }
     return names;
 }
 
 }  // namespace
 
+std::string identity_of(const StudentWork& work) {
+    if (!work.submissions.empty()) return stored_identity(work.submissions.front()->identity);
+    return stored_identity(work.skipped.empty() ? "/" : work.skipped.front()->identity);
+}
+
 Words stage_feedback_pages(OutputChange& change, const Path& folder, const BatchResult& batch,
                            const std::string& subject) {
     const std::map<std::string, StudentWork> work = work_by_student(batch);
     const OutputManifest earlier = change.manifest(folder);
-    const std::map<std::string, std::string> files = page_names(work, earlier);
+    const std::map<std::string, std::string> files = page_names(work, earlier, subject);
     const PublicNames names(*batch.problem);
     std::set<std::string> others;
     for (const Path& file : list_folder(folder)) {
@@ -62,8 +85,10 @@ Words stage_feedback_pages(OutputChange& change, const Path& folder, const Batch
             continue;
         }
         const Words students(std::max<std::size_t>(each.second.submissions.size(), 1), each.first);
-        change.write(folder / file, {.subject = subject, .students = students, .is_page = true},
-                     [&](const Path& draft) { page.save(draft); });
+        change.write(
+            folder / file,
+            {.subject = subject, .students = students, .is_page = true, .identities = {identity_of(each.second)}},
+            [&](const Path& draft) { page.save(draft); });
     }
     return {others.begin(), others.end()};
 }

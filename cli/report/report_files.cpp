@@ -117,6 +117,8 @@ void write_report_files(const Arguments& arguments, const BatchResult& batch) {
     }
     Words students = batch.absent_students;
     for (const SubmissionResult& each : batch.submissions) students.push_back(each.student);
+    std::set<std::string> identities;
+    for (const auto& each : work_by_student(batch)) identities.insert(identity_of(each.second));
 
     OutputChange change(folders);
     Words other_pages;
@@ -126,7 +128,8 @@ void write_report_files(const Arguments& arguments, const BatchResult& batch) {
         if (kind.write == nullptr) {
             other_pages = stage_feedback_pages(change, report.second.parent_path(), batch, subject);
         } else {
-            change.write(report.second, {subject, students}, [&](const Path& draft) { kind.write(batch, draft); });
+            change.write(report.second, {.subject = subject, .students = students, .identities = identities},
+                         [&](const Path& draft) { kind.write(batch, draft); });
         }
     }
     change.commit();

@@ -15,8 +15,13 @@ std::string_view first_line(std::string_view text) {
 }
 
 std::string_view first_error(std::string_view log) {
+    std::string_view before;
     for (const std::string_view line : split(log, '\n')) {
+        // The compiler only says that the linker failed, after the linker has said why.
+        const bool is_link_failure = contains(line, "ld returned") || contains(line, "linker command failed");
+        if (is_link_failure && !before.empty()) return before;
         if (contains(line, "error") || contains(line, "Error") || contains(line, "undefined ref")) return trim(line);
+        before = trim(line);
     }
     return first_line(log);
 }

@@ -40,6 +40,15 @@ std::size_t shared_name_length(const Path& source, const Test& test) {
     return goes_on ? 0 : stem.size();
 }
 
+// Any problem's tests may be called so, whatever test.py lies beside them.
+bool is_word_for_a_test(const Path& source) {
+    const auto words = split(
+        "t test tests testcase case sample samples example examples ex in input data big small large max random", ' ');
+    std::string stem = lower_case(source.stem().native());
+    stem.erase(stem.find_last_not_of("0123456789_-") + 1);
+    return std::ranges::count(words, stem) > 0;
+}
+
 }  // namespace
 
 std::vector<SavedSample> stage_samples(FileChange& change, const Path& folder, const std::string& prefix,
@@ -76,7 +85,10 @@ void leave_out_others_tests(std::vector<Test>& tests, const Path& solution) {
     for (const Path& other : list_folder(folder_of_solution(solution))) {
         const bool is_alike = solution.has_extension() && other.extension() == solution.extension();
         if (!is_alike && languages.of_file(other) == nullptr) continue;
+        const bool is_common = is_word_for_a_test(other);
         std::erase_if(tests, [&](const Test& test) {
+            // But what was pasted for that source is its own.
+            if (is_common && !test.name.starts_with(other.stem().string() + "-sample-")) return false;
             return shared_name_length(other, test) > shared_name_length(solution, test);
         });
     }

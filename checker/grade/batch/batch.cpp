@@ -27,7 +27,8 @@ Batch::Batch(const Problem& problem, const Languages& languages, const std::vect
         result_.submissions.push_back({.path = submission.path,
                                        .student = submission.student,
                                        .language = submission.source.language,
-                                       .limits = limits_for(problem.rules, "")});
+                                       .limits = limits_for(problem.rules, ""),
+                                       .identity = submission.identity});
     }
 }
 

@@ -50,7 +50,8 @@ struct SubmissionResult {
     std::optional<Explanation> explanation;
     Words hints;  // sentences on usual stumbles; they say nothing of a test
     std::optional<std::string>
-        luck;  // why an accepted program passes only by luck; it names a test, so it is for judges
+        luck;              // why an accepted program passes only by luck; it names a test, so it is for judges
+    std::string identity;  // as in Submission
 
     std::size_t count(Verdict verdict) const;
     std::size_t stored() const;

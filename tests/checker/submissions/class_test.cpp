@@ -141,5 +141,105 @@ TEST_F(WholeClass, AProblemMayBeATar) {
     EXPECT_THAT(each(graded, "verdict"), ElementsAre("AC"));
 }
 
+TEST_F(WholeClass, ALinkGivesNoStudentAClassmatesFileOrTheProblems) {
+    scratch.write("class/ann/main.py", in_python);
+    scratch.write("class/marks.csv", "");
+    for (const auto& [student, target] :
+         {std::pair{"bob", "../ann/main.py"}, {"cy", "../sum/1.in"}, {"dee", "../marks.csv"}}) {
+        make_folder(scratch.path() / "class" / student);
+        fs::create_symlink(target, scratch.path() / "class" / student / "main.py");
+    }
+    fs::rename(scratch / "sum", scratch / "class/sum");
+    const Finished graded = grade({"class/sum", "class", "--json"});
+    EXPECT_THAT(each(graded, "student"), ElementsAre("ann"));
+    EXPECT_EQ(graded.json()["absent_students"], nlohmann::json::array({"bob", "cy", "dee"}));
+    EXPECT_THAT(graded.out, HasSubstr("a link to a classmate's file"));
+    EXPECT_THAT(graded.out, HasSubstr("a link into the problem"));
+    EXPECT_THAT(
+        each(grade({"class/sum", "class/ann/main.py", "class/bob/main.py", "class/cy/main.py", "--json"}), "student"),
+        ElementsAre("ann"));
+
+    for (const char* name : {"x.py", "y.py"}) fs::create_symlink("class/ann/main.py", scratch / name);
+    EXPECT_THAT(each(grade({"class/sum", "x.py", "y.py", "--json"}), "verdict"), ElementsAre("AC", "AC"));
+}
+
+TEST_F(WholeClass, StudentsWhoAreGradedOneByOneKeepTheirNamesAndMarks) {
+    for (const std::string student : {"amy", "ben"}) {
+        scratch.write("class/" + student + "/main.py", in_python);
+        grade({"sum", "class/" + student, "--feedback", "pages", "--csv", "m.csv"});
+        grade({"sum", "class/" + student + "/main.py", "--feedback", "alone", "--csv", "alone.csv"});
+        EXPECT_TRUE(fs::exists(scratch / ("pages/" + student + ".html")));
+    }
+    for (const char* kept : {"m.kept.csv", "alone.kept.csv"}) EXPECT_THAT(scratch.read(kept), HasSubstr("class/amy"));
+}
+
+TEST_F(WholeClass, APageReplacesOnlyThatOfTheSameStudent) {
+    scratch.write("a/Kim_710_assignsubmission_file/first.py", in_python);
+    scratch.write("b/Kim_791_assignsubmission_file/other.py", in_python);
+    scratch.write("c/Kim_710_assignsubmission_file/again.py", in_python);
+    for (const char* download : {"a", "b", "c", "b"}) grade({"sum", download, "--feedback", "pages"});
+    std::vector<Path> pages = list_folder(scratch / "pages");
+    std::erase_if(pages, [](const Path& file) { return file.extension() != ".html"; });
+    std::ranges::sort(pages);
+    ASSERT_EQ(pages.size(), 2);
+    EXPECT_THAT(scratch.read(pages[0]), HasSubstr("other.py"));
+    EXPECT_THAT(scratch.read("pages/Kim.html"), HasSubstr("again.py"));
+}
+
+TEST_F(WholeClass, AnIncludedSourceIsNotCompiledAloneAndALinkersCauseIsShown) {
+    scratch.write("class/ann/main.c", "#include \"util.c\"\nint main() { return say(); }\n");
+    scratch.write("class/ann/util.c", "int puts(const char*);\nint say() { puts(\"101\"); return 0; }\n");
+    scratch.write("class/bob/main.c", "int twice = 1;\nint main() {}\n");
+    scratch.write("class/bob/util.c", "int twice = 2;\n");
+    EXPECT_THAT(each(grade({"sum", "class", "--json", "--csv", "m.csv"}), "verdict"), ElementsAre("AC", "CE"));
+    EXPECT_THAT(scratch.read("m.csv"), HasSubstr("multiple definition"));
+}
+
+TEST_F(WholeClass, AProgramGetsItsOwnDataAndNobodyElses) {
+    const std::string reads = "import os\nassert not os.path.exists('input.txt')\nprint(open('n.txt').read())\n";
+    scratch.write("class/ann/main.py", reads);
+    scratch.write("class/bob/main.py", "print(open(__file__.replace('main.py', 'n.txt')).read())\n");
+    scratch.write("class/cy/main.py", "import util\n");
+    scratch.write("class/cy/util.py", reads);
+    scratch.write("class/dee.py", reads);
+    for (const char* name : {"ann/n.txt", "ann/input.txt", "bob/n.txt", "cy/n.txt", "cy/input.txt", "n.txt"})
+        scratch.write(Path("class") / name, "101");
+    EXPECT_THAT(each(grade({"sum", "class", "--json"}), "verdict"), ElementsAre("AC", "AC", "AC", "RTE"));
+    for (const char* alone : {"class/ann", "class/ann/main.py"}) EXPECT_EQ(grade({"sum", alone}).status, 0) << alone;
+}
+
+TEST_F(WholeClass, ALooseHeaderWithAStudentsNameIsTheirs) {
+    scratch.write("class/ann_util.h", "int puts(const char*);\n");
+    for (const char* name : {"class/ann.c", "class/bob.c"})
+        scratch.write(name, "#include \"ann_util.h\"\nint main() { puts(\"101\"); }\n");
+    EXPECT_THAT(each(grade({"sum", "class", "--json"}), "verdict"), ElementsAre("AC", "CE"));
+}
+
+TEST_F(WholeClass, AProgramThatWasSavedAsTextStillHasARow) {
+    for (const char* name : {"ann.py", "bob.py", "cy.py.txt", "dee.txt", "notes.txt", "input1.txt"})
+        scratch.write(Path("class") / name, in_python);
+    EXPECT_EQ(grade({"sum", "class", "--list", "--json"}).json()["absent_students"],
+              nlohmann::json::array({"cy.py", "dee"}));
+}
+
+TEST_F(WholeClass, NeitherAScratchFileNorSetupIsTheProgram) {
+    for (const char* name : {"class/ann/hw1.py", "class/bob/hw1.py"}) scratch.write(name, in_python);
+    scratch.write("class/ann/scratch.py", "import hw1\nprint('try')\n");
+    scratch.write("class/bob/setup.py", "from setuptools import setup\nsetup()\n");
+    const Finished listed = grade({"sum", "class", "--list", "--json"});
+    EXPECT_THAT(each(listed, "start"), ElementsAre("class/ann/hw1.py", "class/bob/hw1.py"));
+    EXPECT_THAT(listed.err, HasSubstr("could start at scratch.py"));
+}
+
+TEST_F(WholeClass, ACompressedTestIsNotPassedOver) {
+    add_script("ann", right);
+    scratch.write("sum/1.in.gz", "");
+    EXPECT_EQ(grade({"sum", "class"}).status, 0);
+    for (const char* name : {"sum/2.in.gz", "sum/2.out.gz"}) scratch.write(name, "");
+    const Finished refused = grade({"sum", "class"});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("2.in.gz: this test is compressed"));
+}
+
 }  // namespace
 }  // namespace gavel::test

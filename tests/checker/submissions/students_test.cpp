@@ -146,15 +146,20 @@ TEST_F(Students, BrightspaceHasFoldersOrFlatNamesInAnyLocale) {
     EXPECT_EQ(find().understood_as, "Brightspace download, 6 students; 1 with nothing to grade");
 }
 
-TEST_F(Students, BrightspacesUploadsAreOneWorkUntilANameIsRepeated) {
+TEST_F(Students, BrightspacesUploadsAreOneWorkWithTheLatestFileOfEachName) {
     for (const std::string joint : {" - ", "/"}) {
         fs::remove_all(scratch / "class");
         const std::string ann = "class/1-500 - Ann - Jan 5, 2025 ";
         scratch.write(ann + "1158 PM" + joint + "util.py", "");
         scratch.write(ann + "1159 PM" + joint + "main.py", "import util\n");
-        hand_in({"2-500 - Bo - Jan 4, 2025 900 AM" + joint + "a.c", "2-500 - Bo - Jan 5, 2025 900 AM" + joint + "a.c"});
+        scratch.write(ann + "1215 AM" + joint + "main.py", "import old\n");
+        scratch.write(ann + "1215 AM" + joint + "old.py", "");
+        hand_in({"2-500 - Bo - Jan 31, 2025 900 PM" + joint + "a.c", "2-500 - Bo - Feb 1, 2025 900 AM" + joint + "a.c",
+                 "3-500 - Cy - 4 tammikuu 2025 0900" + joint + "a.c",
+                 "3-500 - Cy - 5 tammikuu 2025 0900" + joint + "a.c"});
         const Discovery found = find();
-        ASSERT_THAT(students(), ElementsAre("Ann", "Bo", "Bo")) << joint;
+        ASSERT_THAT(students(), ElementsAre("Ann", "Bo", "Cy", "Cy")) << joint;
+        EXPECT_THAT(found.submissions[1].path, HasSubstr("Feb 1"));
         EXPECT_THAT(file_names(found.submissions[0]), ElementsAre("main.py", "util.py"));
     }
 }
@@ -209,7 +214,7 @@ TEST_F(Students, ABadPatternIsAnError) {
 
 TEST_F(Students, AProjectsOtherFoldersAreNoStudents) {
     hand_in({"src/sol.c", "docs/guide.pdf"});
-    EXPECT_THAT(students(), ElementsAre("sol"));
+    EXPECT_THAT(students(), ElementsAre("class"));
     EXPECT_THAT(find().absent_students, IsEmpty());
 }
 

@@ -283,11 +283,11 @@ TEST_F(Watching, AFindingReplaysThoughItsFolderHoldsOtherWork) {
 TEST_F(Watching, TestsThatAreNamedForAnotherSourceAreLeftOut) {
     save(right, "a.sh");
     scratch.write("b.py", "");
-    scratch.write("a2.py", "");
-    for (const char* const name : {"a", "a1", "a2", "a23", "B", "b1", "b-sample-1", "big"}) add_sample(name);
+    for (const char* const name : {"a2.py", "test.py"}) scratch.write(name, "");
+    for (const char* const name : {"a", "a1", "a2", "a23", "B", "b1", "b-sample-1", "big", "test2"}) add_sample(name);
     scratch.write("7.ans", "1\n");
     start({"a.sh", "--json"});
-    EXPECT_THAT(tests_of(next_run(passed)), ElementsAre("a", "a1", "a23", "big"));
+    EXPECT_THAT(tests_of(next_run(passed)), ElementsAre("a", "a1", "a23", "big", "test2"));
     EXPECT_THAT(watch->err_so_far(), HasSubstr("7.ans: this answer has no input file"));
 }
 
