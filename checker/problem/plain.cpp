@@ -189,26 +189,13 @@ private:
     std::vector<PlainPair> pairs_;
 };
 
-// As 2.in.gz is, with no 2.in beside it.
-bool is_packed_test(const Path& root, const PlainFile& file) {
-    if (!is_one_of(extension_of(file.path), {"gz", "bz2", "xz", "zst", "lz", "lz4", "lzma", "z", "zip", "7z"}))
-        return false;
-    PlainFile inner{.path = std::string(without_extension(file.path))};
-    classify_by_words(inner);
-    return inner.role != Role::none && !fs::exists(root / inner.path);
-}
-
-std::string packed_test_fault(const Path& root, const PlainFile& file) {
-    return (root / file.path).string() + ": this test is compressed, and cannot be run until you unpack it";
-}
-
 // A file that is surely half of a test is an error; one that merely may be, such as output.txt, is a warning.
 void report_unpaired(const Path& root, std::vector<PlainFile> files, bool numbered_inputs, const Warn& warn) {
     std::ranges::sort(files, natural_less, &PlainFile::path);
     Words faults;
     for (const PlainFile& file : files) {
         const std::string_view name = base_name(file.path);
-        if (is_packed_test(root, file)) throw InputError(packed_test_fault(root, file));
+        if (is_compressed_test(root, file.path)) throw InputError(compressed_test_fault(root / file.path));
         const bool bare_number = numbered_inputs && name.find_first_not_of("0123456789") == std::string_view::npos;
         if ((file.role == Role::none && !bare_number) || name == "a.out" || name == "Makefile.in") continue;
         const std::string fault =
@@ -262,6 +249,17 @@ bool is_named_like_a_test(const std::string& name) {
     return (file.role != Role::none || bare_number) && base != "a.out" && base != "Makefile.in";
 }
 
+bool is_compressed_test(const Path& folder, const std::string& name) {
+    if (!is_one_of(extension_of(name), {"gz", "bz2", "xz", "zst", "lz", "lz4", "lzma", "z", "zip", "7z"})) return false;
+    PlainFile inner{.path = std::string(without_extension(name))};
+    classify_by_words(inner);
+    return inner.role != Role::none && !fs::exists(folder / inner.path);
+}
+
+std::string compressed_test_fault(const Path& file) {
+    return file.string() + ": this test is compressed, and cannot be run until you unpack it";
+}
+
 bool is_named_like_a_test_folder(const std::string& name) {
     const std::string word = lower_case(name);
     return is_one_of(word, {"test", "tests", "testcases", "data", "sample", "samples", "example", "examples"}) ||
@@ -287,7 +285,7 @@ void load_plain(Problem& problem, const Warn& warn, const LoadOptions& options) 
         }
     } else if (options.answers_optional) {
         for (const PlainFile& file : files) {
-            if (is_packed_test(problem.root, file)) warn(packed_test_fault(problem.root, file));
+            if (is_compressed_test(problem.root, file.path)) warn(compressed_test_fault(problem.root / file.path));
             if (file.role != Role::answer || !has_digit(base_name(file.path))) continue;
             warn(fmt::format("{}: this answer has no input file", (problem.root / file.path).string()));
         }

@@ -76,7 +76,8 @@ bool starts_action(const SourceTokens& code, std::size_t at) {
     if (!first.is_name() || (first.begin > 0 && code.source()[first.begin - 1] != '\n')) return false;
     if (first.is_any({"def", "class", "function", "async", "export", "import", "from"})) return false;
     const std::string_view line = rest_of_line(code, at);
-    return first.is_any({"if", "for", "while", "with", "try"}) || line.find('(') < line.find('=');
+    const auto is_call = [](std::string_view statement) { return statement.find('(') < statement.find('='); };
+    return first.is_any({"if", "for", "while", "with", "try"}) || std::ranges::any_of(split(line, ';'), is_call);
 }
 
 bool reads_input(const SourceTokens& code, std::size_t at) {

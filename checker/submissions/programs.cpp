@@ -103,12 +103,12 @@ private:
             if (share.programs > 1 && share.child->only_wraps()) continue;
             if (share.child->name == "src") return;  // this is one project, and no class
             ++(is_folder_or_archive(*share.child) ? folders : files);
-            stems.insert(Path(share.child->name).stem());
+            stems.insert(Path(share.child->shown).replace_extension());
         }
         for (const Share& share : shares) {
             const Found& child = *share.child;
             if (share.programs > 0 || child.kind == Found::Kind::clutter || child.is_report) continue;
-            if (is_verdict_folder(child.name) || stems.contains(Path(child.name).stem())) continue;
+            if (is_verdict_folder(child.name) || stems.contains(Path(child.shown).replace_extension())) continue;
             const bool is_student = is_folder_or_archive(child) ? folders > 1 || (whole && folders + files > 0)
                                     : child.is_misnamed_source  ? whole && folders + files > 0
                                                                 : whole && files > 0 && !is_teachers_file(child);

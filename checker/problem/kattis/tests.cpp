@@ -8,6 +8,7 @@
 #include "checker/compare/tokens.h"
 #include "checker/problem/formats.h"
 #include "checker/problem/kattis/package.h"
+#include "checker/problem/plain.h"
 
 namespace gavel::kattis {
 namespace {
@@ -206,6 +207,10 @@ private:
         for (Tree::Entry& listed : is_new ? std::vector<Tree::Entry>() : package_.tree.list(folder)) {
             if (listed.dangles && package_.options.require_tests && may_be_judged(folder + "/" + listed.name)) {
                 refuse_dangling_link(folder + "/" + listed.name);
+            }
+            if (package_.options.require_tests && is_compressed_test(folder, listed.name) &&
+                may_be_judged(folder + "/test.in")) {
+                throw InputError(compressed_test_fault(folder + "/" + listed.name));
             }
             CaseFiles entry = split_entry(std::move(listed));
             if (entry.parts == 0 || (!removed.empty() && removed.contains(folder + "/" + entry.stem + ".in"))) continue;

@@ -223,7 +223,7 @@ TEST_F(WholeClass, AProgramThatWasSavedAsTextStillHasARow) {
 }
 
 TEST_F(WholeClass, NeitherAScratchFileNorSetupIsTheProgram) {
-    for (const char* name : {"class/ann/hw1.py", "class/bob/hw1.py"}) scratch.write(name, in_python);
+    for (const char* name : {"class/ann/hw1.py", "class/bob/hw1.py"}) scratch.write(name, "a = input(); print(a)\n");
     scratch.write("class/ann/scratch.py", "import hw1\nprint('try')\n");
     scratch.write("class/bob/setup.py", "from setuptools import setup\nsetup()\n");
     const Finished listed = grade({"sum", "class", "--list", "--json"});
@@ -239,6 +239,11 @@ TEST_F(WholeClass, ACompressedTestIsNotPassedOver) {
     const Finished refused = grade({"sum", "class"});
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, HasSubstr("2.in.gz: this test is compressed"));
+
+    scratch.write("package/problem.yaml", "name: sum\n");
+    for (const char* name : {"1.in", "1.ans", "2.in.xz", "2.ans.xz"})
+        scratch.write(Path("package/data/secret") / name, "1\n");
+    EXPECT_THAT(grade({"package", "class"}).err, HasSubstr(".xz: this test is compressed"));
 }
 
 }  // namespace
