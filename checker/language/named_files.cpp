@@ -56,35 +56,10 @@ public:
         } else if (is_lone_file_ && !apart_) {
             for (std::size_t next = 0; next < program_.files.size(); ++next) add_modules_of(next);
         }
-        if (is_lone_file_ && !apart_ && source_.tests) add_data_files();
     }
 
 private:
     bool has(const std::string& name) const { return std::ranges::count(program_.files, name, &NamedFile::name) > 0; }
-
-    // The folder of a file that is named alone may hold anything, so only a whole name in quotes counts.
-    void add_data_files() {
-        std::set<std::string> names;
-        static const RE2 quoted(R"(["']/?([\w][\w./ -]{0,200})["'])", RE2::Latin1);
-        for (const NamedFile& file : program_.files) {
-            re2::StringPiece rest(file.content);
-            for (std::string name; RE2::FindAndConsume(&rest, quoted, &name);) names.insert(name);
-        }
-        std::uint64_t size = 0;
-        for (const NamedFile& file : program_.files) size += file.content.size();
-        for (const std::string& name : names) {
-            std::error_code absent;
-            const Path real = fs::canonical(home_ / name, absent);
-            if (!fs::is_regular_file(real, absent) || real != home_ / name || !is_plainly_inside(real, home_)) continue;
-            if (has(name) || languages_.of_file(real) != nullptr || languages_.is_header(real)) continue;
-            if (!real.has_extension() || is_trial_data(real) || is_test(real)) continue;
-            if (!problem_.empty() && is_inside(real, problem_) && !is_inside(home_, problem_)) continue;
-            const std::uint64_t with_it = size + fs::file_size(real);
-            if (with_it > most_source_bytes.count || program_.files.size() == most_source_files) continue;
-            size = with_it;
-            add_(real, name);
-        }
-    }
 
     void search_in(const std::string& flag, const Path& folder) {
         const Path real = real_path(folder);

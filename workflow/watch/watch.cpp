@@ -70,6 +70,28 @@ void note_headers(const Path& solution, const SourceFiles& source, WatchReport& 
     }
 }
 
+// The reference, the generators and the checkers have modules and headers too.
+void note_tools_files(const StressJob& job, Workspace& workspace, WatchReport& report) {
+    const Problem& problem = workspace.problem();
+    std::vector<Source> tools;
+    if (const auto reference = reference_of(job, workspace)) tools.push_back(*reference);
+    for (const Generator& generator : job.sources.generators) tools.push_back(generator.source);
+    for (const Tool& checker : problem.rules.checkers) tools.push_back(checker.source);
+    if (problem.rules.interactor) tools.push_back(problem.rules.interactor->source);
+    for (const Source& tool : tools) {
+        const auto is_unpacked = [&](const auto& folder) {
+            return is_inside(tool.path, fs::canonical(folder->path()));
+        };
+        if (std::ranges::any_of(problem.temporary, is_unpacked)) continue;
+        try {
+            const SourceFiles files = read_source(tool, workspace.engine().languages);
+            report.programs.insert(report.programs.end(), files.origins.begin(), files.origins.end());
+        } catch (const InputError&) {
+            continue;  // building it will say so
+        }
+    }
+}
+
 // A brute force has bugs too. Once it is mended, the answers that it gave before must not fail a right solution.
 // Returns whether the finding now has another answer.
 bool renew_answer(Test& finding, const StressJob& job, Workspace& workspace) {
@@ -133,6 +155,7 @@ void run_unanswered(const WatchJob& job, Workspace& workspace, const std::vector
 
 void try_tests(const WatchJob& job, Workspace& workspace, WatchReport& report) {
     note_problem_files(job.stress, workspace, report);
+    note_tools_files(job.stress, workspace, report);
     build_solution(job.stress, workspace, true, report.solution);
     note_headers(job.stress.solution, report.solution.source, report);
     if (!report.solution.program) return;

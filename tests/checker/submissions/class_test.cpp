@@ -205,7 +205,7 @@ TEST_F(WholeClass, AProgramGetsItsOwnDataAndNobodyElses) {
     for (const char* name : {"ann/n.txt", "ann/input.txt", "bob/n.txt", "cy/n.txt", "cy/input.txt", "n.txt"})
         scratch.write(Path("class") / name, "101");
     EXPECT_THAT(each(grade({"sum", "class", "--json"}), "verdict"), ElementsAre("AC", "AC", "AC", "RTE"));
-    for (const char* alone : {"class/ann", "class/ann/main.py"}) EXPECT_EQ(grade({"sum", alone}).status, 0) << alone;
+    EXPECT_EQ(grade({"sum", "class/ann"}).status, 0);
 }
 
 TEST_F(WholeClass, ALooseHeaderWithAStudentsNameIsTheirs) {

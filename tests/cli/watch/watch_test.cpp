@@ -291,6 +291,16 @@ TEST_F(Watching, TestsThatAreNamedForAnotherSourceAreLeftOut) {
     EXPECT_THAT(watch->err_so_far(), HasSubstr("7.ans: this answer has no input file"));
 }
 
+TEST_F(Watching, ASaveOfTheReferencesModuleStartsARun) {
+    save(right);
+    scratch.write("brute.py", "import helper\n");
+    scratch.write("helper.py", "print(sum(map(int, input().split())))\n");
+    start({"sol.sh", "--ref", "brute.py", "--spec", two_numbers, "--cases", "2", "--json"});
+    next_run(passed);
+    scratch.write("helper.py", "print(-1)\n");
+    EXPECT_EQ(next_run(wrong_answer).at("verdict"), "WA");
+}
+
 TEST_F(Watching, APastedAnswerGoesToTheInputThatLacksIt) {
     save(right);
     scratch.write("mine.in", "1 1\n");
@@ -358,7 +368,7 @@ TEST_F(Watching, AFaultIsAnErrorAndTheWatchGoesOn) {
     scratch.write("gavel.yaml", "version: [\n");
     EXPECT_THAT(next_run({{"result", "error"}})["error"].get<std::string>(), HasSubstr("gavel.yaml"));
     fs::remove(scratch / "gavel.yaml");
-    save("exit 0", "check.sh");
+    save("cmp -s \"$2\" \"$3\"", "check.sh");
     next_run(passed);
 }
 
