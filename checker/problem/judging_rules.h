@@ -36,6 +36,13 @@ struct Allowance {
 
 using Allowances = std::map<std::string, Allowance, std::less<>>;  // by the language table's name
 
+// The submission is a function, which a driver calls.
+struct FunctionRules {
+    std::string signature;          // as parse_signature() reads it
+    bool one_process = false;       // all of a program's calls are made in one
+    std::optional<Source> asserts;  // Python that calls the function and judges it
+};
+
 // The part of a problem that decides a verdict, and all that a Judge sees of it.
 struct JudgingRules {
     Limits limits;
@@ -59,6 +66,8 @@ struct JudgingRules {
     std::string input_file;         // the submission reads and writes these files, if they are named
     std::string output_file;
 
+    std::optional<FunctionRules> function;
+
     // A checker or an interactor gives the verdict, and not the built-in comparison.
     bool has_own_judge() const { return interactor || !checkers.empty(); }
     // Interactive or multi-pass, so no one output of the program can be judged alone.
@@ -69,9 +78,10 @@ GAVEL_FIELDS(Limits, cpu, memory, output, processes, idle)
 GAVEL_FIELDS(Tool, source, protocol)
 GAVEL_FIELDS(Allowance, time, memory)
 GAVEL_FIELDS(TestOptions, checker_arguments, submission_arguments, files, validator_arguments, notes, may_score_nothing)
+GAVEL_FIELDS(FunctionRules, signature, one_process, asserts)
 GAVEL_FIELDS(JudgingRules, limits, allowances, time_scale, output_limit_final, allowed_languages, code_limit,
              compile_limits, sanitize, checkers, interactor, checker_limits, passes, scored, clean_test_files,
-             raw_input, input_file, output_file)
+             raw_input, input_file, output_file, function)
 
 Limits with_room_for_sanitizers(Limits limits);
 // The limits for a submission, with its language's allowance, the time scale, and room for sanitizers if it gets them.

@@ -1,0 +1,23 @@
+#include "checker/call/driver.h"
+
+#include <fmt/core.h>
+
+#include "checker/support/error.h"
+
+namespace gavel {
+
+SourceFiles with_driver(const SourceFiles& source, const Signature& signature) {
+    using Wrap = SourceFiles (*)(const SourceFiles&, const Signature&);
+    static const std::pair<std::string_view, Wrap> drivers[] = {
+        {"python3", with_python_driver},
+        {"pypy3", with_python_driver},
+    };
+    Words known;
+    for (const auto& [language, wrap] : drivers) {
+        if (language == source.language) return wrap(source, signature);
+        known.emplace_back(language);
+    }
+    throw InputError(fmt::format("a function can be judged in {}, but not in {}", join(known, ", "), source.language));
+}
+
+}  // namespace gavel

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "checker/call/value.h"
+
+// How values travel to a driver on descriptor 3, and back on descriptor 4. Each token ends with one space:
+//
+//   n   b0 b1   i<decimal>   f<decimal, nan, inf or -inf>   s<bytes>:<UTF-8>   y<bytes>:<bytes> o<bytes>:<description>
+//   l<count> list, t<count> tuple, e<count> set, L<count> ListNode, T<count> TreeNode; then the items
+//   d<count>; then key, value, key, value
+//
+// A request is "call " or "call+ ", a list of the arguments, and a newline. A reply is one of these, and a newline:
+//
+//   returned <value> [<the arguments after the call>, for call+]
+//   raised <type> <message> <trace>
+//   unusable <reason>
+//   malformed <reason>
+namespace gavel {
+
+std::string wire_text(const Value& value);
+// Takes one value from the front of `text`. Throws InputError.
+Value take_wire_value(std::string_view& text);
+
+std::string call_request(const Values& arguments, bool wants_arguments_back);
+
+struct Reply {
+    enum class Kind : std::uint8_t {
+        missing,  // there is none, or only the start of one
+        returned,
+        raised,
+        unusable,  // no such name, or it does not take these arguments
+        malformed  // the result has a cycle or is past a limit, or these bytes are no reply
+    };
+
+    Kind kind = Kind::missing;
+    Value value;
+    Values arguments;      // after the call, if they were asked for
+    std::string type;      // of what was raised
+    std::string message;   // of what was raised, or else the reason
+    std::string trace;     // the user's lines only
+    std::size_t size = 0;  // the bytes that it took, with its newline
+};
+
+// The reply at the front of what a program sent. Any bytes are safe.
+Reply read_reply(std::string_view bytes);
+
+}  // namespace gavel
