@@ -66,7 +66,8 @@ def hide_our_frame() -> None:
 def let_go_of_the_first_run() -> None:
     """A run could reach the server's files and folder through /proc, and leave something there for the next."""
     sys.stdout.flush()
-    if os.lseek(0, 0, os.SEEK_CUR) != 0 or os.lseek(1, 0, os.SEEK_CUR) != 0:
+    printed = not os.path.sameopenfile(1, 2) and os.lseek(1, 0, os.SEEK_CUR) != 0  # the helper hears standard error
+    if os.lseek(0, 0, os.SEEK_CUR) != 0 or printed:
         sys.exit("starting the interpreter reads or prints something")
     null = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
@@ -96,6 +97,8 @@ def take_order(channel: _socket.socket) -> None:
         os.dup2(stream, number)
     os.closerange(len(streams), streams[-1] + 1)
     for number, name in enumerate(words[: len(streams) - 3], 3):
+        if not name:
+            continue
         if os.access(name, os.F_OK, follow_symlinks=False):
             os.unlink(name)
         os.symlink(f"/proc/{os.getpid()}/fd/{number}", name)

@@ -106,7 +106,8 @@ void HelperLink::start(const RunRequest& request, Deadline deadline, int input, 
                                .processes = limits.processes,
                                .patient = deadline.patient,
                                .has_files = request.files.fd() >= 0,
-                               .keep_files = request.keep_files};
+                               .keep_files = request.keep_files,
+                               .channel = request.channel};
     Message order = Message::of(head);
     last_program_ = request.view.program;
     const bool full = isolation_ == Isolation::full;

@@ -10,7 +10,7 @@
 #include "checker/support/units.h"
 
 // What gavel and its helper say to each other, over a socket that keeps message boundaries. Gavel sends one Setup,
-// then any number of Orders; the helper answers each with a Reply. A one-byte message stops the run in progress.
+// then any number of Orders; the helper answers each with a Reply. A Cue speaks of the run in progress.
 namespace gavel {
 
 enum class Isolation : std::uint8_t { none, restricted, full };
@@ -42,7 +42,7 @@ enum class Refusal : std::uint8_t {
 
 namespace protocol {
 
-constexpr std::uint32_t revision = 4;
+constexpr std::uint32_t revision = 5;
 constexpr int socket_fd = 3;
 // The helper's socket to a warm server. No program can have this descriptor, as it lies past their limit.
 constexpr int warm_fd = 100;
@@ -58,6 +58,13 @@ constexpr int patience_factor = 30;
 // Where things are at the `full` level.
 constexpr const char* program_mount = "/gavel/program";
 constexpr const char* work_mount = "/gavel/work";
+
+// A message of one byte. The helper passes over one that comes after the run has ended.
+enum class Cue : char {
+    stop = '!',
+    end_lap = '=',    // is answered with a Reply; the wall clock then stands still
+    start_lap = '>',  // the first lap starts with the run
+};
 
 // A `restricted` filter has this number where the program's own process id belongs, and its negation for the group.
 constexpr std::uint32_t own_pid_placeholder = 0x5EC0'3A7D;
@@ -96,6 +103,8 @@ struct Order {
     bool patient = false;  // time spent waiting for a processor does not count against the wall limit
     bool has_files = false;
     bool keep_files = false;
+    bool channel = false;  // the input and the output are the program's descriptors 3 and 4
+    bool in_laps = false;  // the limits on time hold for each lap, and not for the whole run
 };
 
 struct Reply {
@@ -106,6 +115,7 @@ struct Reply {
     Duration waited{};
     Bytes memory;
     Refusal refusal = Refusal::none;
+    bool running = false;  // it tells of a lap, and the program lives on
 };
 
 // One of the structs above, then tagged fields. Each field ends in a NUL, so that its view can serve as a C string.

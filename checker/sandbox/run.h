@@ -58,6 +58,9 @@ struct RunRequest {
     bool keep_files = false;  // return the working folder as a bundle
     std::string output_file;  // the output is this file in the working folder, and not standard output
     Words warm_server;        // a command that can fork this run in place of `argv`; see helper/warm_server.h
+    // The input comes on descriptor 3 and the output is taken from descriptor 4. Standard input is then empty, and
+    // standard output joins standard error.
+    bool channel = false;
 };
 
 struct RunResult {

@@ -33,9 +33,9 @@ std::string warm_server_for(const RunRequest& request) {
     const Limits& limits = request.limits;
     // The server must fork, and a compiler's descriptors reach past protocol::warm_fd.
     if (request.warm_server.empty() || limits.processes == 1 || request.view.compiler) return "";
-    return fmt::format("{} {} {} {} {} {} {}\n{}", request.view.program.native(), request.warm_server.back(),
+    return fmt::format("{} {} {} {} {} {} {} {}\n{}", request.view.program.native(), request.warm_server.back(),
                        limits.cpu.count(), limits.memory.count, limits.output.count, limits.processes,
-                       request.output_file.empty(), join(request.environment, "\n"));
+                       request.output_file.empty(), request.channel, join(request.environment, "\n"));
 }
 
 bool is_near_miss(const RunResult& result, const Limits& limits) {

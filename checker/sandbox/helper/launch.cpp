@@ -76,7 +76,8 @@ bool arrange_streams(const Launch& plan) {
     }
     int number = 3;
     for (const std::string_view name : plan.names) {
-        if (!link_stream(name, number++)) return false;
+        if (!name.empty() && !link_stream(name, number)) return false;
+        ++number;
     }
     return true;
 }

@@ -10,7 +10,7 @@ namespace gavel::helper {
 struct Launch {
     const protocol::Message& order;
     std::vector<int> streams;             // they become the program's descriptors 0, 1, 2, ...
-    std::vector<std::string_view> names;  // in the working folder, of the streams from 3 on
+    std::vector<std::string_view> names;  // in the working folder, of the streams from 3 on; empty for none
     bool compiler = false;
     bool own_user_namespace = false;
     bool warm_server = false;  // start the order's warm server, and not its program

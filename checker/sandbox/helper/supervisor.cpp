@@ -71,7 +71,13 @@ protocol::Message Supervisor::run(Received& received) {
                 setup_.isolation == Isolation::full};
     while (taken < received.descriptors.size()) plan.streams.push_back(next_descriptor());
     Fd null;
-    if (const std::string_view file = message.one(protocol::Field::output_file); !file.empty()) {
+    if (order.channel) {
+        null = Fd(checked(::open("/dev/null", O_RDONLY | O_CLOEXEC), "open /dev/null"));
+        plan.streams[0] = null.get();
+        plan.streams[1] = errors[1];
+        plan.streams.insert(plan.streams.begin() + 3, {input, output});
+        plan.names.insert(plan.names.begin(), 2, "");
+    } else if (const std::string_view file = message.one(protocol::Field::output_file); !file.empty()) {
         null = Fd(checked(::open("/dev/null", O_WRONLY | O_CLOEXEC), "open /dev/null"));
         plan.streams[1] = null.get();
         plan.streams.push_back(output);

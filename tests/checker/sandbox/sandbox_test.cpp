@@ -59,6 +59,22 @@ print(*sorted(os.listdir()))
     EXPECT_EQ(finished.out, "a b c d e f\n") << finished;
 }
 
+TEST_P(Runs, AChannelIsApartFromTheStandardStreams) {
+    RunRequest asked{.argv = {"/bin/sh", "-c", "cat; echo out; echo err >&2; cat /proc/self/fd/3 >/proc/self/fd/4; ls"},
+                     .limits = tool_limits,
+                     .input = Blob::of("request"),
+                     .attachments = {{"note", Blob::of("1")}},
+                     .channel = true};
+    Engine engine = start();
+    const RunResult result = engine.sandbox.run(asked);
+    EXPECT_EQ(result.output.text(), "request");
+    EXPECT_EQ(result.errors, "out\nerr\nnote\n");
+    asked.argv.back() = "head -c 9000000 /dev/zero; head -c 9000000 /dev/zero >&4";
+    const RunResult flood = engine.sandbox.run(asked);
+    EXPECT_EQ(flood.ending, Ending::output_limit);
+    EXPECT_LT(flood.errors.size(), 30000);
+}
+
 TEST_P(Runs, ACrashLeavesNoCoreFile) {
     Engine engine = start();
     RunRequest crashing{.argv = {"/bin/sh", "-c", "sh -c 'kill -SEGV $$'; echo $?; ls"}, .limits = tool_limits};

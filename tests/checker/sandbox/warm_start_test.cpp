@@ -273,6 +273,14 @@ TEST_F(WarmStart, FilesGoInAndComeOut) {
     EXPECT_EQ(find_in_bundle(result.files, "note").value_or(Blob()).text(), "123");
 }
 
+TEST_F(WarmStart, AChannel) {
+    RunRequest asking = request("import os\nprint('said', repr(open(0).read()))\nos.write(4, os.read(3, 9))");
+    asking.input = Blob::of("request");
+    asking.channel = true;
+    const RunResult result = expect_same(asking);
+    EXPECT_EQ(result.output.text() + result.errors, "requestsaid ''\n");
+}
+
 TEST_F(WarmStart, AServerIsReplacedAfterManyRuns) {
     const RunRequest asking = request("import os\nprint(os.getppid())");
     std::set<std::string> parents;
