@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "checker/sandbox/gate.h"
+#include "checker/support/error.h"
 #include "checker/support/interrupt.h"
 #include "tests/harness/harness.h"
 
