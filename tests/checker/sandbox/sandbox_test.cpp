@@ -69,7 +69,7 @@ TEST_P(Runs, AChannelIsApartFromTheStandardStreams) {
     const RunResult result = engine.sandbox.run(asked);
     EXPECT_EQ(result.output.text(), "request");
     EXPECT_EQ(result.errors, "out\nerr\nnote\n");
-    asked.argv.back() = "head -c 9000000 /dev/zero; head -c 9000000 /dev/zero >&4";
+    asked.argv.back() = "yes | head -c 9000000; yes | head -c 9000000 >&4";
     const RunResult flood = engine.sandbox.run(asked);
     EXPECT_EQ(flood.ending, Ending::output_limit);
     EXPECT_LT(flood.errors.size(), 30000);
