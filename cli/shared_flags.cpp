@@ -38,6 +38,13 @@ Flags checker_flags() {
          "feed a plain folder's or a Polygon package's inputs as they are, with any BOM, UTF-16 and CRLF"}};
 }
 
+Flags function_flags() {
+    return {
+        {"function", "SIGNATURE",
+         "judge this function, and not a whole program: a name, or 'maxSub(a: list[int]) -> int'"},
+        {"prelude", "FILE", "Python to run before the function's file; tests may name the literals that it assigns"}};
+}
+
 Flags spec_flags() {
     return {{"spec", "SPEC",
              "what an input looks like: a .spec or .ctd file, or text such as 'n in 1..2e5; a[n] in 1..1e9'"},
@@ -99,7 +106,9 @@ Overrides overrides_from(const Arguments& arguments) {
                         .output_limit = arguments.size("output-limit"),
                         .compare = arguments.words("compare"),
                         .raw_input = arguments.has("raw-input"),
-                        .clean_input = arguments.has("clean-input")};
+                        .clean_input = arguments.has("clean-input"),
+                        .function = arguments.text("function"),
+                        .prelude = arguments.text("prelude")};
     if (overrides.raw_input && overrides.clean_input)
         throw InputError("give only one of --raw-input and --clean-input");
     if (const auto processes = arguments.count("processes", 1, 1024)) {

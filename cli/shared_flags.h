@@ -14,6 +14,7 @@ Flags limit_flags();       // --time-limit, --memory-limit, --output-limit, --ti
 Flags checker_flags();     // --checker, --checker-protocol, --compare, --clean-input, --raw-input
 Flags spec_flags();        // --spec, --where
 Flags submission_flags();  // --language, --compile-flags
+Flags function_flags();    // --function, --prelude
 Flags solving_flags();     // --interactor, --sanitize
 Flags tests_flag();        // --tests
 

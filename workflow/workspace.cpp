@@ -7,6 +7,7 @@
 
 #include "checker/cache/cache.h"
 #include "checker/grade/time_limit.h"
+#include "checker/problem/function_tests.h"
 #include "checker/problem/unclean_tests.h"
 #include "testgen/plan/missing_tests.h"
 
@@ -104,7 +105,8 @@ OnPart Workspace::progress_of(const char* step) const {
 
 SharedProblem Workspace::with_all_tests() {
     if (with_all_tests_) return with_all_tests_;
-    warn_of_unclean_tests(*problem_, events_.warn);
+    if (!problem_->rules.function) warn_of_unclean_tests(*problem_, events_.warn);
+    check_function_tests(*problem_, events_.warn);
     if (problem_->missing_inputs.empty() && !problem_->answers_missing) return with_all_tests_ = problem_;
     return with_all_tests_ = changed(problem_, [&](Problem& copy) {
                make_missing_tests(engine(), copy, jobs(), store_, progress_of("making the tests"));

@@ -10,7 +10,7 @@
 namespace gavel {
 
 GAVEL_FIELDS(Excerpt, text, offset, file_size, mark)
-GAVEL_FIELDS(Evidence, input, expected, received, errors, transcript, interactive, arguments)
+GAVEL_FIELDS(Evidence, input, expected, received, errors, transcript, interactive, arguments, call, trace)
 GAVEL_FIELDS(TestResult, verdict, cpu, wall, memory, borderline, message, team_message, score, multiplier, evidence,
              full_message, idle, stored)
 

@@ -12,6 +12,8 @@ SourceFiles with_driver(const SourceFiles& source, const Signature& signature) {
         {"python3", with_python_driver},
         {"pypy3", with_python_driver},
     };
+    if (!signature.other_names.empty() && source.language != "python3" && source.language != "pypy3")
+        throw InputError("several functions can be judged together only in Python");
     Words known;
     for (const auto& [language, wrap] : drivers) {
         if (language == source.language) return wrap(source, signature);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "checker/call/value.h"
+#include "checker/support/text.h"
 
 namespace gavel {
 
@@ -31,6 +32,8 @@ struct Signature {
     std::vector<Parameter> parameters;
     Type result;                                 // with "-> a", the type of `a`
     std::optional<std::size_t> result_argument;  // with "-> a", which parameter that is
+    Words other_names;                           // "first, second": each test is then a Python call of any of them
+    std::string prelude;  // Python that runs before a submission; tests may name the literals that it assigns
 
     // Every parameter and the result have a type, as C, C++ and Java need.
     bool typed() const;
@@ -42,7 +45,10 @@ std::string to_string(const Type& type);
 std::string to_string(const Signature& signature);
 
 // The value as the type has it: an int becomes a float where one is asked for, and a list a ListNode or TreeNode.
-// A tuple stays a tuple. Throws InputError: "[2] is "x", which is not an int".
-Value fitted(Value value, const Type& type);
+// A tuple stays a tuple. Throws InputError: "the value[2] is 'x', which is not an int".
+Value fitted(Value value, const Type& type, std::string_view name = "the value");
+
+// The identifier with which the text starts, if any.
+std::string_view name_at_start(std::string_view text);
 
 }  // namespace gavel

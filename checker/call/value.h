@@ -63,4 +63,9 @@ std::string stored_text(const Value& value);
 // python_text(), printable, and cut with "..." after about `most` bytes.
 std::string shown(const Value& value, std::size_t most = 120);
 
+// Whether it can be stored and read again: it holds nothing that is only described, and its strings are UTF-8.
+bool is_data(const Value& value);
+// Whether Python allows it as a key, or in a set.
+bool is_hashable(const Value& value);
+
 }  // namespace gavel

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "checker/call/value.h"
+#include "checker/call/reader.h"
 
 // How values travel to a driver on descriptor 3, and back on descriptor 4. Each token ends with one space:
 //
@@ -18,6 +18,8 @@
 //   raised <type> <message> <trace>
 //   unusable <reason>
 //   malformed <reason>
+//
+// Where there are several functions, which only Python allows, "use <name>" and a newline come before each request.
 namespace gavel {
 
 std::string wire_text(const Value& value);
@@ -25,6 +27,8 @@ std::string wire_text(const Value& value);
 Value take_wire_value(std::string_view& text);
 
 std::string call_request(const Values& arguments, bool wants_arguments_back);
+// It asks for the arguments back if the result is one of them.
+std::string call_request(const Call& call, const Signature& signature);
 
 struct Reply {
     enum class Kind : std::uint8_t {

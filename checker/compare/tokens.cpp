@@ -123,7 +123,7 @@ std::string_view near_miss(const Blob& output, const Blob& answer, const Compare
 
 }  // namespace
 
-CompareOptions parse_compare_flags(const Words& flags) {
+CompareOptions parse_compare_flags(const Words& flags, bool for_function) {
     CompareOptions options;
     for (std::size_t at = 0; at < flags.size(); ++at) {
         const std::string& flag = flags[at];
@@ -137,9 +137,13 @@ CompareOptions parse_compare_flags(const Words& flags) {
             options.case_sensitive = true;
         } else if (flag == "space_change_sensitive") {
             options.space_change_sensitive = true;
+        } else if (flag == "any_order") {
+            if (!for_function) throw InputError("any_order is for the list that a function returns; add --function");
+            options.any_order = true;
         } else {
-            const Words known{"case_sensitive", "space_change_sensitive", "float_tolerance", "float_absolute_tolerance",
-                              "float_relative_tolerance"};
+            Words known{"case_sensitive", "space_change_sensitive", "float_tolerance", "float_absolute_tolerance",
+                        "float_relative_tolerance"};
+            if (for_function) known.emplace_back("any_order");
             const std::string hint = suggestion(flag, known);
             throw InputError(fmt::format("{} is not a flag of the comparison{}", in_quotes(flag),
                                          hint.empty() ? "; there are " + join(known, ", ") : hint));

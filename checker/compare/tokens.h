@@ -14,10 +14,11 @@ struct CompareOptions {
     bool space_change_sensitive = false;
     std::optional<double> absolute_tolerance;
     std::optional<double> relative_tolerance;
+    bool any_order = false;  // of the items that a function returns
 };
 
 // Reads the Kattis words, such as {"float_tolerance", "1e-6"}. Throws InputError.
-CompareOptions parse_compare_flags(const Words& flags);
+CompareOptions parse_compare_flags(const Words& flags, bool for_function = false);
 
 struct Difference {
     // Where the tokens that differ start. If only what follows them differs, where that starts.

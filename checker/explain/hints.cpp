@@ -7,6 +7,7 @@
 
 #include "checker/explain/file_hints.h"
 #include "checker/grade/build_submission.h"
+#include "checker/grade/call_verdict.h"
 #include "checker/grade/judge.h"
 #include "checker/support/parallel.h"
 
@@ -111,10 +112,24 @@ bool needs_final_newline(Engine& engine, const JudgingRules& rules, const Source
                Verdict::AC;
 }
 
+// A student may not see the message of a secret test, so these say it again in words of our own.
+Words call_hints(const FunctionRules& function, const std::string& message) {
+    if (contains(message, only_prints)) {
+        return {fmt::format("The function {}. Give its result with return.", only_prints)};
+    }
+    if (!contains(message, cannot_be_called)) return {};
+    const std::string_view cause = contains(message, "no function named") ? "A function of that name is missing."
+                                   : contains(message, "wrong number of arguments")
+                                       ? "The function takes the wrong number of arguments."
+                                       : "The function does not take the test's arguments.";
+    return {fmt::format("The tests call {}. {}", function.signature, cause)};
+}
+
 Words run_hints(Engine& engine, const BatchResult& batch, const Source& source, const SubmissionResult& result,
                 const TestRecord& record) {
     const TestResult failure = batch.details(record);
     const JudgingRules& rules = batch.problem->rules;
+    if (rules.function) return call_hints(*rules.function, failure.message);
     const SourceFiles files = read_source(source, engine.languages);
     Words hints;
     // A program that passes most tests has found its input.

@@ -4,7 +4,24 @@
 
 #include <algorithm>
 
+#include "checker/call/driver.h"
+
 namespace gavel {
+namespace {
+
+Build build_as_judged(Engine& engine, const JudgingRules& rules, const SourceFiles& source, const Limits& limits) {
+    if (!rules.function) return engine.builder.build(source, limits);
+    const Signature signature = signature_of(*rules.function);
+    SourceFiles wrapped;
+    try {
+        wrapped = with_driver(source, signature);
+    } catch (const InputError& error) {
+        return {.log = error.what()};
+    }
+    return engine.builder.build(wrapped, limits);
+}
+
+}  // namespace
 
 std::string objection_to(const SourceFiles& source, const JudgingRules& rules, const Languages& languages) {
     const auto names_it = [&](const std::string& name) {
@@ -25,7 +42,7 @@ Build build_submission(Engine& engine, const JudgingRules& rules, const SourceFi
         if (is_c_or_cpp(source.language)) return build_with_sanitizers(engine, rules, source);
         engine.warn("--sanitize is for C and C++ sources; other programs run as they always do");
     }
-    return engine.builder.build(source, rules.compile_limits);
+    return build_as_judged(engine, rules, source, rules.compile_limits);
 }
 
 Build build_with_sanitizers(Engine& engine, const JudgingRules& rules, const SourceFiles& source) {
@@ -35,9 +52,9 @@ Build build_with_sanitizers(Engine& engine, const JudgingRules& rules, const Sou
                                                "-D_GLIBCXX_ASSERTIONS"});
     Limits limits = rules.compile_limits;
     limits.cpu *= 3;
-    Build build = engine.builder.build(checked, limits);
+    Build build = build_as_judged(engine, rules, checked, limits);
     if (!build.program) {
-        if (!engine.builder.build(source, rules.compile_limits).program) return build;
+        if (!build_as_judged(engine, rules, source, rules.compile_limits).program) return build;
         throw JudgeError("it builds, but not with sanitizers: " + build.log.substr(0, 300));
     }
     // The leak check needs ptrace, which the sandbox forbids.

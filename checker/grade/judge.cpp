@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/compare/tokens.h"
+#include "checker/grade/call_verdict.h"
 #include "checker/grade/evidence.h"
 #include "checker/grade/key.h"
 #include "checker/language/build_cache.h"
@@ -100,6 +101,8 @@ struct Judge::Pass {
     std::optional<std::uint64_t> answer_mark;
     std::optional<Blob> next_input;
     Blob feedback;
+    std::string call;
+    std::string trace;
 
     void take(CheckerResult checked) {
         using Kind = CheckerResult::Kind;
@@ -133,7 +136,9 @@ struct Judge::Pass {
                            end_of_errors(errors),
                            transcript,
                            interactive,
-                           options_of(test).submission_arguments};
+                           options_of(test).submission_arguments,
+                           call,
+                           trace};
         return std::move(result);
     }
 };
@@ -169,6 +174,7 @@ Judge::Judge(Engine& engine, JudgingRules rules) : engine_(engine), rules_(rules
     if (rules.interactor) {
         interactor_ = {engine.build_tool(rules.interactor->source, "interactor"), rules.interactor->protocol};
     }
+    if (rules.function) signature_ = signature_of(*rules.function);
     // The limits that these three give to one program are added for that program alone.
     rules.limits = {};
     rules.allowances.clear();
@@ -181,6 +187,7 @@ std::string Judge::key(const Program& program, const Limits& limits) const {
 }
 
 RunRequest Judge::request(const Program& program, const Limits& limits, const Case& test) const {
+    if (signature_) return call_run(program, limits, test, call_of(test));
     const TestOptions& options = options_of(test);
     RunRequest request = request_for(program, limits, options.submission_arguments);
     if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, test.answer.size() * 2);
@@ -192,6 +199,51 @@ RunRequest Judge::request(const Program& program, const Limits& limits, const Ca
     }
     request.output_file = rules_.output_file;
     return request;
+}
+
+Call Judge::call_of(const Case& test) const {
+    return in_context("the input", [&] { return read_call(test.input.text(), *signature_); });
+}
+
+RunRequest Judge::call_run(const Program& program, const Limits& limits, const Case& test, const Call& call) const {
+    const TestOptions& options = options_of(test);
+    RunRequest request = request_for(program, limits, options.submission_arguments);
+    if (!options.files.empty()) add_test_files(request, program, options.files);
+    request.channel = true;
+    request.input = Blob::of(call_request(call, *signature_));
+    // A value is longer on the wire than in a file, and the arguments may come back too.
+    const Bytes needed = test.answer.size() * 4 + request.input.size() * 2;
+    if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, needed);
+    return request;
+}
+
+Judge::Pass Judge::pass_of_call(const Program& program, const Limits& limits, const Case& test, const Call& call,
+                                RunResult run) const {
+    Pass pass{.result = ending_of(program, run, limits), .errors = std::move(run.errors), .call = shown(call)};
+    if (pass.result.verdict == Verdict::AC) {
+        Reply reply = read_reply(run.output.text());
+        pass.trace = end_of_errors(reply.trace);
+        CallVerdict judged = judge_reply(std::move(reply), *signature_);
+        pass.result.verdict = judged.verdict;
+        pass.result.message = std::move(judged.message);
+        if (judged.result) pass.output = Blob::of(stored_text(*judged.result) + '\n');
+        if (judged.verdict == Verdict::AC && test.answered) check_result(pass, test, *judged.result, &program);
+    }
+    if (pass.result.verdict != Verdict::AC) pass.result.message.insert(0, pass.call + ' ');
+    return pass;
+}
+
+void Judge::check_result(Pass& pass, const Case& test, const Value& result, const Program* author) const {
+    if (!checkers_.empty()) {
+        check_output(pass, test, pass.output, author);
+        if (pass.result.verdict == Verdict::AC) return;
+        std::string& message = pass.result.message;
+        message.insert(0, result_in_words(result, *signature_) + (message.empty() ? "" : ": "));
+        return;
+    }
+    const Value expected = in_context("the answer", [&] { return read_answer(test.answer.text(), *signature_); });
+    auto wrong = wrong_result(result, expected, *signature_, options_of(test).checker_arguments, !pass.errors.empty());
+    if (wrong) pass.take({.kind = CheckerResult::Kind::rejected, .message = std::move(*wrong)});
 }
 
 TestResult Judge::ending_of(const Program& program, const RunResult& run, const Limits& limits) const {
@@ -243,6 +295,11 @@ void Judge::check_output(Pass& pass, const Case& test, const Blob& output, const
 Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const Case& test,
                             const Blob& feedback) const {
     if (interactor_) return run_interactive_pass(program, limits, test, feedback);
+    if (signature_) {
+        const Call call = call_of(test);
+        const RunRequest asked = call_run(program, limits, test, call);
+        return pass_of_call(program, asked.limits, test, call, engine_.sandbox.run(asked));
+    }
     const RunRequest asked = request(program, limits, test);
     RunResult run = engine_.sandbox.run(asked);
     Pass pass{.result = ending_of(program, run, asked.limits),
@@ -321,7 +378,17 @@ TestResult Judge::judge(const Program& program, const Limits& limits, const Test
 TestResult Judge::check(const Case& test, const Blob& output) const {
     try {
         Pass pass{.output = output};
-        check_output(pass, test, output, nullptr);
+        if (!signature_ || !checkers_.empty()) {
+            check_output(pass, test, output, nullptr);
+            return pass.with_evidence(test);
+        }
+        std::optional<Value> result;
+        try {
+            result = read_value(output.text());
+        } catch (const InputError& error) {
+            pass.take({.kind = CheckerResult::Kind::rejected, .message = error.what()});
+        }
+        if (result) check_result(pass, test, *result, nullptr);
         return pass.with_evidence(test);
     } catch (const std::runtime_error& error) {
         return judge_fault(error.what());

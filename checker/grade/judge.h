@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "checker/call/reader.h"
 #include "checker/grade/runtime_alone.h"
 #include "checker/language/engine.h"
 #include "checker/problem/problem.h"
@@ -33,7 +34,8 @@ public:
     TestResult judge(const Program& program, const Limits& limits, const Test& test) const;
     // The checkers, or the built-in comparison, alone: AC, WA or JE.
     TestResult check(const Case& test, const Blob& output) const;
-    // How the program is started on a case of a problem that is not interactive.
+    // How the program is started on a case of a problem that is not interactive. Throws InputError if the case does
+    // not fit the function.
     RunRequest request(const Program& program, const Limits& limits, const Case& test) const;
     // A hash of all that decides the program's verdict beside the case: the rules, the isolation, Gavel's version.
     std::string key(const Program& program, const Limits& limits) const;
@@ -48,12 +50,19 @@ private:
     Pass run_pass(const Program& program, const Limits& limits, const Case& test, const Blob& feedback) const;
     Pass run_interactive_pass(const Program& program, const Limits& limits, const Case& test,
                               const Blob& feedback) const;
+    Call call_of(const Case& test) const;
+    RunRequest call_run(const Program& program, const Limits& limits, const Case& test, const Call& call) const;
+    // `run` has the reply as its output, and what the function printed as its errors.
+    Pass pass_of_call(const Program& program, const Limits& limits, const Case& test, const Call& call,
+                      RunResult run) const;
+    void check_result(Pass& pass, const Case& test, const Value& result, const Program* author) const;
     TestResult ending_of(const Program& program, const RunResult& run, const Limits& limits) const;
     void heed_sanitizers(const Program& program, const RunResult& run, TestResult& result) const;
     void check_output(Pass& pass, const Case& test, const Blob& output, const Program* author) const;
 
     Engine& engine_;
     JudgingRules rules_;
+    std::optional<Signature> signature_;  // if a function is judged
     std::vector<BuiltTool> checkers_;
     std::optional<BuiltTool> interactor_;
     std::string key_;

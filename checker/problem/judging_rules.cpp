@@ -2,7 +2,19 @@
 
 #include <algorithm>
 
+#include "checker/support/encoding.h"
+
 namespace gavel {
+
+Signature signature_of(const FunctionRules& function) {
+    Signature signature = parse_signature(function.signature);
+    signature.prelude = function.prelude;
+    return signature;
+}
+
+std::string read_prelude(const Path& file) {
+    return clean_text(read_file(file, mebibytes(1)));
+}
 
 Limits with_room_for_sanitizers(Limits limits) {
     limits.cpu *= 10;

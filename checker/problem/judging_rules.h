@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "checker/call/signature.h"
 #include "checker/compare/protocols.h"
 #include "checker/language/builder.h"
 #include "checker/support/fields.h"
@@ -41,6 +42,7 @@ struct FunctionRules {
     std::string signature;          // as parse_signature() reads it
     bool one_process = false;       // all of a program's calls are made in one
     std::optional<Source> asserts;  // Python that calls the function and judges it
+    std::string prelude;            // as in Signature
 };
 
 // The part of a problem that decides a verdict, and all that a Judge sees of it.
@@ -78,10 +80,15 @@ GAVEL_FIELDS(Limits, cpu, memory, output, processes, idle)
 GAVEL_FIELDS(Tool, source, protocol)
 GAVEL_FIELDS(Allowance, time, memory)
 GAVEL_FIELDS(TestOptions, checker_arguments, submission_arguments, files, validator_arguments, notes, may_score_nothing)
-GAVEL_FIELDS(FunctionRules, signature, one_process, asserts)
+GAVEL_FIELDS(FunctionRules, signature, one_process, asserts, prelude)
 GAVEL_FIELDS(JudgingRules, limits, allowances, time_scale, output_limit_final, allowed_languages, code_limit,
              compile_limits, sanitize, checkers, interactor, checker_limits, passes, scored, clean_test_files,
              raw_input, input_file, output_file, function)
+
+// With its prelude. Throws InputError.
+Signature signature_of(const FunctionRules& function);
+// The text of such a file. Throws InputError.
+std::string read_prelude(const Path& file);
 
 Limits with_room_for_sanitizers(Limits limits);
 // The limits for a submission, with its language's allowance, the time scale, and room for sanitizers if it gets them.

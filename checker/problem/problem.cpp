@@ -45,7 +45,8 @@ void override_comparison(Problem& problem, const Words& flags) {
     if (problem.rules.interactor) {
         throw InputError("--compare cannot be used: the problem is interactive, so its output needs a checker");
     }
-    const CompareOptions parsed = in_context("--compare", [&] { return parse_compare_flags(flags); });
+    const CompareOptions parsed =
+        in_context("--compare", [&] { return parse_compare_flags(flags, problem.rules.function.has_value()); });
     problem.rules.checkers.clear();
     change_options(problem, [&](TestOptions& options) {
         const bool keep_case = std::ranges::count(options.checker_arguments, "case_sensitive") > 0;
@@ -61,6 +62,22 @@ void override_checker(Problem& problem, const Tool& checker) {
     problem.rules.checkers = {checker};
     problem.rules.checkers.front().source.header_folders = own_program(problem, {}).header_folders;
     if (!same_arguments) change_options(problem, [](TestOptions& options) { options.checker_arguments.clear(); });
+}
+
+void override_function(JudgingRules& rules, const Overrides& overrides) {
+    if (overrides.function) {
+        if (!rules.function) rules.function.emplace();
+        rules.function->signature =
+            to_string(in_context("--function", [&] { return parse_signature(*overrides.function); }));
+    }
+    if (overrides.prelude) {
+        if (!rules.function) throw InputError("--prelude needs --function");
+        rules.function->prelude = read_prelude(*overrides.prelude);
+    }
+    if (!rules.function) return;
+    if (rules.converses()) throw InputError("a function cannot be judged in an interactive or multi-pass problem");
+    if (!rules.input_file.empty() || !rules.output_file.empty())
+        throw InputError("a function cannot be judged in a problem that has an input file or an output file");
 }
 
 }  // namespace
@@ -88,6 +105,7 @@ void apply_overrides(Problem& problem, const Overrides& overrides) {
     problem.rules.raw_input = overrides.raw_input;
     problem.rules.clean_test_files |= overrides.clean_input;
 
+    override_function(problem.rules, overrides);
     if (overrides.checker && overrides.compare) {
         throw InputError("--compare sets the built-in comparison, and --checker replaces it; give only one");
     }

@@ -128,6 +128,8 @@ struct Overrides {
     std::optional<Words> compare;
     bool raw_input = false;
     bool clean_input = false;
+    std::optional<std::string> function;  // its signature
+    std::optional<Path> prelude;
 };
 
 // A limit given here is final: it also removes the allowances of its kind. Throws InputError.

@@ -172,6 +172,16 @@ Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) 
     if (file["memory_limit"]) settings.memory_limit = file["memory_limit"].size();
     if (file["input_file"]) rules.input_file = read_working_file(file["input_file"]);
     if (file["output_file"]) rules.output_file = read_working_file(file["output_file"]);
+    if (const Yaml& function = file["function"]) {
+        if (function.is_map()) function.fail("put the signature in quotes");
+        const std::string& text = function.text();
+        rules.function = {to_string(in_context(function.place(), [&] { return parse_signature(text); }))};
+    }
+    if (const Yaml& prelude = file["prelude"]) {
+        if (!rules.function) prelude.fail("\"prelude\" goes with \"function\"");
+        const Path own = root / read_program_path(prelude, prelude.text(), root);
+        rules.function->prelude = in_context(prelude.place(), [&] { return read_prelude(own); });
+    }
     if (file["seed"]) settings.seed = file["seed"].count();
     if (file["protocol"] && file["protocol"].choice({"kattis", "testlib"}) == "testlib")
         settings.protocol = Protocol::testlib;

@@ -35,6 +35,8 @@ struct Evidence {
     std::string transcript;    // of an interactive test
     bool interactive = false;  // the input and the answer were then the interactor's alone
     Words arguments;           // that the test gives the program
+    std::string call;          // of a function, as in "search(3, (1, 5))"; `errors` is then all that it printed
+    std::string trace;         // of what the function raised
 
     // No output of the program reached the interactor.
     bool sent_nothing() const {

@@ -94,8 +94,8 @@ Command grade_command() {
         .examples = {"gavel grade puzzle solution.cpp", "gavel grade tests/ solution.py --time-limit 1s --all",
                      "gavel grade puzzle class.zip --list",
                      "gavel grade puzzle class.zip --csv marks.csv --html report.html --feedback pages"},
-        .flags = own + tests_flag() + report_file_flags() + limit_flags() + checker_flags() + submission_flags() +
-                 solving_flags() + engine_flags() + queue_flags(),
+        .flags = own + tests_flag() + report_file_flags() + limit_flags() + checker_flags() + function_flags() +
+                 submission_flags() + solving_flags() + engine_flags() + queue_flags(),
         .least_operands = 2,
         .most_operands = any_number,
         .run = run_grade};

@@ -104,6 +104,15 @@ std::string format_evidence(const TestResult& result) {
     std::string text = format_head("why", result.message, 10) + format_head("checker", result.team_message, 10);
     if (!result.evidence) return text;
     const Evidence& evidence = *result.evidence;
+    if (!evidence.call.empty()) {
+        // The message has the call and both values, unless it had to cut one.
+        if (contains(result.message, "...")) {
+            text += format_excerpt("input", evidence.input);
+            if (!evidence.expected.text.empty()) text += format_excerpt("expected", evidence.expected);
+            if (!evidence.received.text.empty()) text += format_excerpt("returned", evidence.received);
+        }
+        return text + format_tail("traceback", evidence.trace, 12) + format_tail("printed", evidence.errors, 10);
+    }
     text += format_head("arguments", format_arguments(evidence), 10);
     text += format_excerpt(evidence.interactive ? "judge input" : "input", evidence.input);
     if (!evidence.expected.text.empty() || evidence.expected.mark)

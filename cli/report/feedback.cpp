@@ -68,6 +68,13 @@ Json sample_detail(const std::string& name, const TestResult& result) {
     Json detail = detail_of(fmt::format("{}: {}", name, in_words(result.verdict)), result.message);
     if (!result.evidence) return detail;
     const Evidence& evidence = *result.evidence;
+    if (!evidence.call.empty()) {
+        add_boxes(detail, {excerpt_box("Input", evidence.input)});
+        add_boxes(detail, {excerpt_box("Expected", evidence.expected), excerpt_box("Returned", evidence.received)});
+        add_text_box(detail, "Traceback", evidence.trace, true);
+        add_text_box(detail, "Printed", evidence.errors, true);
+        return detail;
+    }
     add_text_box(detail, "Arguments", format_arguments(evidence));
     if (evidence.interactive || !evidence.transcript.empty()) {
         if (evidence.sent_nothing()) detail["silence"] = nothing_flushed;

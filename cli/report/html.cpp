@@ -78,6 +78,7 @@ std::size_t pool_details(Pool& pool, const TestResult& result, bool with_evidenc
         details["expected"] = pool_excerpt(pool, result.evidence->expected);
         details["received"] = pool_excerpt(pool, result.evidence->received);
         details["errors"] = pool.add_text(result.evidence->errors);
+        if (!result.evidence->call.empty()) details["trace"] = pool.add_text(result.evidence->trace);
         details["transcript"] = pool.add_text(result.evidence->transcript);
     } else if (result.evidence) {
         details["omitted"] = true;

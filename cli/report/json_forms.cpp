@@ -5,17 +5,19 @@ namespace {
 
 Json failure_with(const TestResult& result, const Evidence& evidence) {
     const auto is_cut = [](const Excerpt& excerpt) { return excerpt.text.size() < excerpt.file_size.count; };
-    return {{"verdict", to_string(result.verdict)},
-            {"message", result.message},
-            {"cpu_ms", in_milliseconds(result.cpu)},
-            {"memory_kib", result.memory.kib()},
-            {"arguments", evidence.arguments},
-            {"input", evidence.input.text},
-            {"expected", evidence.expected.text},
-            {"output", evidence.received.text},
-            {"truncated", is_cut(evidence.input) || is_cut(evidence.expected) || is_cut(evidence.received)},
-            {"stderr", evidence.errors},
-            {"transcript", evidence.transcript}};
+    Json failure{{"verdict", to_string(result.verdict)},
+                 {"message", result.message},
+                 {"cpu_ms", in_milliseconds(result.cpu)},
+                 {"memory_kib", result.memory.kib()},
+                 {"arguments", evidence.arguments},
+                 {"input", evidence.input.text},
+                 {"expected", evidence.expected.text},
+                 {"output", evidence.received.text},
+                 {"truncated", is_cut(evidence.input) || is_cut(evidence.expected) || is_cut(evidence.received)},
+                 {"stderr", evidence.errors},
+                 {"transcript", evidence.transcript}};
+    if (!evidence.call.empty()) failure.update(Json{{"call", evidence.call}, {"traceback", evidence.trace}});
+    return failure;
 }
 
 }  // namespace

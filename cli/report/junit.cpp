@@ -59,7 +59,8 @@ std::string evidence_as_text(const Evidence& evidence, bool in_full) {
     return arguments + section("input", with_ellipses(evidence.input)) +
            section("expected", with_ellipses(evidence.expected)) +
            section("received", with_ellipses(evidence.received)) + section("transcript", evidence.transcript) +
-           section("stderr", evidence.errors);
+           section("traceback", evidence.trace) +
+           section(evidence.call.empty() ? "stderr" : "printed", evidence.errors);
 }
 
 void write_suite(AtomicFile& file, const BatchResult& batch, const SubmissionResult& submission) {

@@ -235,7 +235,7 @@ private:
     void settle_flags(Words& flags, const std::string& place) const {
         if (problem_.rules.has_own_judge()) return;
         if (package_.legacy) flags = with_last_tolerances(flags);
-        in_context(place, [&] { return parse_compare_flags(flags); });
+        in_context(place, [&] { return parse_compare_flags(flags, problem_.rules.function.has_value()); });
     }
 
     void inherit(Inherited& inherited, const Yaml& settings) const {

@@ -31,12 +31,17 @@ function evidence(details) {
     return [why(advice)];
   }
   if (!details.input) return [];
-  const outputs = () => [excerptFigure("Expected", details.expected), excerptFigure("Received", details.received)];
+  const isCall = "trace" in details;
+  const outputs = () => [
+    excerptFigure("Expected", details.expected),
+    excerptFigure(isCall ? "Returned" : "Received", details.received),
+  ];
   const dialogue = () => [
     tailFigure("Transcript (< judge, > submission)", details.transcript),
     excerptFigure("The judge's input, hidden from the submission", details.input),
   ];
   const batch = () => [excerptFigure("Input", details.input), element("div", { class: "pair" }, outputs())];
+  if (isCall) return [...batch(), tailFigure("Traceback", details.trace), tailFigure("Printed", details.errors)];
   return [...(overview.interactive ? dialogue() : batch()), tailFigure("Standard error", details.errors)];
 }
 
