@@ -144,7 +144,7 @@ private:
                                         : number_kind(item),
                 item, item);
         if (shape.item == string) return stars <= 1 && type.base.ends_with("char");
-        return stars == 0 && !type.base.starts_with("struct");
+        return stars == 0 && !type.base.starts_with("struct") && !contains(type.base, "128");
     }
 
     // The next parameter, which must be a size or a pointer to sizes.

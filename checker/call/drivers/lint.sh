@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Lints and type-checks the drivers, which are otherwise compiled only with a submission. ./dev lint runs it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mapfile -t python < <(find .. -name '*.py')
+warnings=(-DGAVEL_LINT -Wall -Wextra -Wconversion -Wshadow -pedantic -Werror)
+
+flake8 --max-line-length 120 --extend-ignore E203 "${python[@]}"
+mypy --strict --no-error-summary --cache-dir /dev/null "${python[@]}"
+
+# Debian keeps eslint's modules where only its own build of Node looks.
+NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --no-eslintrc --config eslintrc.yaml driver.js
+tsc --noEmit --strict --allowJs --checkJs --target es2020 --module es2020 --lib es2020 --skipLibCheck node.d.ts driver.js
+
+javac -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror --release 11 -d "$scratch" Driver.java
+
+# A problem may ask for an old standard, and for warnings as errors.
+gcc -std=c99 "${warnings[@]}" -fsyntax-only gavel_wire.c
+g++ -std=c++11 "${warnings[@]}" -fsyntax-only -x c++ gavel_wire.c -include gavel_cpp.h
+clang-tidy-14 --quiet gavel_wire.c -- -std=c99 "${warnings[@]}"
+clang-tidy-14 --quiet gavel_cpp.h -- -x c++ -std=c++17 "${warnings[@]}"
