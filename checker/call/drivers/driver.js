@@ -34,7 +34,10 @@ function TreeNode(val = 0, left = null, right = null) {
     this.right = right;
 }
 
-/** Evaluates a name in the submission's scope. @type {(name: string) => any} */
+/**
+ * Evaluates a name in the submission's scope.
+ * @type {(name: string) => any}
+ */
 let see = () => undefined;
 
 /** @param {string} name @returns {any} */
@@ -73,14 +76,17 @@ const NO_ITEMS = [];
 /** Whether the request has an integer that a Number cannot hold. */
 let needsBigInt = false;
 
-/** A safe integer stands for itself, as most values are such. @returns {Token | number} */
+/**
+ * A safe integer stands for itself, as most values are such.
+ * @returns {Token | number}
+ */
 function read() {
     const letter = String.fromCharCode(readByte());
     if ('syo'.includes(letter)) {
         const bytes = Buffer.alloc(Number(readUntil(':')));
         for (let at = 0; at < bytes.length; ++at) bytes[at] = readByte();
         readByte();
-        return letter === 'y' ? {letter, text: '', bytes, items: NO_ITEMS} : {letter, text: bytes.toString(), items: NO_ITEMS};
+        return {letter, text: bytes.toString(), bytes: letter === 'y' ? bytes : undefined, items: NO_ITEMS};
     }
     const text = readUntil(' ');
     if (letter === 'i' && Number.isSafeInteger(Number(text))) return Number(text);
@@ -89,7 +95,10 @@ function read() {
     return {letter, text, items: Array.from({length: Number(text) * (letter === 'd' ? 2 : 1)}, read)};
 }
 
-/** A list is a tree whose nodes have one child. @param {unknown[]} items @param {string} type @param {string[]} links */
+/**
+ * A list is a tree whose nodes have one child.
+ * @param {unknown[]} items @param {string} type @param {string[]} links
+ */
 function makeNodes(items, type, links) {
     const Node = own(type) || (type === 'ListNode' ? ListNode : TreeNode);
     /** @type {any[]} */
@@ -105,7 +114,10 @@ function makeNodes(items, type, links) {
     return nodes.length > 0 ? nodes[0] : null;
 }
 
-/** If one integer must be a BigInt then all are, since the two kinds do not mix. @param {Token | number} token @returns {any} */
+/**
+ * If one integer must be a BigInt then all are, since the two kinds do not mix.
+ * @param {Token | number} token @returns {any}
+ */
 function make(token) {
     if (typeof token === 'number') return needsBigInt ? BigInt(token) : token;
     const {letter, text} = token;
@@ -134,7 +146,10 @@ function numberToken(number) {
     return `f${Object.is(number, -0) ? '-0' : String(number).replace('NaN', 'nan').replace('Infinity', 'inf')} `;
 }
 
-/** In level order. @param {any} root @param {string[]} links @returns {unknown[]} */
+/**
+ * In level order.
+ * @param {any} root @param {string[]} links @returns {unknown[]}
+ */
 function nodeValues(root, links) {
     const queue = [root];
     let count = 0;  // up to the last node
@@ -151,7 +166,10 @@ function nodeValues(root, links) {
     return queue.slice(0, count).map(node => node === null || node === undefined ? null : node.val);
 }
 
-/** The letter and the items of an object; none if it is no data. @param {any} value @returns {[string, any[]] | null} */
+/**
+ * The letter and the items of an object; none if it is no data.
+ * @param {any} value @returns {[string, any[]] | null}
+ */
 function itemsOf(value) {
     if (Array.isArray(value)) return ['l', value];
     if (ArrayBuffer.isView(value)) return ['l', Array.from(/** @type {Uint8Array} */ (value))];
@@ -199,22 +217,26 @@ function wireText(result, top) {
     return parts.join('') + text;
 }
 
-/** @param {any} error @returns {string} */
+/** @param {unknown} error @returns {string} */
 function raised(error) {
-    if (!(error instanceof Error)) return `raised ${[typeof error, String(error), ''].map(each => textToken('s', each)).join('')}`;
-    const frames = String(error.stack).split('\n').filter(line => /^\s+at /.test(line) && line.includes(__dirname));
-    const trace = frames.filter(line => !line.includes(__filename)).slice(0, 10).map(line =>
-        `  ${line.trim().replace('file://', '').replace(`${__dirname}/`, '').replace(COPY, FILE).replace(/:\d+(\)?)$/, '$1')}\n`);
-    return `raised ${[error.name, error.message, trace.join('')].map(each => textToken('s', String(each).slice(0, 4000))).join('')}`;
+    const {name, message, stack} = error instanceof Error ? error : {name: typeof error, message: error, stack: ''};
+    const trace = String(stack).split('\n')
+        .filter(line => /^\s+at /.test(line) && line.includes(`${__dirname}/`) && !line.includes(__filename))
+        .slice(0, 10)
+        .map(line => line.trim().replace('file://', '').replace(`${__dirname}/`, '').replace(COPY, FILE))
+        .map(line => `  ${line.replace(/:\d+(\)?)$/, '$1')}\n`);
+    const parts = [name, message, trace.join('')];
+    return `raised ${parts.map(part => textToken('s', String(part).slice(0, 4000))).join('')}`;
 }
 
-/** Gives the function and the object to call it on. @param {any} exported @param {unknown} builtIn */
+/**
+ * Gives the function and the object to call it on.
+ * @param {any} exported @param {unknown} builtIn
+ */
 function find(exported, builtIn) {
     const Solution = own('Solution') || exported.Solution;
-    const isClass = typeof Solution === 'function';
-    const free = own(FUNCTION);
-    if (typeof free === 'function' && free !== builtIn && !(isClass && FUNCTION in new Solution())) return [free, undefined];
-    for (const owner of [isClass ? new Solution() : null, Solution, exported]) {
+    const free = own(FUNCTION) === builtIn ? null : {[FUNCTION]: own(FUNCTION)};
+    for (const owner of [typeof Solution === 'function' ? new Solution() : null, Solution, free, exported]) {
         if (owner && typeof owner[FUNCTION] === 'function') return [owner[FUNCTION], owner];
     }
     throw new Failure('unusable', `there is no function named ${FUNCTION}`);
@@ -261,7 +283,8 @@ async function serve() {
         let found = null;
         try {
             found = find(exported, builtIn);
-            reply = `returned ${wireText(call(found[0], found[1], given), 0)}${wantsArguments ? wireText(given, -1) : ''}`;
+            const result = call(found[0], found[1], given);
+            reply = `returned ${wireText(result, 0)}${wantsArguments ? wireText(given, -1) : ''}`;
         } catch (error) {
             if (!found && loadError) reply = raised(loadError);
             else reply = error instanceof Failure ? `${error.kind} ${textToken('s', error.reason)}` : raised(error);
