@@ -152,7 +152,7 @@ languages:
     imports: \b(?:require|import|from)\s*\(?\s*["'][^"'\n]*
     libraries: [-p, "const all = require('module').globalPaths; ['NODE_PATH=' + all.join(':'), ...all].join('\\n')"]
     library_settings: [NODE_PATH]
-    compile: [node, --check, "./{entry}"]
+    compile: [node, --check, "{flags}", "./{entry}"]
     run: [node, "--max-old-space-size={heap}", --max-semi-space-size=8, "--stack-size={stack_kib}",
           --v8-pool-size=2, "{program}/{entry}"]
     environment: [OPENSSL_CONF=/dev/null]

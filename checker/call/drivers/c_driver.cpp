@@ -33,6 +33,8 @@ std::string c_preamble(const NamedFile& file, const Survey& found) {
         if (is_used && !clashes && !contains(file.content, fmt::format("#include <{}>", header)))
             text += fmt::format("#include <{}>\n", header);
     }
+    if (found.names.contains("UT_hash_handle") && !contains(file.content, "uthash.h"))
+        text += "#if __has_include(<uthash.h>)\n#include <uthash.h>\n#endif\n";
     if (!found.defined.contains("ListNode")) text += "struct ListNode { int val; struct ListNode* next; };\n";
     if (!found.defined.contains("TreeNode")) text += "struct TreeNode { int val; struct TreeNode *left, *right; };\n";
     return text;

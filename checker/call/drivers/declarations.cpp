@@ -54,7 +54,9 @@ private:
                 const bool is_alias = tokens_[start].is("typedef") ? tokens_[at + 1].is_any({";", ","})
                                                                    : at == start + 1 && tokens_[start].is("using");
                 const bool is_function = at > start && !is_value && tokens_[at + 1].is("(");
-                if (is_alias || (is_function && around.scopes.empty())) found_.defined.emplace(token.text);
+                const bool only_repeats = tokens_[at - 1].is(token.text);  // typedef struct ListNode ListNode;
+                if ((is_alias && !only_repeats) || (is_function && around.scopes.empty()))
+                    found_.defined.emplace(token.text);
                 if (is_function && token.is(function_) && !tokens_[at - 1].is_any({"::", "."})) add(start, at, around);
             }
             const bool is_label = tokens_[at].is(":") && tokens_[at - 1].is_any({"public", "private", "protected"});

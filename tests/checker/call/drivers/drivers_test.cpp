@@ -272,6 +272,7 @@ TEST_P(Pasted, WorksAsItIs) {
 
 INSTANTIATE_TEST_SUITE_P(Drivers, Pasted,
                          testing::Values(Sample{"C", "a.c", R"(// struct ListNode { int val; struct ListNode *next; };
+typedef struct ListNode ListNode;
 int y1, read;
 struct ListNode* raise(struct ListNode* head, int k) {
     printf("hello\n");
