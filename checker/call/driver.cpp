@@ -9,8 +9,9 @@ namespace gavel {
 SourceFiles with_driver(const SourceFiles& source, const Signature& signature) {
     using Wrap = SourceFiles (*)(const SourceFiles&, const Signature&);
     static const std::pair<std::string_view, Wrap> drivers[] = {
-        {"python3", with_python_driver},
-        {"pypy3", with_python_driver},
+        {"python3", with_python_driver}, {"pypy3", with_python_driver},
+        {"cpp", with_cpp_driver},        {"c", with_c_driver},
+        {"java", with_java_driver},      {"javascript", with_javascript_driver},
     };
     if (!signature.other_names.empty() && source.language != "python3" && source.language != "pypy3")
         throw InputError("several functions can be judged together only in Python");

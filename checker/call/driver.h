@@ -11,5 +11,9 @@ SourceFiles with_driver(const SourceFiles& source, const Signature& signature);
 
 // The rows of the table in driver.cpp.
 SourceFiles with_python_driver(const SourceFiles& source, const Signature& signature);
+SourceFiles with_cpp_driver(const SourceFiles& source, const Signature& signature);
+SourceFiles with_c_driver(const SourceFiles& source, const Signature& signature);
+SourceFiles with_java_driver(const SourceFiles& source, const Signature& signature);
+SourceFiles with_javascript_driver(const SourceFiles& source, const Signature& signature);
 
 }  // namespace gavel

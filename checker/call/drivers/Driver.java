@@ -2,7 +2,6 @@ package gavel;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -29,6 +28,7 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * Serves calls of a Java method; checker/call/wire.h gives the form. It finds the submission by reflection, so no
@@ -52,16 +52,16 @@ public final class Driver {
         }
     }
 
-    private final InputStream requests = new BufferedInputStream(new FileInputStream(descriptor(3)));
+    private final InputStream requests = new BufferedInputStream(new FileInputStream("/proc/self/fd/3"));
     private final ByteArrayOutputStream reply = new ByteArrayOutputStream();
     private final Map<Class<?>, Field[]> nodeFields = new HashMap<>();
     private int valuesPut;
 
-    private Driver() throws ReflectiveOperationException {}
+    private Driver() throws IOException {}
 
     public static void main(String[] ignored) throws IOException, ReflectiveOperationException {
         Driver driver = new Driver();
-        OutputStream replies = new FileOutputStream(descriptor(4));
+        OutputStream replies = new FileOutputStream("/proc/self/fd/4", true);
         for (String word = driver.readUntil(' '); !word.isEmpty(); word = driver.readUntil(' ')) {
             driver.answer(word.equals("call+"));
             System.out.flush();
@@ -69,19 +69,6 @@ public final class Driver {
             driver.reply.writeTo(replies);
         }
         System.exit(0); // The submission may have left threads running.
-    }
-
-    // Java has no public way to open a descriptor by its number, and /proc may be hidden.
-    private static FileDescriptor descriptor(int number) throws ReflectiveOperationException {
-        Class<?> type = Class.forName("sun.misc.Unsafe");
-        Field instance = type.getDeclaredField("theUnsafe");
-        instance.setAccessible(true);
-        Object unsafe = instance.get(null);
-        Field field = FileDescriptor.class.getDeclaredField("fd");
-        Object offset = type.getMethod("objectFieldOffset", Field.class).invoke(unsafe, field);
-        FileDescriptor descriptor = new FileDescriptor();
-        type.getMethod("putInt", Object.class, long.class, int.class).invoke(unsafe, descriptor, offset, number);
-        return descriptor;
     }
 
     private void answer(boolean wantsArguments) throws IOException, ReflectiveOperationException {
@@ -147,7 +134,7 @@ public final class Driver {
 
     // The public ones first, and in an order that is the same on every run.
     private static Collection<Method> methods(Class<?> owner) {
-        Map<String, Method> methods = new java.util.TreeMap<>();
+        Map<String, Method> methods = new TreeMap<>();
         for (Class<?> type = owner; type != null && type != Object.class; type = type.getSuperclass()) {
             for (Method method : type.getDeclaredMethods()) {
                 if (!method.getName().equals(FUNCTION) || method.isSynthetic()) continue;
