@@ -106,6 +106,10 @@ private:
             }
             at = end + 1;
         }
+        for (std::size_t at = close; at < tokens_.size(); ++at) {
+            if (tokens_[at].in_directive && tokens_[at].is("define") && tokens_[at + 1].is_name())
+                declaration.later_macros.emplace_back(tokens_[at + 1].text);
+        }
         found_.declarations.push_back(std::move(declaration));
     }
 

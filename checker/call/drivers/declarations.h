@@ -22,6 +22,7 @@ struct Declaration {
     bool has_body = false;
     Words result;                   // the tokens before its name
     std::vector<Words> parameters;  // the tokens of each, without a default value
+    Words later_macros;             // defined further down its file, so they do not apply to it
     std::size_t required = 0;       // how many have none
 };
 

@@ -40,7 +40,11 @@ SourceFiles with_native_driver(const SourceFiles& source, const Declaration* dec
     const NamedFile& host = host_of(source, declaring);
     // A copy, since an #include would put this file's name in every message. The compiler quotes the original.
     std::string text = before + line_directive(1, host.name) + host.content;
-    if (declaration != nullptr) text += '\n' + line_directive(declaration->line, declaring.name) + after + '\n';
+    if (declaration != nullptr) {
+        // `after` repeats the declaration's types, which a later "#define int long long" must not change.
+        for (const std::string& macro : declaration->later_macros) text += "\n\n#undef " + macro;
+        text += '\n' + line_directive(declaration->line, declaring.name) + after + '\n';
+    }
 
     SourceFiles wrapped = source;
     wrapped.included.push_back(host.name);

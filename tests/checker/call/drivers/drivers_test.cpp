@@ -151,7 +151,7 @@ private:
 // Without the differences that a language forces: null for an empty node, and 3 for 3.0 in JavaScript.
 Value as_sent(Value value, const Value& sent) {
     if (value.kind == Kind::none && sent.is_sequence() && sent.kind != Kind::list && sent.items.empty()) return sent;
-    if (value.kind == Kind::integer && sent.kind == Kind::real) return Value::of_float(std::stod(value.text));
+    if (value.kind == Kind::integer && sent.kind == Kind::real && std::stod(value.text) == sent.real) return sent;
     for (std::size_t at = 0; at < value.items.size() && at < sent.items.size(); ++at)
         value.items[at] = as_sent(std::move(value.items[at]), sent.items[at]);
     return value;
