@@ -55,7 +55,7 @@ std::string replay_command(const Arguments& arguments, const StressJob& job, con
     const bool is_needless = job.on.among_other_work && job.on.problem && has_only_tests(*job.on.problem);
     if (job.on.problem && !is_needless) command += ' ' + as_word(*job.on.problem);
     command += fmt::format(" {} --replay {}", as_word(job.solution), as_word(input));
-    for (const Flag& flag : limit_flags() + checker_flags() + submission_flags() + solving_flags()) {
+    for (const Flag& flag : function_flags() + limit_flags() + checker_flags() + submission_flags() + solving_flags()) {
         for (const std::string& value : arguments.all(flag.name))
             command += fmt::format(" --{}{}", flag.name, flag.value.empty() ? "" : ' ' + shell_quote(trim(value)));
     }

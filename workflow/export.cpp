@@ -35,6 +35,11 @@ std::optional<SpecValidator> spec_validator_for(const Problem& problem) {
 
 ExportResult export_package(const ExportOptions& options, const Events& events) {
     Workspace workspace(options.on, {}, events);
+    if (workspace.problem().rules.function) {
+        throw InputError(workspace.problem().name +
+                         " judges a function, which a Kattis package cannot say: other judges would run each "
+                         "submission as a whole program. Hand on the folder itself, for Gavel to judge");
+    }
     const auto problem = std::make_shared<Problem>(*workspace.with_time_limit());
     problem->rules.limits.cpu = limits_for(problem->rules, "").cpu;
     problem->rules.time_scale = 1;

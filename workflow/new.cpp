@@ -1,6 +1,7 @@
 #include "workflow/new.h"
 
 #include "checker/support/file_change.h"
+#include "testgen/arguments/first_spec.h"
 #include "workflow/gen.h"
 
 namespace gavel {
@@ -25,13 +26,17 @@ NewResult new_package(const NewOptions& options, const Events& events) {
     const Path folder = options.on.problem.value_or("");
     finish_change(folder, events.warn);
     require_empty_folder(folder);
+    Starter starter = options.starter;
+    const std::string spec =
+        starter.function ? in_context("--function", [&] { return arguments::first_spec(*starter.function); }) : "";
     FileChange change(folder, events.warn);
     NewResult result{fs::canonical(folder).filename()};
-    Starter starter = options.starter;
     if (starter.title.empty()) starter.title = result.problem;
+    const std::vector<NamedFile> files =
+        starter.function ? function_package(starter, spec, arguments::small_rule(spec)) : starter_package(starter);
     const TempFolder temporary;
     const Path root = temporary.path() / result.problem;
-    for (const NamedFile& file : starter_package(starter)) {
+    for (const NamedFile& file : files) {
         make_folder((root / file.name).parent_path());
         write_file(root / file.name, file.content);
         result.written.push_back(file.name);
@@ -39,7 +44,8 @@ NewResult new_package(const NewOptions& options, const Events& events) {
     GenOptions gen{options.on};
     gen.on.problem = root;
     try {
-        for (const std::string& name : generate(gen, events).drift.missing)
+        // A function has no solution yet to write the answers.
+        for (const std::string& name : starter.function ? Words{} : generate(gen, events).drift.missing)
             result.generated.push_back((Path("data/secret") / name).lexically_normal());
     } catch (const JudgeError& error) {
         events.warn("the tests are not made yet; run gavel gen once this is mended: " +

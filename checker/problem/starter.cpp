@@ -254,6 +254,25 @@ constexpr std::string_view starter_scoring = R"(
 | 2 | 70 | No further limits |
 )";
 
+constexpr std::string_view function_settings = R"(version: 1
+function: {}
+solution: submissions/accepted/solution.py  # writes the answers
+
+# How `gavel gen` makes the tests.
+seed: 1
+plan:
+  - {{name: sample, sample: true, draw: spec{}}}
+  - {{name: drawn, draw: spec, count: 10}}
+)";
+
+constexpr std::string_view function_statement = R"(Write this function:
+
+    {}
+)";
+
+constexpr std::string_view spec_heading =
+    "# What a valid input is. Gavel checks the tests with it, and draws new ones from it.\n";
+
 std::string starter_type(const Starter& starter) {
     if (starter.kind != Starter::Kind::interactive) return starter.subtasks ? "scoring" : "pass-fail";
     return starter.subtasks ? "[scoring, interactive]" : "interactive";
@@ -290,6 +309,22 @@ std::string uuid_from(std::string hex) {
                        hex.substr(20, 12));
 }
 
+std::vector<NamedFile> function_package(const Starter& starter, const std::string& spec,
+                                        const std::string& sample_rule) {
+    const std::string signature = to_string(*starter.function);
+    Words names;
+    for (const Parameter& parameter : starter.function->parameters) names.push_back(parameter.name);
+    return {
+        {"problem.yaml", fmt::format(starter_config, yaml_string(starter.title), random_uuid(), starter_type(starter))},
+        {"input.spec", std::string(spec_heading) + spec},
+        {"gavel.yaml", fmt::format(function_settings, yaml_string(signature),
+                                   sample_rule.empty() ? "" : ", where: " + yaml_string(sample_rule))},
+        {"statement/problem.en.md", fmt::format(function_statement, signature)},
+        {"submissions/accepted/solution.py",
+         fmt::format("def {}({}):\n    raise NotImplementedError(\"write the solution first\")\n",
+                     starter.function->name, join(names, ", "))}};
+}
+
 std::vector<NamedFile> starter_package(const Starter& starter) {
     StarterTask task = starter.kind == Starter::Kind::one_answer ? sum_task()
                        : starter.kind == Starter::Kind::checker  ? largest_task()
@@ -306,8 +341,7 @@ std::vector<NamedFile> starter_package(const Starter& starter) {
     }
     std::vector<NamedFile> files{
         {"problem.yaml", fmt::format(starter_config, yaml_string(starter.title), random_uuid(), starter_type(starter))},
-        {"input.spec",
-         "# What a valid input is. Gavel checks the tests with it, and draws new ones from it.\n" + task.spec},
+        {"input.spec", std::string(spec_heading) + task.spec},
         {"gavel.yaml", settings_for(starter, task)},
         {"statement/problem.en.md", task.statement}};
     files.insert(files.end(), task.others.begin(), task.others.end());

@@ -83,7 +83,7 @@ Command gen_command() {
                 "replaced or removed.",
             .examples = {"gavel gen puzzle --check", "gavel gen swapgame --count 1000 --seed 7 --out tests",
                          "gavel gen --spec 'n in 1..100; a[n] in 1..1e9' --count 20 --out tests --ref brute.py"},
-            .flags = own + tests_flag() + spec_flags() + engine_flags(),
+            .flags = own + tests_flag() + function_flags() + spec_flags() + engine_flags(),
             .least_operands = 0,
             .most_operands = 1,
             .run = run_gen};

@@ -11,7 +11,7 @@ namespace gavel::cli {
 namespace {
 
 Exit run_infer(const Arguments& arguments) {
-    const Inference inference = infer_spec({.problem = arguments.operands.front()}, {warn});
+    const Inference inference = infer_spec(problem_options_from(arguments, arguments.operands.front()), {warn});
     const infer::Draft& draft = inference.draft;
     const bool found = !draft.text.empty();
     if (!draft.untidy.empty()) {
@@ -46,6 +46,7 @@ Command infer_command() {
                 "statement's, and keep it as input.spec in the problem's folder. The exit status is 1 if no draft is "
                 "found.",
             .examples = {"gavel infer samples", "gavel infer samples > draft.spec"},
+            .flags = function_flags(),
             .least_operands = 1,
             .most_operands = 1,
             .run = run_infer};

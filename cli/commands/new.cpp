@@ -17,6 +17,11 @@ Starter starter_from(const Arguments& arguments) {
     Starter starter{.title = arguments.text("title").value_or(""), .subtasks = arguments.has("subtasks")};
     if (arguments.has("checker")) starter.kind = Starter::Kind::checker;
     if (arguments.has("interactive")) starter.kind = Starter::Kind::interactive;
+    if (const auto signature = arguments.text("function")) {
+        if (starter.subtasks || starter.kind != Starter::Kind::one_answer)
+            throw InputError("--function cannot go with --checker, --interactive or --subtasks");
+        starter.function = in_context("--function", [&] { return parse_signature(*signature); });
+    }
     return starter;
 }
 
@@ -34,6 +39,13 @@ Exit run_new(const Arguments& arguments) {
     const auto is_answer = [](const std::string& name) { return name.ends_with(".ans"); };
     const auto tests = static_cast<std::size_t>(std::ranges::count_if(result.generated, is_answer));
     const std::string shown = printable_line(shell_quote(folder));
+    if (arguments.has("function")) {
+        print(
+            fmt::format("Made {0}:\n\n  {1}\n\nWrite the solution, and put the real bounds in input.spec. Next:\n\n"
+                        "  gavel gen {0}\n  gavel verify {0}\n  gavel strengthen {0}\n",
+                        shown, join(result.written, "\n  ")));
+        return Exit::passed;
+    }
     print(
         fmt::format("Made {0}, a working problem to edit into your own:\n\n  {1}\n\n{2}\n\n"
                     "  gavel verify {0}\n  gavel strengthen {0}\n",
@@ -49,7 +61,9 @@ Command new_command() {
     const Flags own{{"title", "TEXT", "the problem's name (default: the folder's)"},
                     {"checker", "", "a problem with many right answers, and its checker"},
                     {"interactive", "", "a problem in which the submission asks questions, and its interactor"},
-                    {"subtasks", "", "score it by two groups of tests"}};
+                    {"subtasks", "", "score it by two groups of tests"},
+                    {"function", "SIGNATURE",
+                     "a problem that asks for this function, with a spec for its arguments and a solution to fill in"}};
     return {.name = "new",
             .usages = {"DIR"},
             .summary = "start a problem package",

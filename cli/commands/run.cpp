@@ -45,9 +45,27 @@ void add_run_fields(Json& document, const RunResult& run, const TestResult& resu
     document["stderr"] = run.errors;
 }
 
+// The result is the run's output, and what the function printed is among its errors.
+TestResult call_once(Engine& engine, const JudgingRules& rules, const Program& program, const Limits& limits,
+                     const Blob& input, RunResult& run) {
+    const Signature signature = signature_of(*rules.function);
+    in_context("standard input", [&] { return read_call(input.text(), signature); });
+    TestResult result =
+        Judge(engine, rules).judge(program, limits, Case{input, {}, {}, false}, &run.output, &run.errors);
+    if (result.verdict == Verdict::JE) throw JudgeError(result.message);
+    if (result.evidence) run.errors += result.evidence->trace;
+    run.cpu = result.cpu;
+    run.wall = result.wall;
+    run.memory = result.memory;
+    run.borderline = result.borderline;
+    return result;
+}
+
 Exit run_once(const Arguments& arguments) {
     Workspace workspace(problem_options_from(arguments, std::nullopt), {}, {warn});
     const Problem& problem = workspace.problem();
+    if (problem.rules.function && arguments.operands.size() > 1)
+        throw InputError("a function's arguments go on standard input, as a JSON value on a line for each");
     Engine& engine = workspace.engine();
     const SourceFiles source = read_source(
         workspace.submission(submission_options_from(arguments), arguments.operands.front()), engine.languages);
@@ -60,7 +78,9 @@ Exit run_once(const Arguments& arguments) {
     RunResult run;
     TestResult result{.verdict = Verdict::CE, .message = "does not compile"};
     const Limits limits = limits_for(problem.rules, source.language);
-    if (build.program) {
+    if (build.program && problem.rules.function) {
+        result = call_once(engine, problem.rules, *build.program, limits, read_run_input(), run);
+    } else if (build.program) {
         RunRequest request =
             request_for(*build.program, limits, {arguments.operands.begin() + 1, arguments.operands.end()});
         request.input = read_run_input();
@@ -69,7 +89,7 @@ Exit run_once(const Arguments& arguments) {
     }
     if (arguments.has("json")) {
         add_run_fields(document, run, result);
-        if (!build.program) document["exit_code"] = nullptr;
+        if (!build.program || problem.rules.function) document["exit_code"] = nullptr;
         print_json(document);
     } else if (build.program) {
         show_run(run, result, limits);
@@ -87,9 +107,10 @@ Command run_command() {
             .summary = "run a program once on standard input, with its time and memory",
             .details =
                 "PROGRAM is a source file or an executable. Its output goes to standard output, and the verdict and "
-                "figures go to standard error. The limits are 2 s and 256 MiB unless flags say otherwise.",
+                "figures go to standard error. The limits are 2 s and 256 MiB unless flags say otherwise. "
+                "With --function, standard input holds the arguments, and the output is the result.",
             .examples = {"gavel run solution.cpp --time-limit 1s --memory-limit 32MB < 1.in"},
-            .flags = limit_flags() + submission_flags() + engine_flags(),
+            .flags = function_flags() + limit_flags() + submission_flags() + engine_flags(),
             .least_operands = 1,
             .most_operands = any_number,
             .run = run_once};

@@ -60,8 +60,8 @@ Command strengthen_command() {
                 "and a second run builds on the first.",
             .examples = {"gavel strengthen my-problem", "gavel strengthen my-problem --add",
                          "gavel strengthen homework class.zip --ref model.py --spec 'n in 1..1000; a[n] in 0..1e9'"},
-            .flags = strengthen_flags() + spec_flags() + limit_flags() + checker_flags() + submission_flags() +
-                     engine_flags(),
+            .flags = strengthen_flags() + function_flags() + spec_flags() + limit_flags() + checker_flags() +
+                     submission_flags() + engine_flags(),
             .least_operands = 1,
             .most_operands = any_number,
             .run = run_strengthen};

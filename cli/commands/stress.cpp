@@ -49,9 +49,10 @@ Command stress_command() {
             "it can be, and saved with the command that replays it.",
         .examples = {"gavel stress puzzle solution.cpp", "gavel stress swapgame solution.cpp --exhaustive",
                      "gavel stress solution.cpp --ref brute.py --spec 'n in 1..2e5; a[n] in -1e9..1e9'",
+                     "gavel stress f.cpp --ref f.py --function 'f(n: int) -> int' --spec 'n in 1..1e9'",
                      "gavel stress solution.cpp --gen gen.py --ref brute.cpp --validator validate.py"},
-        .flags = spec_flags() + stress_flags() + limit_flags() + checker_flags() + submission_flags() +
-                 solving_flags() + engine_flags() + queue_flags(),
+        .flags = function_flags() + spec_flags() + stress_flags() + limit_flags() + checker_flags() +
+                 submission_flags() + solving_flags() + engine_flags() + queue_flags(),
         .least_operands = 1,
         .most_operands = 2,
         .run = run_stress};

@@ -54,7 +54,7 @@ Command validate_command() {
             .examples = {"gavel validate puzzle board.in",
                          "gavel validate --spec 'n in 1..100; a[n] in 1..1e9' tests/*.in"},
             .flags = Flags{spec_flags().front(), {"group", "NAME", "hold the inputs to this group's rules too"}} +
-                     engine_flags(),
+                     function_flags() + engine_flags(),
             .least_operands = 1,
             .most_operands = any_number,
             .run = run_validate};

@@ -70,7 +70,7 @@ Command verify_command() {
                 "compile.",
             .examples = {"gavel verify puzzle", "gavel verify puzzle fast.cpp --tests 'secret/3*'",
                          "gavel verify puzzle --window", "gavel verify contest/ --strict"},
-            .flags = own + tests_flag() + limit_flags() + checker_flags() + engine_flags(),
+            .flags = own + tests_flag() + function_flags() + limit_flags() + checker_flags() + engine_flags(),
             .least_operands = 1,
             .most_operands = any_number,
             .run = run_verify};

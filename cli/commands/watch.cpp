@@ -27,7 +27,7 @@ std::vector<Path> files_named_by(const Arguments& arguments) {
     const StressJob job = stress_job_from(arguments, std::nullopt, arguments.operands.front());
     std::vector<Path> files;
     for (const Generator& generator : job.sources.generators) files.push_back(generator.source.path);
-    for (const char* const flag : {"ref", "validator", "checker", "interactor"}) {
+    for (const char* const flag : {"ref", "validator", "checker", "interactor", "prelude"}) {
         if (const auto path = arguments.text(flag)) files.emplace_back(*path);
     }
     for (const Path& file : files) {
@@ -77,8 +77,8 @@ Command watch_command() {
                 "--json, each run that finishes prints one line.",
             .examples = {"gavel watch solution.cpp", "gavel watch a.cpp --listen 10043",
                          "gavel watch solution.cpp tests --ref brute.py --spec 'n in 1..2e5; a[n] in 1..1e9'"},
-            .flags = own + tests_flag() + spec_flags() + watch_stress_flags() + limit_flags() + checker_flags() +
-                     submission_flags() + solving_flags() + engine_flags(),
+            .flags = own + tests_flag() + function_flags() + spec_flags() + watch_stress_flags() + limit_flags() +
+                     checker_flags() + submission_flags() + solving_flags() + engine_flags(),
             .least_operands = 1,
             .most_operands = 2,
             .run = run_watch_command};

@@ -20,10 +20,15 @@ namespace gavel {
 namespace {
 
 // Why the spec or script does not describe an input, if blanks are forgiven.
-std::function<std::optional<std::string>(std::string_view)> misfit_to(const SpecText& text) {
+std::function<std::optional<std::string>(std::string_view)> misfit_to(const SpecText& text, const JudgingRules& rules) {
     if (is_script(text)) {
         return [script = ctd::parse_script(text.text, text.file)](std::string_view input) {
             return ctd::check_input(*script, input) ? ctd::check_input(*script, spec::tidied(input)) : std::nullopt;
+        };
+    }
+    if (const SharedCalls calls = calls_for(text, rules.function)) {
+        return [calls, parsed = spec::parse_spec(calls->text().text, text.file)](std::string_view call) {
+            return calls->fault(parsed, call);
         };
     }
     return [parsed = spec::parse_spec(text.text, text.file)](std::string_view input) {
@@ -36,7 +41,7 @@ std::function<std::optional<std::string>(std::string_view)> misfit_to(const Spec
 void require_fitting_spec(const Problem& problem, const GateOptions& options) {
     const std::optional<SpecText>& text = problem.spec ? problem.spec : options.spec;
     if (!text) return;
-    const auto misfit = misfit_to(*text);
+    const auto misfit = misfit_to(*text, problem.rules);
     const Path folder = problem.new_test_folder;
     const Manifest generated = options.for_plan ? load_generated(folder, folder != problem.root) : Manifest();
     parallel_for(options.jobs, problem.tests.size(), [&](std::size_t at) {

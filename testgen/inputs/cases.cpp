@@ -6,6 +6,9 @@
 #include <functional>
 
 #include "checker/support/random.h"
+#include "testgen/arguments/stored_calls.h"
+#include "testgen/infer/stored_inputs.h"
+#include "testgen/inputs/call_inputs.h"
 #include "testgen/inputs/domains.h"
 #include "testgen/inputs/inferred_inputs.h"
 #include "testgen/inputs/wording.h"
@@ -40,6 +43,7 @@ void require_answers(const Problem& problem, bool has_reference) {
 // For tests that will be stored, the built-in solver is proved first. Only inputs with no problem may lack answers.
 std::shared_ptr<const AnswerMaker> proven_answers(Engine& engine, const Problem& problem, const PlanSources& sources,
                                                   const std::shared_ptr<const Boards>& boards) {
+    require_inputs_as_tests(problem);
     const std::optional<Source> solution = sources.reference ? sources.reference : reference_solution(problem);
     if (!problem.root.empty()) require_answers(problem, solution || boards);
     if (boards) boards->prove();
@@ -69,15 +73,16 @@ void use_generators(Cases& cases, Engine& engine, const std::vector<Generator>& 
 }
 
 // It takes turns with the generators, if the cases have some.
-void use_spec(Cases& cases, Engine& engine, const SpecText& text, const spec::Narrowing& narrowing,
-              SpecInputs::Setting setting) {
+void use_spec(Cases& cases, Engine& engine, const Problem& problem, const SpecText& text,
+              const spec::Narrowing& narrowing, SpecInputs::Setting setting, const TupleDepths& tuples = {}) {
     if (is_script(text)) {
         auto with_script = std::make_shared<InputValidators>(*setting.filter.validators);
         with_script->add(text);
         setting.filter.validators = std::move(with_script);
     }
-    const SharedInputs drawn =
-        std::make_shared<SpecInputs>(spec_for_drawing(text, narrowing, engine.warn), std::move(setting));
+    const SharedCalls calls = calls_for(text, problem.rules.function, tuples);
+    const SharedInputs drawn = inputs_of_spec(spec_for_drawing(calls ? calls->text() : text, narrowing, engine.warn),
+                                              std::move(setting), calls);
     cases.inputs =
         cases.inputs ? std::make_shared<AlternatingInputs>(cases.inputs, cases.classes.size(), drawn) : drawn;
     cases.classes.insert(cases.classes.end(), {"small", "medium", "full size", "varied from a test"});
@@ -103,6 +108,9 @@ Case Cases::make(std::uint64_t number, Unanswered* why) const {
 }
 
 void CaseSources::fill_in_from(const Problem& problem) {
+    require_inputs_as_tests(problem);
+    if (const auto& function = problem.rules.function)
+        tuples = arguments::tuples_in(infer::some_of(infer::stored_inputs(problem)), signature_of(*function));
     const bool has_boards = !problem.settings.reference.empty();
     if (generators.empty() && !spec && where.empty()) {
         if (!list_all || has_boards) generators = stress_generators(problem);
@@ -156,15 +164,15 @@ Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& so
     const Order order = sources.list_all ? Order::listed : sources.extreme ? Order::extreme : Order::growing;
     const SpecInputs::Setting setting{.seed = sources.seed, .order = order, .filter = filter};
     if (!sources.generators.empty()) use_generators(cases, engine, sources.generators, sources.seed, limits, filter);
-    if (sources.spec) use_spec(cases, engine, *sources.spec, {"", sources.where}, setting);
+    if (sources.spec) use_spec(cases, engine, problem, *sources.spec, {"", sources.where}, setting, sources.tuples);
     if (sources.from_tests) {
         cases.inferred = Inferred{.is_guess = !filter.is_complete()};
-        cases.inputs = inferred_inputs(problem, setting, cases.inferred->draft);
+        cases.inputs = inferred_inputs(problem, setting, sources.tuples, cases.inferred->draft);
         cases.classes = {"like the stored tests"};
         cases.boards = nullptr;
     }
     if (cases.inputs->grows() && sources.reference) {
-        cases.reach = std::make_shared<ReferenceReach>(sources.patient);
+        cases.reach = std::make_shared<ReferenceReach>(sources.patient, problem.rules.function.has_value());
         limits.cpu = sources.reach_time.value_or(limits.cpu);
     }
     cases.answers = std::make_shared<const AnswerMaker>(engine, problem, sources.reference, boards, limits);
@@ -194,8 +202,8 @@ std::vector<Cases> planned_cases(Engine& engine, const Problem& problem, const P
                 Words where = step.where;
                 where.insert(where.end(), sources.where.begin(), sources.where.end());
                 const auto look = step.shape.empty() ? std::nullopt : std::optional(spec::look_named(step.shape));
-                use_spec(cases, engine, spec_to_draw_from(problem, sources.spec, "\"draw: spec\""), {step.group, where},
-                         {first_seed, SpecInputs::Order::planned, look, filter});
+                use_spec(cases, engine, problem, spec_to_draw_from(problem, sources.spec, "\"draw: spec\""),
+                         {step.group, where}, {first_seed, SpecInputs::Order::planned, look, filter});
             });
         } else if (boards) {
             use_boards(cases, boards, drawn[all.size()], seed, filter);
@@ -216,7 +224,7 @@ std::optional<Cases> unplanned_cases(Engine& engine, const Problem& problem, con
     Cases cases{nullptr, proven_answers(engine, problem, sources, boards), problem.new_test_options};
     const InputFilter filter{validators_of(engine, problem), {.options = cases.options}};
     if (from_spec) {
-        use_spec(cases, engine, spec_to_draw_from(problem, sources.spec, "--where"), {"", sources.where},
+        use_spec(cases, engine, problem, spec_to_draw_from(problem, sources.spec, "--where"), {"", sources.where},
                  {.seed = seed, .filter = filter});
     } else if (count <= reference::board_count) {
         use_boards(cases, boards, boards->in_turn(seed, count), seed, filter);

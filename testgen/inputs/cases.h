@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "testgen/arguments/spec_calls.h"
 #include "testgen/inputs/input_domain.h"
 #include "testgen/tools/answer_maker.h"
 #include "testgen/tools/generator.h"
@@ -48,6 +49,7 @@ struct CaseSources {
     std::uint64_t most_cases = UINT64_MAX;          // no case from this number on will be asked for
     Duration tool_time = std::chrono::seconds(10);  // for each run of a generator or the reference
     std::optional<Duration> reach_time;             // for the reference instead, where inputs grow past its reach
+    TupleDepths tuples;                             // where the stored calls of a function have them
     bool patient = false;                           // wait for every answer that the reference can give
 
     // Takes what is not given from the problem. Throws InputError if that leaves no way to make a case.
@@ -57,7 +59,7 @@ struct CaseSources {
 };
 
 GAVEL_FIELDS(CaseSources, generators, spec, where, list_all, extreme, from_tests, reference, validator, seed,
-             most_cases, tool_time, reach_time, patient)
+             most_cases, tool_time, reach_time, tuples, patient)
 
 // These build the programs that they need, and throw InputError and JudgeError. The engine must outlive the cases.
 Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& sources);

@@ -1,5 +1,8 @@
 #include "testgen/inputs/inferred_inputs.h"
 
+#include <fmt/core.h>
+
+#include "testgen/arguments/stored_calls.h"
 #include "testgen/infer/stored_inputs.h"
 #include "testgen/infer/vary_tokens.h"
 
@@ -85,10 +88,28 @@ private:
     std::unique_ptr<const SpecInputs> loose_;    // null too for a guess
 };
 
+// With no draft there is no way, as tokens that are moved about in a call give no call.
+SharedInputs inferred_calls(const Problem& problem, const std::vector<infer::StoredInput>& stored,
+                            SpecInputs::Setting setting, const TupleDepths& tuples, std::string& text) {
+    const Signature signature = signature_of(*problem.rules.function);
+    const infer::Draft draft = arguments::draft_spec(stored, signature);
+    if (draft.text.empty()) {
+        throw InputError(fmt::format("no spec fits the calls of {}: {}; give --gen PROGRAM or --spec SPEC",
+                                     problem.name, draft.why_none));
+    }
+    text = draft.text;
+    for (const infer::StoredInput& call : stored) setting.examples.push_back(Blob::of(call.read()));
+    const auto calls = std::make_shared<const SpecCalls>(SpecText{"the draft", text}, signature, tuples);
+    return inputs_of_spec(spec::parse_spec(calls->text().text, "the draft"), std::move(setting), calls);
+}
+
 }  // namespace
 
-SharedInputs inferred_inputs(const Problem& problem, SpecInputs::Setting setting, std::string& draft) {
+SharedInputs inferred_inputs(const Problem& problem, SpecInputs::Setting setting, const TupleDepths& tuples,
+                             std::string& draft) {
     const std::vector<infer::StoredInput> inputs = infer::some_of(infer::stored_inputs(problem));
+    if (!inputs.empty() && problem.rules.function)
+        return inferred_calls(problem, inputs, std::move(setting), tuples, draft);
     if (!inputs.empty()) return std::make_shared<InferredInputs>(inputs, std::move(setting), draft);
     throw InputError(problem.name +
                      " has no stored input of at most 64 MiB to vary; give --gen PROGRAM or --spec SPEC");

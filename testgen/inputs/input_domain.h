@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,11 +25,13 @@ struct Origin {
 // The validators that every input of a domain must pass, if there are any.
 struct InputFilter {
     std::shared_ptr<const InputValidators> validators;
-    Test like;  // has the group and the options of every input
+    Test like;                                   // has the group and the options of every input
+    std::function<Blob(const Blob&)> as_stored;  // if the validators read another form, such as a call
 
     bool is_complete() const { return validators && validators->is_complete(); }
     std::optional<std::string> reject(const Blob& input) const {
-        return validators ? validators->reject(input, &like) : std::nullopt;
+        if (!validators || validators->empty()) return std::nullopt;
+        return validators->reject(as_stored ? as_stored(input) : input, &like);
     }
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "testgen/inputs/spec_inputs.h"
+#include "testgen/inputs/call_inputs.h"
 #include "testgen/strength/bounds.h"
 #include "testgen/strength/thresholds.h"
 
@@ -29,8 +29,8 @@ struct BoundaryFinder {
         if (!spec && other_inputs != nullptr) try_without_spec(*other_inputs, place);
         if (!spec) return;
         try {
-            draw(SpecInputs(*spec, {seed, SpecInputs::Order::growing}), place, 0, 1);
-            draw(SpecInputs(*spec, {seed, SpecInputs::Order::extreme}), place, 0, 4);
+            draw(*inputs_of_spec(*spec, {seed, SpecInputs::Order::growing}, reader.calls()), place, 0, 1);
+            draw(*inputs_of_spec(*spec, {seed, SpecInputs::Order::extreme}, reader.calls()), place, 0, 4);
         } catch (const InputError&) {  // the spec can be read by, but not drawn from
         }
     }
@@ -47,11 +47,11 @@ struct BoundaryFinder {
             try {
                 spec = reader.spec_for(bound.place, {where});
                 if (!spec) return true;
-                const SpecInputs inputs(*spec, {seed, SpecInputs::Order::growing});
+                const SharedInputs inputs = inputs_of_spec(*spec, {seed, SpecInputs::Order::growing}, reader.calls());
                 is_possible = true;
                 for (std::uint64_t number = first_of_any_values; number < 2 * first_of_any_values && wants(index);
                      ++number)
-                    draw(inputs, bound.place, number, number + 1);
+                    draw(*inputs, bound.place, number, number + 1);
             } catch (const InputError&) {
                 is_possible |= !spec && where.starts_with(bound.name);  // the rule could not even be put
             }

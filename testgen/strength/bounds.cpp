@@ -54,6 +54,8 @@ BoundReader::BoundReader(const Problem& problem, const InputValidators& validato
       places_(places),
       text_(spec ? std::move(spec) : spec_with_bounds(problem)) {
     if (!text_) return;
+    calls_ = calls_for(*text_, problem.rules.function);
+    if (calls_) text_ = calls_->text();
     bool leaves_inputs_out = false;
     try {
         specs_[nullptr] = spec_for_drawing(*text_, {}, [&](const std::string&) { leaves_inputs_out = true; });
@@ -91,9 +93,14 @@ std::vector<Bound> BoundReader::of_input(const Blob& input, const Place* place, 
         if (met.empty() && fault != nullptr) *fault = ctd::check_input(*script_, text).value_or("");
     } else if (const auto spec = specs_.find(place); spec != specs_.end()) {
         spec::Seen seen;
-        const std::optional<spec::Fault> unread = spec::read_loosely(spec->second, input.text(), nullptr, &seen);
+        std::optional<std::string> unread;
+        if (calls_) {
+            unread = calls_->fault(spec->second, input.text(), &seen);
+        } else if (const auto found = spec::read_loosely(spec->second, input.text(), nullptr, &seen)) {
+            unread = found->describe();
+        }
         if (!unread) met = spec::bounds_of(spec->second, seen);
-        if (unread && fault != nullptr) *fault = unread->describe();
+        if (unread && fault != nullptr) *fault = *unread;
     }
     std::vector<Bound> bounds;
     bounds.reserve(met.size());

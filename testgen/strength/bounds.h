@@ -45,6 +45,7 @@ public:
     std::optional<spec::Spec> spec_for(const Place* place, const Words& where) const;
     // The indexes of the unreached bounds that a test with this input, in that place, would reach.
     std::vector<std::size_t> reached_by(const PlacedInput& placed, const std::vector<Bound>& bounds) const;
+    const SharedCalls& calls() const { return calls_; }  // if the inputs are calls
     const Places& places() const { return places_; }
 
 private:
@@ -54,6 +55,7 @@ private:
     const InputValidators& validators_;
     const Places& places_;
     std::optional<SpecText> text_;
+    SharedCalls calls_;
     std::map<const Place*, spec::Spec> specs_;
     std::shared_ptr<const ctd::Script> script_;  // if it allows inputs that no spec made of it can read
 };

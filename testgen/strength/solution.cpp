@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "checker/grade/build_submission.h"
+
 namespace gavel::strength {
 namespace {
 
@@ -33,7 +35,8 @@ Solution::Solution(const Runner& runner, std::string shown, Role its_role, Sourc
 }
 
 Build Solution::compile(const SourceFiles& source) const {
-    return runner_.engine().builder.build(source, runner_.problem().rules.compile_limits);
+    const JudgingRules& rules = runner_.problem().rules;
+    return build_as_judged(runner_.engine(), rules, source, rules.compile_limits);
 }
 
 std::optional<Program> Solution::build(std::size_t mutation) const {

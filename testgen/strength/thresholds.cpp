@@ -1,8 +1,8 @@
 #include "testgen/strength/thresholds.h"
 
+#include <algorithm>
 #include <numeric>
 
-#include "checker/support/text.h"
 #include "testgen/spec/spec.h"
 
 namespace gavel::strength {
@@ -10,10 +10,11 @@ namespace gavel::strength {
 std::optional<Slot> any_slot(const Blob& input, Random& random) {
     const std::string text = input.text();
     std::vector<std::string_view> numbers;
-    for (const std::string_view line : split(text, '\n')) {
-        for (const std::string_view word : split(line, ' ')) {
-            if (spec::as_integer(word)) numbers.push_back(word);
-        }
+    // Brackets and commas part the numbers of a call.
+    for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+        end = std::min(text.find_first_of(" \n,[]()", at), text.size());
+        const std::string_view word = std::string_view(text).substr(at, end - at);
+        if (spec::as_integer(word)) numbers.push_back(word);
     }
     if (numbers.empty()) return std::nullopt;
     const std::string_view number = random.take_from(numbers);

@@ -12,7 +12,7 @@ TestResult StressJudge::judge(const Program& program, Limits limits, const Case&
     // The output limit grows with the answer, and there is none to tell how far.
     if (!rules_.output_limit_final) limits.output = making_limits.output;
     TestResult result = lenient_.judge(program, limits, test, &output, errors);
-    if (result.verdict != Verdict::WA || rules_.converses()) return result;
+    if (result.verdict != Verdict::WA || rules_.converses() || rules_.function) return result;
     return {Verdict::AC, result.cpu, result.wall, result.memory, result.borderline};
 }
 

@@ -4,7 +4,22 @@
 
 #include <algorithm>
 
+#include "checker/call/driver.h"
+
 namespace gavel {
+namespace {
+
+Program build_reference(Engine& engine, const JudgingRules& rules, Source source) {
+    if (!rules.function) return engine.build_tool(source, "reference");
+    const SourceFiles own = read_source(source, engine.languages);
+    source.contents = std::make_shared<const SourceFiles>(
+        in_context("the reference " + own.name, [&] { return with_driver(own, signature_of(*rules.function)); }));
+    Program program = engine.build_tool(source, "reference");
+    program.warm_server.clear();  // a warm start has no channel
+    return program;
+}
+
+}  // namespace
 
 JudgingRules without_checkers(JudgingRules rules) {
     if (rules.passes == 1) rules.checkers.clear();
@@ -25,6 +40,12 @@ std::optional<Source> reference_solution(const Problem& problem) {
     return found != problem.examples.end() ? std::optional(found->source) : std::nullopt;
 }
 
+void require_inputs_as_tests(const Problem& problem) {
+    if (!problem.rules.function || !problem.rules.function->asserts) return;
+    throw InputError(
+        "the tests are asserts, so there are no inputs to make or draft; use --function with --spec and --ref");
+}
+
 bool nothing_knows_answers(const Problem& problem, bool has_reference) {
     return !has_reference && !problem.rules.has_own_judge();
 }
@@ -34,22 +55,25 @@ AnswerMaker::AnswerMaker(Engine& engine, const Problem& problem, const std::opti
     : engine_(engine),
       judge_(engine, without_checkers(problem.rules)),
       converses_(problem.rules.converses()),
+      is_function_(problem.rules.function.has_value()),
       knows_answers_(!nothing_knows_answers(problem, solution || boards)),
       boards_(std::move(boards)),
       limits_(limits) {
-    if (solution) solution_ = engine.build_tool(*solution, "reference");
+    if (solution) solution_ = build_reference(engine, problem.rules, *solution);
 }
 
 Blob AnswerMaker::run_solution(const Case& test) const {
-    if (!converses_) {
+    if (!converses_ && !is_function_) {
         const RunResult run = engine_.sandbox.run(judge_.request(*solution_, limits_, test));
         if (run.succeeded()) return run.output;
         throw ReferenceFailed(fmt::format("the reference {} {}", solution_->name, describe_with_errors(run, limits_)),
                               run.ending != Ending::exited && run.ending != Ending::signalled);
     }
     Blob written;
-    const TestResult result = judge_.judge(*solution_, limits_, test, &written);
+    const TestResult result =
+        judge_.judge(*solution_, limits_, {test.input, {}, test.options, !is_function_}, &written);
     if (result.verdict == Verdict::AC) return written;
+    if (is_function_ && result.verdict == Verdict::JE) throw JudgeError(result.message);
     throw ReferenceFailed(
         fmt::format("the reference {} gets {}: {}", solution_->name, to_string(result.verdict), result.message),
         result.verdict == Verdict::TLE || result.verdict == Verdict::MLE);

@@ -22,6 +22,9 @@ public:
     bool broke_a_limit;  // and did not crash or answer wrongly
 };
 
+// Throws InputError if the tests are asserts, beside which no input can stand.
+void require_inputs_as_tests(const Problem& problem);
+
 // Whether a case needs a reference solution, and there is none.
 bool nothing_knows_answers(const Problem& problem, bool has_reference);
 
@@ -46,6 +49,7 @@ private:
     Engine& engine_;
     Judge judge_;
     bool converses_;
+    bool is_function_;
     bool knows_answers_;
     std::optional<Program> solution_;
     std::shared_ptr<const Boards> boards_;

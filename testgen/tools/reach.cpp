@@ -9,19 +9,23 @@
 
 namespace gavel {
 
-ReferenceReach::Weight ReferenceReach::weigh(const Blob& input) {
+ReferenceReach::Weight ReferenceReach::weigh(const Blob& input) const {
     constexpr std::size_t longest_number = 19;
     std::size_t values = 0;
     std::size_t magnitude = 0;
     std::size_t length = 0;
     bool is_number = true;
+    bool in_string = false;
     const BlobText whole(input);
     const std::string_view text = whole.view();
     for (std::size_t at = 0; at < text.size(); ++at) {
         const std::size_t digits = text.size() - at > 8 ? spec::read_up_to_eight(&text[at]).count : 0;
         length += digits;
         at += digits;
-        if (const char byte = text[at]; byte == ' ' || byte == '\n') {
+        const char byte = text[at];
+        const bool is_quote = byte == '"' || byte == '\'';
+        in_string = in_string != is_quote;
+        if (byte == ' ' || byte == '\n' || (of_calls_ && (is_quote || (!in_string && contains(",[]()", {&byte, 1}))))) {
             is_number = is_number && length <= longest_number;
             values += is_number ? std::min<std::size_t>(length, 1) : length;
             if (is_number) magnitude = std::max(magnitude, length);

@@ -18,7 +18,7 @@ struct Unanswered {
 class ReferenceReach {
 public:
     // A patient one never spares the reference, and leaves out only inputs that are as large as one it failed on.
-    explicit ReferenceReach(bool patient) : patient_(patient) {}
+    explicit ReferenceReach(bool patient, bool of_calls = false) : patient_(patient), of_calls_(of_calls) {}
 
     // A case that the reference fails on, or that is past its reach, comes back unanswered. With `sparingly`, so does
     // one that would take it long while it has had its share of the time. Throws ReferenceFailed for a plainly small
@@ -34,11 +34,12 @@ private:
         bool covers(Weight other) const { return values >= other.values && magnitude >= other.magnitude; }
     };
 
-    static Weight weigh(const Blob& input);
+    Weight weigh(const Blob& input) const;
     bool is_like_one_of(const std::vector<Weight>& others, Weight weight) const;
     std::string reason_not_to_ask(Weight weight, bool sparingly);
 
     bool patient_;
+    bool of_calls_;  // the inputs are those of a function
     const Clock::time_point started_ = Clock::now();
     std::mutex mutex_;
     std::vector<Weight> failed_;  // slowly

@@ -61,6 +61,11 @@ spec::Spec spec_for_drawing(const SpecText& text, const spec::Narrowing& narrowi
     return spec::parse_spec(translation.spec, text.file + " as a spec", narrowing);
 }
 
+SharedCalls calls_for(const SpecText& text, const std::optional<FunctionRules>& function, TupleDepths tuples) {
+    if (!function || is_script(text)) return nullptr;
+    return std::make_shared<const SpecCalls>(text, signature_of(*function), std::move(tuples));
+}
+
 bool is_script(const SpecText& text) {
     return lower_case(text.file).ends_with(".ctd");
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "checker/problem/problem.h"
+#include "testgen/arguments/spec_calls.h"
 #include "testgen/spec/spec.h"
 
 // Where a spec comes from. These throw InputError.
@@ -15,6 +16,9 @@ SpecText spec_from(const std::string& argument);
 std::optional<SpecText> package_spec(const Problem& problem);
 // A script is translated, and must then filter what is drawn.
 spec::Spec spec_for_drawing(const SpecText& text, const spec::Narrowing& narrowing, const Warn& warn);
+
+// Null unless the inputs are calls of a function. A script describes a file's own text, so it gets none either.
+SharedCalls calls_for(const SpecText& text, const std::optional<FunctionRules>& function, TupleDepths tuples = {});
 
 // Whether it is in the Checktestdata language.
 bool is_script(const SpecText& text);

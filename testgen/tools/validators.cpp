@@ -22,7 +22,7 @@ Words spec_groups_of(const Test& test, const std::string& its_group, Words group
 }
 
 InputValidators::InputValidators(Engine& engine, const Problem& problem, Store* store)
-    : engine_(engine), limits_(problem.rules.checker_limits), store_(store) {
+    : engine_(engine), limits_(problem.rules.checker_limits), store_(store), function_(problem.rules.function) {
     // Where groups differ, the last usually has the widest bounds.
     if (!problem.tests.empty()) usual_options_ = problem.tests.back().options;
     if (problem.settings.protocol == Protocol::testlib) usual_options_ = problem.new_test_options;
@@ -40,8 +40,10 @@ void InputValidators::add(const SpecText& text) {
     if (std::ranges::count(texts_, text.text) > 0 && is_script(text)) return;
     texts_.push_back(text.text);
     if (is_script(text)) return scripts_.push_back(ctd::parse_script(text.text, text.file));
-    const spec::Spec& whole = specs_[""] = spec::parse_spec(text.text, text.file);
-    for (const std::string& group : whole.groups) specs_[group] = spec::parse_spec(text.text, text.file, {group});
+    calls_ = calls_for(text, function_);
+    const std::string& source = calls_ ? calls_->text().text : text.text;
+    const spec::Spec& whole = specs_[""] = spec::parse_spec(source, text.file);
+    for (const std::string& group : whole.groups) specs_[group] = spec::parse_spec(source, text.file, {group});
 }
 
 void InputValidators::add_or_skip(const Tool& tool) {
@@ -69,7 +71,11 @@ std::optional<std::string> InputValidators::reject_by_texts(const Blob& input, c
     if (groups.empty() && !specs_.empty()) groups.emplace_back();
     const BlobText text(input);
     for (const std::string& group : groups) {
-        if (const auto fault = spec::read_input(specs_.at(group), text.view())) return fault->describe();
+        if (calls_) {
+            if (auto fault = calls_->fault(specs_.at(group), text.view())) return fault;
+        } else if (const auto fault = spec::read_input(specs_.at(group), text.view())) {
+            return fault->describe();
+        }
     }
     for (const auto& script : scripts_) {
         if (auto reason = ctd::check_input(*script, text.view())) return reason;
@@ -146,6 +152,7 @@ std::string InputValidators::overview(const Blob& input, const Test& test) const
 std::string InputValidators::key(const Test& test) const {
     Hasher hasher;
     hasher.add(encode(texts_, groups_of(test), limits_));
+    if (calls_) hasher.add(encode(function_->signature, function_->prelude));
     for (const Validator& each : programs_)
         hasher.add(encode(each.name.native(), each.program.key, each.protocol, each.arguments(test.options.get())));
     if (test.options && !test.options->files.empty()) hasher.add(pack_folder(test.options->files));

@@ -9,6 +9,7 @@
 #include "checker/cache/store.h"
 #include "checker/language/engine.h"
 #include "checker/problem/problem.h"
+#include "testgen/arguments/spec_calls.h"
 #include "testgen/checktestdata/checktestdata.h"
 #include "testgen/spec/spec.h"
 
@@ -69,6 +70,8 @@ private:
     Words skipped_;
     Words texts_;                              // of the spec and the scripts
     std::map<std::string, spec::Spec> specs_;  // by group; the empty name is for any other test
+    std::optional<FunctionRules> function_;
+    SharedCalls calls_;  // if the spec is for a function
     std::vector<std::shared_ptr<const ctd::Script>> scripts_;
 };
 

@@ -87,11 +87,12 @@ bool may_be_a_copy(const Problem& problem, const Test& first, const Test& second
     });
 }
 
-bool answers_conflict(const Problem& problem, const Test& first, const Test& second) {
+bool answers_conflict(const Subject& subject, const Test& first, const Test& second) {
+    const Problem& problem = subject.problem;
     const Words& flags = first.options->checker_arguments;
-    return !problem.rules.has_own_judge() && flags == second.options->checker_arguments &&
-           compare_tokens(open_case(problem.rules, first).answer, open_case(problem.rules, second).answer,
-                          parse_compare_flags(flags));
+    if (problem.rules.has_own_judge() || flags != second.options->checker_arguments) return false;
+    return subject.judge->check(open_case(problem.rules, second), open_case(problem.rules, first).answer).verdict ==
+           Verdict::WA;
 }
 
 }  // namespace
@@ -192,7 +193,7 @@ void tests_distinct(const Subject& subject, CheckResult& result) {
                    other->options->checker_arguments == test.options->checker_arguments &&
                    !may_be_a_copy(problem, *other, test);
         });
-        if (!twins.empty() && answers_conflict(problem, *twins.front(), test)) {
+        if (!twins.empty() && answers_conflict(subject, *twins.front(), test)) {
             result.errors.push_back(
                 fmt::format("{} has the input of {}, but another answer", test.name, twins.front()->name));
         } else if (twin == twins.end()) {
