@@ -91,8 +91,9 @@ bool answers_conflict(const Subject& subject, const Test& first, const Test& sec
     const Problem& problem = subject.problem;
     const Words& flags = first.options->checker_arguments;
     if (problem.rules.has_own_judge() || flags != second.options->checker_arguments) return false;
-    return subject.judge->check(open_case(problem.rules, second), open_case(problem.rules, first).answer).verdict ==
-           Verdict::WA;
+    return Judge(subject.engine, problem.rules)
+               .check(open_case(problem.rules, second), open_case(problem.rules, first).answer)
+               .verdict == Verdict::WA;
 }
 
 }  // namespace
