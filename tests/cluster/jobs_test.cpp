@@ -213,6 +213,20 @@ TEST_F(Jobs, AJobGoesToAWorkerThatHasItsLanguage) {
     EXPECT_EQ(column(remote(command + Words{"--queue-wait", "2"}).json(), "verdict"), (Words{"JE", "AC"}));
 }
 
+TEST_F(Jobs, AWorkerGradesAndStressesAFunction) {
+    start_server();
+    start_worker("ann", {"--languages", "python3"});
+    scratch.write("tests/1.in", "top((3, 1))\n");
+    scratch.write("tests/1.ans", "3\n");
+    scratch.write("top.py", "def top(a):\n    return max(a + (0,))\n");
+    scratch.write("first.py", "def top(a):\n    return a[0]\n");
+    EXPECT_EQ(column(remote({"grade", "tests", "first.py", "--function", "top"}).json(), "verdict"), Words{"AC"});
+    const Finished found = remote(
+        {"stress", "tests", "first.py", "--function", "top", "--ref", "top.py", "--spec", "n in 1..5; a[n] in 1..9"});
+    EXPECT_EQ(found.status, 1) << found;
+    EXPECT_THAT(found.out, HasSubstr("top((1, 2)) returned 1, expected 2"));
+}
+
 TEST_F(Jobs, ResultsRecordTheIsolationThatTheyRanUnder) {
     if (!host_offers("full")) GTEST_SKIP() << "this host cannot give full isolation";
     start_server();

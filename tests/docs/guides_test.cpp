@@ -29,6 +29,9 @@ TEST(Guides, Readme) {
 TEST(Guides, Contestant) {
     expect_guide_holds("docs/guides/contestant.md");
 }
+TEST(Guides, Functions) {
+    expect_guide_holds("docs/guides/functions.md");
+}
 TEST(Guides, Setter) {
     expect_guide_holds("docs/guides/setter.md");
 }
