@@ -57,6 +57,7 @@ public:
     Binder(const spec::Spec& spec, const Signature& signature) : spec_(spec), signature_(signature) {}
 
     std::vector<Binding> bind_all() {
+        if (!signature_.other_names.empty()) throw InputError("a spec is for one function, and several are named");
         for (const Node& node : spec_.nodes) {
             if (node.kind == Kind::either) throw InputError("a spec for a function cannot use \"either\"");
         }

@@ -35,8 +35,9 @@ Solution::Solution(const Runner& runner, std::string shown, Role its_role, Sourc
 }
 
 Build Solution::compile(const SourceFiles& source) const {
-    const JudgingRules& rules = runner_.problem().rules;
-    return build_as_judged(runner_.engine(), rules, source, rules.compile_limits);
+    JudgingRules rules = runner_.problem().rules;
+    rules.code_limit.reset();  // probes make it longer
+    return build_submission(runner_.engine(), rules, source);
 }
 
 std::optional<Program> Solution::build(std::size_t mutation) const {
