@@ -72,6 +72,10 @@ void use_generators(Cases& cases, Engine& engine, const std::vector<Generator>& 
     for (const Generator& generator : generators) cases.classes.push_back(call_text(generator));
 }
 
+Words spec_classes() {
+    return {"small", "medium", "full size", "varied from a test"};
+}
+
 // It takes turns with the generators, if the cases have some.
 void use_spec(Cases& cases, Engine& engine, const Problem& problem, const SpecText& text,
               const spec::Narrowing& narrowing, SpecInputs::Setting setting, const TupleDepths& tuples = {}) {
@@ -85,7 +89,7 @@ void use_spec(Cases& cases, Engine& engine, const Problem& problem, const SpecTe
                                               std::move(setting), calls);
     cases.inputs =
         cases.inputs ? std::make_shared<AlternatingInputs>(cases.inputs, cases.classes.size(), drawn) : drawn;
-    cases.classes.insert(cases.classes.end(), {"small", "medium", "full size", "varied from a test"});
+    for (const std::string& name : spec_classes()) cases.classes.push_back(name);
     cases.boards = nullptr;
 }
 
@@ -168,7 +172,7 @@ Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& so
     if (sources.from_tests) {
         cases.inferred = Inferred{.is_guess = !filter.is_complete()};
         cases.inputs = inferred_inputs(problem, setting, sources.tuples, cases.inferred->draft);
-        cases.classes = {"like the stored tests"};
+        cases.classes = problem.rules.function ? spec_classes() : Words{"like the stored tests"};
         cases.boards = nullptr;
     }
     if (cases.inputs->grows() && sources.reference) {

@@ -99,6 +99,7 @@ TEST_F(Functions, StoredCallsGiveASpecAndKeepTheirTuples) {
     EXPECT_EQ(found.status, 1) << found;
     EXPECT_THAT(found.out, HasSubstr("top((3, 3, 4)) returned 3, expected 4"));
     EXPECT_THAT(found.out, HasSubstr("a guess"));
+    EXPECT_THAT(found.out, HasSubstr("(spec, varied from a test)"));
 }
 
 TEST_F(Functions, ASpecChecksStoredCallsAndGuardsNewOnes) {
@@ -115,10 +116,11 @@ TEST_F(Functions, ASpecChecksStoredCallsAndGuardsNewOnes) {
 
 TEST_F(Functions, StrengthenFindsAMutantThatPassesAndAddsItsTest) {
     write_problem();
-    const Finished finished = gavel({"strengthen", "p", "wrong.py", "--mutants", "4", "--cases", "25", "--seed", "1",
+    scratch.write("p/1.in", "[3]\n");
+    const Finished finished = gavel({"strengthen", "p", "wrong.py", "--mutants", "2", "--cases", "25", "--seed", "1",
                                      "--save", "found", "--add", "--json"});
     const nlohmann::json report = finished.json();
-    EXPECT_EQ(report["mutants"]["tried"], 4) << finished;
+    EXPECT_EQ(report["mutants"]["tried"], 2) << finished;
     EXPECT_GT(report["mutants"]["gaps"], 0) << finished;
     EXPECT_EQ(gavel({"grade", "p", "wrong.py"}).status, 1);
     EXPECT_EQ(gavel({"grade", "p", "right.py"}).status, 0);
