@@ -249,7 +249,8 @@ public final class Driver {
             long number = (Long) value;
             if (type == long.class || type == Long.class) return value;
             if (type == BigInteger.class) return BigInteger.valueOf(number);
-            if ((type == int.class || type.isAssignableFrom(Integer.class)) && (int) number == number) return (int) number;
+            boolean takesInt = type == int.class || type.isAssignableFrom(Integer.class);
+            if (takesInt && (int) number == number) return (int) number;
             if ((type == short.class || type == Short.class) && (short) number == number) return (short) number;
             if ((type == byte.class || type == Byte.class) && (byte) number == number) return (byte) number;
         }
@@ -341,7 +342,8 @@ public final class Driver {
         } else if (value instanceof Boolean) {
             write("b", (Boolean) value ? "1" : "0");
         } else if (value instanceof Double || value instanceof Float) {
-            write("f", Double.toString(((Number) value).doubleValue()).replace("NaN", "nan").replace("Infinity", "inf"));
+            String digits = Double.toString(((Number) value).doubleValue());
+            write("f", digits.replace("NaN", "nan").replace("Infinity", "inf"));
         } else if (value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte
                 || value instanceof BigInteger) {
             write("i", value);
@@ -377,8 +379,12 @@ public final class Driver {
             Object node = queue.get(at);
             if (node == null) continue;
             count = at + 1;
-            if (isList && at > 0 && node == queue.get(at / 2)) throw new Failure("malformed", "the linked list has a cycle");
-            if (count > MOST_VALUES) throw new Failure("malformed", "the tree has a cycle, or more than 2,000,000 values");
+            if (isList && at > 0 && node == queue.get(at / 2)) {
+                throw new Failure("malformed", "the linked list has a cycle");
+            }
+            if (count > MOST_VALUES) {
+                throw new Failure("malformed", "the tree has a cycle, or more than 2,000,000 values");
+            }
             for (int side = 1; side < fields.length; ++side) queue.add(fields[side].get(node));
         }
         write(isList ? "L" : "T", count);

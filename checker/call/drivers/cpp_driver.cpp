@@ -38,8 +38,18 @@ bool needs_namespace_std(const NamedFile& file) {
     return false;
 }
 
+// A file that includes little may have a global with a name that the whole library would take from it.
+bool clashes_with_library(const NamedFile& file, const Survey& found) {
+    constexpr std::string_view taken =
+        "array copy count deque distance fill find function gcd hash j0 j1 lcm list map merge partition plus "
+        "queue rank ratio remove reverse sample search set sort span stack unique vector visit y0 y1";
+    return !included_names(file.content).empty() &&
+           std::ranges::any_of(split(taken, ' '), [&](std::string_view name) { return found.globals.contains(name); });
+}
+
 std::string cpp_preamble(const NamedFile& file, const Survey& found) {
-    std::string text = "#include <bits/stdc++.h>\n#include \"gavel_cpp.h\"\n";
+    std::string text = clashes_with_library(file, found) ? "" : "#include <bits/stdc++.h>\n";
+    text += "#include \"gavel_cpp.h\"\n";
     if (needs_namespace_std(file)) text += "using namespace std;\n";
     if (!found.defined.contains("ListNode")) text += cpp_list_node;
     if (!found.defined.contains("TreeNode")) text += cpp_tree_node;
@@ -78,16 +88,24 @@ std::string cpp_call(const Survey& found, const Declaration& declaration, const 
     const bool is_overloaded = std::ranges::count(found.declarations, declaration.scopes, &Declaration::scopes) > 1;
     const std::string function =
         is_overloaded ? fmt::format("static_cast<void (*)({})>(nullptr)", join(declared, ", ")) : '&' + name;
-    const std::size_t count = std::clamp(signature.parameters.size(), declaration.required, declared.size());
 
     std::string read;
     std::string send;
     Words passed;
-    for (std::size_t index = 0; index < count; ++index) {
-        read += fmt::format("gavel_cpp::gavel_argument<decltype(gavel_cpp::gavel_parameters({0})), {1}> gavel_{1}; ",
-                            function, index);
-        passed.push_back(fmt::format("gavel_{}.gavel_pass()", index));
-        send += fmt::format("gavel_{}.gavel_send({:d}); ", index, signature.result_argument == index);
+    std::size_t count = 0;
+    const std::size_t given = signature.parameters.size();
+    for (; passed.size() < declared.size() && (count < given || passed.size() < declaration.required); ++count) {
+        const std::string& parameter = declared[passed.size()];
+        read += fmt::format("gavel_cpp::gavel_argument<decltype(gavel_cpp::gavel_parameters({})), {}> gavel_{}; ",
+                            function, passed.size(), count);
+        passed.push_back(fmt::format("gavel_{}.gavel_pass()", count));
+        send += fmt::format("gavel_{}.gavel_send({:d}); ", count, signature.result_argument == count);
+        // As in C, an array is followed by its size, unless the signature lists that itself.
+        const bool is_array = count < given && signature.parameters[count].type.kind == Type::Kind::list &&
+                              parameter.find_first_of("*[") != std::string::npos && !contains(parameter, "<") &&
+                              !contains(parameter, "char");
+        if (is_array && passed.size() + (given - count - 1) < declaration.required)
+            passed.push_back(fmt::format("gavel_{}.gavel_size()", count));
     }
     const std::string callee =
         declaration.is_method ? fmt::format("gavel_cpp::gavel_fresh<::{0}>(new ::{0}())->{1}", scope, signature.name)

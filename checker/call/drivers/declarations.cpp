@@ -57,6 +57,9 @@ private:
                 const bool only_repeats = tokens_[at - 1].is(token.text);  // typedef struct ListNode ListNode;
                 if ((is_alias && !only_repeats) || (is_function && around.scopes.empty()))
                     found_.defined.emplace(token.text);
+                const bool is_variable = at > start && tokens_[at + 1].is_any({"=", ";", ",", "[", "{"}) &&
+                                         (is_value ? tokens_[at - 1].is(",") : !tokens_[at - 1].is("::"));
+                if (is_variable && around.scopes.empty()) found_.globals.emplace(token.text);
                 if (is_function && token.is(function_) && !tokens_[at - 1].is_any({"::", "."})) add(start, at, around);
             }
             const bool is_label = tokens_[at].is(":") && tokens_[at - 1].is_any({"public", "private", "protected"});
@@ -75,6 +78,7 @@ private:
     std::size_t enter(std::size_t at, std::size_t to, Declaration inner) {
         const std::size_t body = tokens_.find("{", at, to);
         if (body > at + 1) {
+            if (inner.scopes.empty()) found_.globals.emplace(tokens_[at + 1].text);
             inner.scopes.emplace_back(tokens_[at + 1].text);
             found_.defined.emplace(tokens_[at + 1].text);
         }

@@ -31,6 +31,7 @@ struct Survey {
     std::vector<Declaration> declarations;
     std::set<std::string, std::less<>> names;    // all that it uses
     std::set<std::string, std::less<>> defined;  // its types and macros, and its functions outside any class
+    std::set<std::string, std::less<>> globals;  // its variables and classes outside any class
 };
 
 // Throws InputError if the source does not declare the function. Where its brackets do not match, it gives no

@@ -237,7 +237,8 @@ function find(exported, builtIn) {
     const Solution = own('Solution') || exported.Solution;
     const free = own(FUNCTION) === builtIn ? null : {[FUNCTION]: own(FUNCTION)};
     for (const owner of [typeof Solution === 'function' ? new Solution() : null, Solution, free, exported]) {
-        if (owner && typeof owner[FUNCTION] === 'function') return [owner[FUNCTION], owner];
+        if (!owner || typeof owner[FUNCTION] !== 'function') continue;
+        return [owner[FUNCTION], owner === free ? undefined : owner];
     }
     throw new Failure('unusable', `there is no function named ${FUNCTION}`);
 }

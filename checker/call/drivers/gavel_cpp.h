@@ -9,7 +9,6 @@
 
 #include <cxxabi.h>
 
-#include <array>
 #include <cstdlib>
 #include <iostream>
 #include <string>
@@ -237,19 +236,51 @@ struct Wire<std::pair<First, Second>> : Tuple<std::pair<First, Second>> {};
 template <class... Items>
 struct Wire<std::tuple<Items...>> : Tuple<std::tuple<Items...>> {};
 
-template <class T, std::size_t count>
-struct Wire<std::array<T, count>> {
-    static void get(std::array<T, count>& items) {
+// For std::array, whose header would take the name from the submission.
+template <template <class, std::size_t> class Array, class T, std::size_t count>
+struct Wire<Array<T, count>> {
+    static void get(Array<T, count>& items) {
         gavel_get_exactly(count);
         for (T& item : items) gavel_cpp::get(item);
     }
-    static void put(const std::array<T, count>& items) { put_items('l', items); }
+    static void put(const Array<T, count>& items) { put_items('l', items); }
+};
+
+// For a parameter such as `int a[]`.
+template <class T>
+struct Pointed {
+    T* items;
+    std::size_t count;
+    operator T*() const { return items; }
 };
 
 template <class T>
+struct Wire<Pointed<T>> {
+    static void get(Pointed<T>& array) { gavel_get_array(Wire<T>::type(), &array.items, &array.count); }
+    static void put(const Pointed<T>& array) {
+        gavel_put_array(Wire<T>::type(), array.items, static_cast<long long>(array.count));
+    }
+};
+
+template <class T, class = void>
 struct Stored {
     using Type = T;
 };
+
+template <class T>
+struct Stored<T*, If<std::is_arithmetic<T>::value && !std::is_same<const T, const char>::value>> {
+    using Type = Pointed<typename std::remove_const<T>::type>;
+};
+
+template <class T>
+int size_of(const Pointed<T>& array) {
+    return static_cast<int>(array.count);
+}
+
+template <class T>
+int size_of(const T& /*unknown*/) {
+    return 0;
+}
 
 #if __cplusplus >= 201703L
 template <class T>
@@ -299,6 +330,7 @@ public:
         gavel_cpp::get(value_);
     }
     Passed gavel_pass() { return static_cast<Passed>(value_); }
+    int gavel_size() const { return gavel_cpp::size_of(value_); }
     void gavel_send(int is_result) const {
         gavel_put_argument(is_result);
         gavel_cpp::put(value_);

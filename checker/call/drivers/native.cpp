@@ -39,7 +39,7 @@ SourceFiles with_native_driver(const SourceFiles& source, const Declaration* dec
     const NamedFile& declaring = source.files.at(declaration != nullptr ? declaration->file : 0);
     const NamedFile& host = host_of(source, declaring);
     // A copy, since an #include would put this file's name in every message. The compiler quotes the original.
-    std::string text = before + line_directive(1, host.name) + host.content;
+    std::string text = line_directive(1, "<added by Gavel>") + before + line_directive(1, host.name) + host.content;
     if (declaration != nullptr) {
         // `after` repeats the declaration's types, which a later "#define int long long" must not change.
         for (const std::string& macro : declaration->later_macros) text += "\n\n#undef " + macro;

@@ -379,6 +379,18 @@ TEST(Drivers, FindTheFunctionAmongFilesAndTakeItsResultFromAnArgument) {
                                      "unusable: argument 2: 256 does not fit unsigned char"));
 }
 
+TEST(Drivers, TakeAFirstCourseCppProgram) {
+    Served served("a.cpp", R"(#include <iostream>
+using namespace std;
+int calls = 0, list[9], stack = 1;
+void scale(const int by[], int n, double* a, int size, pair<short, bool> more) {
+    for (int at = 0; at < size; ++at) a[at] = a[at] * by[n - stack] + more.first + list[0];
+})",
+                  "scale(by: list[int], n: int, a: list[float], more) -> a");
+    EXPECT_THAT(served.outcomes({"[[1, 2], 2, [0.5, 3], [1, true]]", "[[1], 1, [], [1]]"}),
+                testing::ElementsAre("[2.0, 7.0]", HasSubstr("argument 4: a list does not fit")));
+}
+
 TEST(Drivers, KeepJavaScriptIntegersExact) {
     Served served("a.mjs", "export function add(a, b, memo) { return a + b; }", "add");
     EXPECT_THAT(served.outcomes({"[9007199254740993, 2]", "[1, 2]", "[1]"}),
