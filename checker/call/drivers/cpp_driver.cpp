@@ -72,6 +72,8 @@ const Declaration& choose_overload(const Survey& found, const Signature& signatu
         throw InputError(fmt::format("{}: it must be free or a method of Solution, and is a method of {}",
                                      missing_function(signature.name), best.scopes.back()));
     }
+    if (best.is_method && best.is_private)
+        throw InputError(fmt::format("line {}: {} is private; write `public:` before it", best.line, signature.name));
     if (best.is_template) {
         throw InputError(signature.name +
                          " is a template: declare the types of its parameters, as they decide what it is given");
@@ -104,7 +106,8 @@ std::string cpp_call(const Survey& found, const Declaration& declaration, const 
         const bool is_array = count < given && signature.parameters[count].type.kind == Type::Kind::list &&
                               parameter.find_first_of("*[") != std::string::npos && !contains(parameter, "<") &&
                               !contains(parameter, "char");
-        if (is_array && passed.size() + (given - count - 1) < declaration.required)
+        if (!is_array || passed.size() + (given - count - 1) >= declaration.required) continue;
+        if (count + 1 == given || !declared[passed.size()].ends_with(' ' + signature.parameters[count + 1].name))
             passed.push_back(fmt::format("gavel_{}.gavel_size()", count));
     }
     const std::string callee =

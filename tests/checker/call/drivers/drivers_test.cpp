@@ -352,6 +352,13 @@ TEST(Drivers, SayThatANameIsMissing) {
                 testing::ElementsAre("unusable: there is no function named escape"));
 }
 
+TEST(Drivers, SayWhichCppFunctionsCannotBeCalled) {
+    const auto error = [](std::string_view text) { return Served("a.cpp", text, "f").compile_error(); };
+    EXPECT_THAT(error("class Solution {\nint f() {} };"), HasSubstr("line 2: f is private"));
+    EXPECT_THAT(error("struct Other { int f() {} };"), HasSubstr("is a method of Other"));
+    EXPECT_THAT(error("template <class T> T f(T a) {}"), HasSubstr("f is a template"));
+}
+
 TEST(Drivers, SayWhatCCannotDo) {
     const auto error = [](std::string_view text, std::string_view signature) {
         return Served("a.c", text, signature).compile_error();
