@@ -238,7 +238,7 @@ void LiteralParser::add_escape(Value& value, char quote) {
     std::uint32_t code = 0;
     if (letter == '\n') return;
     if (const std::size_t at = letters.find(letter); at != std::string_view::npos) {
-        code = static_cast<std::uint32_t>(meanings[at]);
+        code = static_cast<unsigned char>(meanings[at]);
     } else if (letter == '/' && quote == '"') {
         code = '/';
     } else if (letter == 'x' || (is_text && (letter == 'u' || letter == 'U'))) {

@@ -77,6 +77,8 @@ Call read_call(std::string_view text, const Signature& signature) {
                                      signature.bare ? "; to judge that too, give --function " + both : ""));
     }
     if (!signature.bare) return {name, in_order_of_parameters(std::move(call), signature)};
+    if (call.name.empty() && call.arguments.empty())
+        throw InputError(fmt::format("it is empty; for a call with no arguments, write {}()", name));
     if (call.name.empty() && !signature.other_names.empty())
         throw InputError(fmt::format("there are several functions, so it must be a call, such as {}(...)", name));
     if (!call.name.empty() && !join(call.keywords, "").empty())

@@ -242,12 +242,12 @@ def supply_usual_names(code: CodeType) -> None:
             loaded = __import__(module)
             setattr(builtins, name, loaded if name == module else getattr(loaded, name, None))
     if "bisect" in used:  # sites give both the module and the function this name
-        module_of_bisect = __import__("bisect")
+        module_of_bisect: Any = __import__("bisect")
 
         def bisect(*arguments: Any, **options: Any) -> Any:
             return module_of_bisect.bisect(*arguments, **options)
 
-        vars(bisect).update(vars(module_of_bisect))
+        bisect.__dict__.update(module_of_bisect.__dict__)
         vars(builtins)["bisect"] = bisect
 
 
@@ -291,7 +291,9 @@ class Submission:
             return getattr(solution(), name)
         if callable(self.space.get(name)):
             return self.space[name]
-        own = {**self.space, **(vars(solution) if isinstance(solution, type) else {})}
+        own = dict(self.space)
+        if isinstance(solution, type):
+            own.update(solution.__dict__)
         found = [key for key, value in own.items() if type(value) is type(serve) and not key.startswith("_")]
         notes = ["it defines " + ", ".join(found[:8])] if found else []
         raise Unusable("; ".join([f"there is no function named {name}", *notes, *self.failures[:1]]))

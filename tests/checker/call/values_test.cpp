@@ -80,6 +80,8 @@ TEST(Inputs, AreLinesOrACallAndMustFit) {
     for (const char* const input : {"[1,2]\n3", "[\n 1,\n 2\n]\n\n3\n", "f([1, 2], x=3);", "x = 3, a = [1,2]"})
         EXPECT_EQ(call_or_error(typed, input), "f([1, 2], 3.0)");
     EXPECT_EQ(call_or_error("f, g", "g(ab)", "abc = 1\nab = (1,\n 2)\n"), "g((1, 2))");
+    EXPECT_THAT(call_or_error("f", "\n"), HasSubstr("it is empty"));
+    EXPECT_EQ(call_or_error("f()", "\n"), "f()");
     EXPECT_THAT(call_or_error("f", "f(a)", "a = [0] * 9"), HasSubstr("a in the prelude"));
     for (const auto& [input, cause] : Pairs{{"[1, \"x\"]\n3", "argument a[1] is 'x', which is not an int"},
                                             {"[9223372036854775808]\n3", "does not fit in the 64 bits"},
