@@ -13,7 +13,7 @@ mypy --strict --no-error-summary --cache-dir /dev/null "${python[@]}"
 # Debian keeps eslint's modules where only its own build of Node looks.
 NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix --no-eslintrc --config eslintrc.json driver.js
 tsc --noEmit --strict --allowJs --checkJs --target es2020 --module es2020 --lib es2020 --skipLibCheck \
-    node.d.ts driver.js
+    --typeRoots "$scratch" node.d.ts driver.js
 
 javac -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror --release 11 -d "$scratch" Driver.java
 
