@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <numeric>
+#include <utility>
 
 #include "checker/grade/grader.h"
 #include "checker/support/parallel.h"
@@ -50,6 +51,7 @@ private:
                 lock.lock();
                 --being_made_;
                 changed_.notify_all();
+                if (running && in_one_process(runner_.problem().rules)) return running;
                 if (running) return running_.emplace_back(std::move(running));
             } else if (!running_.empty()) {
                 running_.splice(running_.end(), running_, running_.begin());  // the next helper goes elsewhere
@@ -69,6 +71,7 @@ private:
         std::optional<Job> job = make_(number);
         if (job && job->tests.empty()) job->on_end();
         if (!job || job->tests.empty()) return nullptr;
+        if (in_one_process(runner_.problem().rules)) std::ranges::sort(job->tests);
         auto running = std::make_shared<RunningJob>();
         running->job = std::move(*job);
         return running;
@@ -76,10 +79,11 @@ private:
 
     void run_tests(RunningJob& running) const {
         const Job& job = running.job;
+        Series series(runner_.engine().sandbox);
         for (std::size_t at = 0; !stopped_ && (at = running.taken++) < job.tests.size();) {
             const std::size_t test = job.tests[at];
             try {
-                if (job.wanted(test)) job.on_result(test, runner_.run_test(job, test));
+                if (job.wanted(test)) job.on_result(test, runner_.run_test(job, test, series));
             } catch (const Interrupted&) {
                 if (job.cancellation == nullptr || interrupted()) throw;
             }
@@ -110,16 +114,33 @@ Job Runner::job_for(const Program& program) const {
 }
 
 TestResult Runner::run_test(const Job& job, std::size_t test) const {
+    Series series(engine_.sandbox);
+    return run_test(job, test, series);
+}
+
+TestResult Runner::run_test(const Job& job, std::size_t test, Series& series) const {
     std::optional<CancelScope> scope;
     if (job.cancellation != nullptr) scope.emplace(*job.cancellation);
     throw_if_interrupted();
     Limits timeless = job.limits;
     timeless.cpu = {};
-    const std::string program = stored_.has_store() ? host_name() + judge_.key(job.program, timeless) : "";
-    if (std::optional<TestResult> known = stored_.find(program, job.limits, test, job.trust)) return std::move(*known);
-    TestResult result = judge_.judge(job.program, job.limits, problem_.tests[test]);
-    if (job.keeps_results) stored_.keep(program, job.limits, test, result);
-    return result;
+    if (series.key.empty() && stored_.has_store()) series.key = host_name() + judge_.key(job.program, timeless);
+    const auto judge = [&](std::size_t which) {
+        return judge_.judge(job.program, job.limits, problem_.tests[which], &series.session);
+    };
+    std::optional<TestResult> result = stored_.find(series.key, job.limits, test, job.trust);
+    if (!result) {
+        for (const std::size_t earlier : std::exchange(series.not_run, {})) judge(earlier);
+        result = judge(test);
+        if (job.keeps_results) stored_.keep(series.key, job.limits, test, *result);
+    } else if (result->verdict == Verdict::TLE) {  // that ended its process, so nothing of it carries over
+        series.not_run.clear();
+        series.session.end();
+    } else if (in_one_process(problem_.rules)) {
+        series.not_run.push_back(test);
+    }
+    series.key = stored_.following(series.key, test, result->verdict);
+    return std::move(*result);
 }
 
 void Runner::run(std::size_t jobs, const std::function<std::optional<Job>(std::size_t)>& make) const {

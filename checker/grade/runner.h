@@ -7,6 +7,7 @@
 
 #include "checker/grade/scoreboard.h"
 #include "checker/grade/stored_results.h"
+#include "checker/sandbox/session.h"
 #include "checker/support/interrupt.h"
 
 namespace gavel {
@@ -15,7 +16,7 @@ namespace gavel {
 struct Job {
     Program program;
     Limits limits;
-    std::vector<std::size_t> tests;  // started in this order
+    std::vector<std::size_t> tests;  // started in this order, or in the problem's if they share a process
     Trust trust = trust_all;
     bool keeps_results = true;
     // When to stop: it is asked just before each test.
@@ -24,6 +25,15 @@ struct Job {
     const Cancellation* cancellation = nullptr;
     std::function<void(std::size_t test, const TestResult& result)> on_result = [](std::size_t, const TestResult&) {};
     std::function<void()> on_end = [] {};  // after the last result, also when it was cancelled
+};
+
+// The tests of one job that one thread has judged so far. It matters only where all calls are made in one process.
+struct Series {
+    explicit Series(Sandbox& sandbox) : session(sandbox) {}
+
+    Session session;
+    std::string key;                   // for the next test's stored result
+    std::vector<std::size_t> not_run;  // their results were stored, so the process has yet to make their calls
 };
 
 // Judges programs on a problem's tests, for every command, and runs nothing whose result is stored.
@@ -45,6 +55,7 @@ public:
 
     // One test, on the caller's thread. It calls none of the job's functions but `trust`. A fault in the run is its JE.
     TestResult run_test(const Job& job, std::size_t test) const;
+    TestResult run_test(const Job& job, std::size_t test, Series& series) const;
     // Each thread makes a job of its own, so that no test is run in vain; once no job is left, they share the tests of
     // those that are still going. `make` may give none. Throws Interrupted, and whatever a job's functions throw.
     void run(std::size_t jobs, const std::function<std::optional<Job>(std::size_t)>& make) const;

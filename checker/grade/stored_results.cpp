@@ -84,6 +84,11 @@ std::optional<TestResult> StoredResults::find(const std::string& program, const 
     return std::nullopt;
 }
 
+std::string StoredResults::following(const std::string& program, std::size_t test, Verdict verdict) const {
+    if (store_ == nullptr || !in_one_process(problem_.rules)) return program;
+    return Hasher().add(program).add(encode(hashes(test))).add(to_string(verdict)).hex();
+}
+
 void StoredResults::keep(const std::string& program, const Limits& limits, std::size_t test, TestResult result) const {
     if (store_ == nullptr || result.verdict == Verdict::JE || result.borderline) return;
     if (!result.full_message.empty()) result.full_message = result.message;

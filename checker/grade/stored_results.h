@@ -45,6 +45,8 @@ public:
     // A run that ended by itself counts under any time limit that it fits. What is not trusted is forgotten.
     std::optional<TestResult> find(const std::string& program, const Limits& limits, std::size_t test,
                                    const Trust& trust) const;
+    // The `program` for the test that is judged after this one. In one process, each call bears on all that follow.
+    std::string following(const std::string& program, std::size_t test, Verdict verdict) const;
     // Neither JE nor a borderline result is kept.
     void keep(const std::string& program, const Limits& limits, std::size_t test, TestResult result) const;
 

@@ -1,13 +1,11 @@
 #include "checker/sandbox/dialogue.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <span>
 
+#include "checker/sandbox/live_program.h"
 #include "checker/support/interrupt.h"
 
 // Everything passes through us, rather than through one pair of pipes. So neither side can block the other by writing,
@@ -98,50 +96,11 @@ private:
     int pause_left_ = 0;
 };
 
-// One program, with our ends of its two streams.
-struct Side {
-    Side(Speaker speaker, Deadline deadline, char transcript_mark) : helper(speaker.helper), mark(transcript_mark) {
-        const Fd its_input = make_pipe(to, 1);
-        const Fd its_output = make_pipe(from, 0);
-        helper.start(speaker.request, deadline, its_input.get(), its_output.get());
-    }
+struct Side : LiveProgram {
+    Side(Speaker speaker, Deadline deadline, char transcript_mark)
+        : LiveProgram(speaker.helper, speaker.request, deadline), mark(transcript_mark) {}
 
-    // Keeps one end in `ours`, and returns the other.
-    static Fd make_pipe(Fd& ours, int our_end) {
-        int ends[2];
-        if (::pipe2(ends, O_CLOEXEC) != 0) throw JudgeError(with_errno("cannot make a pipe"));
-        ours = Fd(ends[our_end]);
-        ::fcntl(ours.get(), F_SETFL, O_NONBLOCK);
-        ::fchmod(ours.get(), 0666);  // so that it can be reopened as /dev/stdin
-        return Fd(ends[1 - our_end]);
-    }
-
-    void deliver() {
-        if (unread.empty()) return;
-        const ssize_t size = to ? ::write(to.get(), unread.data(), unread.size()) : -1;
-        if (size >= 0) {
-            unread.erase(0, static_cast<std::size_t>(size));
-            last_active = Clock::now();
-        } else if (!to || (errno != EAGAIN && errno != EINTR)) {
-            unread.clear();
-            to.close();
-        }
-    }
-
-    void stop() {
-        if (!result && !std::exchange(stopped, true)) helper.stop();
-    }
-
-    HelperLink& helper;
     char mark;
-    Fd to;
-    Fd from;
-    std::string unread;  // said to it, and not yet in its pipe
-    Bytes said;
-    Clock::time_point fell_silent{};
-    Clock::time_point last_active{};  // when it last took something in or said something
-    std::optional<RunResult> result;
-    bool stopped = false;
 };
 
 class Relay {
@@ -219,22 +178,12 @@ private:
     }
 
     void listen(Side& side, Side& other) {
-        if (!side.from) return;
-        char chunk[1U << 16U];
-        const ssize_t size = ::read(side.from.get(), chunk, sizeof chunk);
-        if (size == 0) {
-            side.from.close();
-            side.fell_silent = Clock::now();
-        } else if (size > 0) {
-            const std::string_view bytes(chunk, static_cast<std::size_t>(size));
-            side.said.count += bytes.size();
-            side.last_active = Clock::now();
-            // A side that talks on while its earlier words lie unread is not waiting for an answer.
-            const bool in_turn = side.unread.empty() && other.unread.empty();
-            if (std::exchange(last_speaker_, side.mark) != side.mark && in_turn) ++turns_;
-            other.unread += bytes;
-            transcript_.add(side.mark, bytes);
-        }
+        const std::size_t waiting = other.unread.size();
+        if (side.listen(other.unread) == 0) return;
+        // A side that talks on while its earlier words lie unread is not waiting for an answer.
+        const bool in_turn = side.unread.empty() && waiting == 0;
+        if (std::exchange(last_speaker_, side.mark) != side.mark && in_turn) ++turns_;
+        transcript_.add(side.mark, std::string_view(other.unread).substr(waiting));
     }
 
     void enforce_limits() {

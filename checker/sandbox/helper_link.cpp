@@ -107,7 +107,8 @@ void HelperLink::start(const RunRequest& request, Deadline deadline, int input, 
                                .patient = deadline.patient,
                                .has_files = request.files.fd() >= 0,
                                .keep_files = request.keep_files,
-                               .channel = request.channel};
+                               .channel = request.channel,
+                               .in_laps = deadline.in_laps};
     Message order = Message::of(head);
     last_program_ = request.view.program;
     const bool full = isolation_ == Isolation::full;
@@ -144,15 +145,17 @@ void HelperLink::start(const RunRequest& request, Deadline deadline, int input, 
         descriptors.push_back(copies.emplace_back(private_copy(attachment.content)).fd());
     }
     send(order.bytes(), descriptors);
+    running_ = true;
 }
 
-void HelperLink::stop() {
-    send("!", {});
+void HelperLink::cue(protocol::Cue cue) {
+    send(std::string(1, static_cast<char>(cue)), {});
 }
 
 RunResult HelperLink::finish() {
     const Message message = receive();
     const auto reply = message.head<protocol::Reply>();
+    running_ = reply.running;
     RunResult result{.ending = reply.ending,
                      .code = reply.code,
                      .cpu = reply.cpu,

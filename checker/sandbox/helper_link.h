@@ -32,6 +32,7 @@ struct Deadline {
     Duration wall{};
     Duration idle{};
     bool patient = false;
+    bool in_laps = false;  // as in protocol::Order
 };
 
 // Gavel's end of one helper process, which runs one program at a time. Destroying it ends any run in progress.
@@ -52,8 +53,10 @@ public:
     // The same in steps, with the caller's own streams; the result then has no output.
     void start(const RunRequest& request, Deadline deadline, int input, int output);
     int fd() const { return socket_.get(); }  // readable when the run has ended
-    void stop();                              // ends the run as if its wall limit had passed
+    void cue(protocol::Cue cue);
+    // Waits for the end of the run, or of the lap.
     RunResult finish();
+    bool is_running() const { return running_; }
 
 private:
     void send(std::string_view bytes, const std::vector<int>& descriptors);
@@ -65,6 +68,7 @@ private:
     Path programs_;
     Path last_program_;
     Blob kept_files_;
+    bool running_ = false;
     std::optional<TempFolder> work_;
     Fd socket_;
     std::optional<ChildProcess> process_;

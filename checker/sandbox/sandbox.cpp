@@ -215,6 +215,18 @@ Profile Sandbox::profile_of(const RunRequest& request) const {
     return profile;
 }
 
+std::unique_ptr<HelperLink> Sandbox::take_helper(const RunRequest& request) {
+    return pool_->take(profile_of(request), request);
+}
+
+void Sandbox::give_back(std::unique_ptr<HelperLink> helper) {
+    pool_->give_back(std::move(helper));
+}
+
+RunGate& Sandbox::gate() {
+    return pool_->gate;
+}
+
 // Each new try has another helper.
 template <typename Action>
 auto Sandbox::attempt(bool alone, Action action) {

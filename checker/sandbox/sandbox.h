@@ -13,6 +13,8 @@
 
 namespace gavel {
 
+class HelperLink;
+class RunGate;
 struct Deadline;
 struct Profile;
 
@@ -73,7 +75,11 @@ public:
                           const Approves& approves = exits_with_approval);
 
 private:
+    friend class Session;
     class Pool;
+    std::unique_ptr<HelperLink> take_helper(const RunRequest& request);
+    void give_back(std::unique_ptr<HelperLink> helper);
+    RunGate& gate();
     Profile profile_of(const RunRequest& request) const;
     RunResult run_once(const RunRequest& request, bool alone);
     std::optional<RunResult> run_warm(const RunRequest& request, Deadline deadline);

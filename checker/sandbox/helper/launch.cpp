@@ -48,7 +48,8 @@ bool set_limits(const Launch& plan) {
     // The stack may pass the memory limit, so that deep recursion is stopped as MLE and not by a fault. Programs that
     // raise it themselves must not fail. A core limit of 1 also stops a piped core handler, which ignores 0.
     return set_limit(RLIMIT_STACK, (order.memory + mebibytes(16)).count, true) && set_limit(RLIMIT_CORE, 1) &&
-           set_limit(RLIMIT_FSIZE, order.output.count + 1) && set_limit(RLIMIT_CPU, static_cast<rlim_t>(backstop)) &&
+           set_limit(RLIMIT_FSIZE, order.output.count + 1) &&
+           (order.in_laps || set_limit(RLIMIT_CPU, static_cast<rlim_t>(backstop))) &&
            set_limit(RLIMIT_NOFILE, plan.compiler ? 1024 : 64) &&
            (!plan.own_user_namespace || (set_limit(RLIMIT_NPROC, tasks) && set_limit(RLIMIT_SIGPENDING, 256)));
 }

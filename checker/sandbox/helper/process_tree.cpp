@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ctime>
 
 #include "checker/sandbox/system_call.h"
 #include "checker/support/fd.h"
@@ -58,14 +59,14 @@ std::string read_memory_file(int pid, const char* name, std::string_view needed)
     return text;
 }
 
-Duration cpu_time(int pid) {
+Duration cpu_time(int pid, bool only_of_children = false) {
     static const auto ticks_per_second = static_cast<std::uint64_t>(::sysconf(_SC_CLK_TCK));
     const std::string stat = read_proc(folder_of(pid) + "stat");
     const auto fields = numbers_in(std::string_view(stat).substr(stat.rfind(')') + 1));
     constexpr std::size_t user_time = 11;  // then system time, and the same two of waited-for children
     if (fields.size() < user_time + 4) return {};
     std::uint64_t ticks = 0;
-    for (std::size_t at = user_time; at < user_time + 4; ++at) ticks += fields[at];
+    for (std::size_t at = user_time + (only_of_children ? 2 : 0); at < user_time + 4; ++at) ticks += fields[at];
     return Duration(ticks * 1'000'000 / ticks_per_second);
 }
 
@@ -103,6 +104,24 @@ Usage usage_of(const std::vector<int>& pids) {
         ++usage.processes;
     }
     return usage;
+}
+
+Duration exact_cpu_time(const std::vector<int>& pids) {
+    Duration total{};
+    for (const int pid : pids) {
+        clockid_t clock{};
+        timespec own{};
+        const bool known = ::clock_getcpuclockid(pid, &clock) == 0 && ::clock_gettime(clock, &own) == 0;
+        total += std::chrono::seconds(own.tv_sec) + Duration(own.tv_nsec / 1000) + cpu_time(pid, known);
+    }
+    return total;
+}
+
+Bytes peak_memory(const std::vector<int>& pids) {
+    Bytes peak;
+    for (const int pid : pids)
+        peak = std::max(peak, kibibytes(field(read_memory_file(pid, "status", "\nVmHWM:"), "\nVmHWM:")));
+    return peak;
 }
 
 Bytes proportional_memory(const std::vector<int>& pids) {

@@ -21,6 +21,10 @@ struct Usage {
 };
 
 Usage usage_of(const std::vector<int>& pids);
+// Their CPU time to the microsecond, where Usage has it in the kernel's ticks. A little slower.
+Duration exact_cpu_time(const std::vector<int>& pids);
+// The most that any one of them has had resident.
+Bytes peak_memory(const std::vector<int>& pids);
 // Resident memory with each shared page counted once. Slower.
 Bytes proportional_memory(const std::vector<int>& pids);
 // The longest that any living thread has spent ready to run with no processor free.

@@ -7,7 +7,9 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "checker/sandbox/helper/channel.h"
 #include "checker/sandbox/helper/listener.h"
 #include "checker/sandbox/helper/process_tree.h"
 #include "checker/sandbox/system_call.h"
@@ -59,14 +61,49 @@ protocol::Message Watch::finish() {
     if (!status_) throw std::runtime_error("the program's exit status was lost");
 
     // Children that nobody waited for show only in the samples.
-    reply_.cpu = std::max(reply_.cpu, sampled_cpu_);
+    reply_.cpu = std::max(reply_.cpu, sampled_cpu_) - earlier_cpu_;
     reply_.memory.count += most_shared(order_).count - shared_room_.count;
     reply_.code = WIFEXITED(*status_) ? WEXITSTATUS(*status_) : WTERMSIG(*status_);
     reply_.ending = ending();
-    if (errors_cut_) errors_.insert(errors_start, "\n[...]\n");
-    protocol::Message message = protocol::Message::of(reply_);
-    message.add(protocol::Field::errors, errors_);
+    return with_errors(reply_);
+}
+
+protocol::Message Watch::with_errors(const protocol::Reply& reply) {
+    if (std::exchange(errors_cut_, false)) errors_.insert(errors_start, "\n[...]\n");
+    protocol::Message message = protocol::Message::of(reply);
+    message.add(protocol::Field::errors, std::exchange(errors_, {}));
     return message;
+}
+
+void Watch::take_cue() {
+    auto cue = protocol::Cue::stop;
+    const bool gavel_has_gone = ::read(protocol::socket_fd, &cue, sizeof cue) <= 0;
+    if (gavel_has_gone || cue == protocol::Cue::stop) {
+        stopped_for_ = Ending::wall_limit;
+    } else if (cue == protocol::Cue::end_lap) {
+        end_lap();
+    } else {
+        between_laps_ = false;
+        subject_.start = last_progress_ = Clock::now();
+        earlier_wait_ += waited();
+    }
+}
+
+// A lap that broke a limit ends the run. What the program does between two laps counts towards the second.
+void Watch::end_lap() {
+    const std::vector<int> pids = processes();
+    sampled_cpu_ = std::max(sampled_cpu_, reply_.cpu + exact_cpu_time(pids));
+    reply_.memory = std::max(reply_.memory, peak_memory(pids));
+    between_laps_ = true;
+    stopped_for_ = broken_limit();
+    if (!stopped_for_ && sampled_cpu_ - earlier_cpu_ > order_.cpu) stopped_for_ = Ending::cpu_limit;
+    if (stopped_for_) return;
+    // No more than a pipe can hold, as a thread of the program may print for ever.
+    for (int chunk = 0; chunk < 64 && read_errors(); ++chunk) {
+    }
+    const Duration cpu = sampled_cpu_ - earlier_cpu_;
+    earlier_cpu_ = sampled_cpu_;
+    send(with_errors({.cpu = cpu, .wall = since(subject_.start), .memory = reply_.memory, .running = true}));
 }
 
 void Watch::wait_for_news() {
@@ -95,7 +132,7 @@ void Watch::wait_for_news() {
         listener_ = -1;
     }
     if (watched[2].revents != 0) {
-        stopped_for_ = Ending::wall_limit;  // gavel said stop, or has gone
+        take_cue();
     } else if (const Clock::time_point now = Clock::now(); now >= next_sample_) {
         // If even we were not woken, the whole machine stood still.
         if (now - next_sample_ > 100ms) overslept_ += since(next_sample_);
@@ -167,7 +204,7 @@ void Watch::note_waiting(const std::vector<int>& pids) {
 }
 
 Duration Watch::waited() const {
-    return std::max({longest_wait(processes()), overslept_, runnable_ - sampled_cpu_});
+    return std::max({longest_wait(processes()), overslept_, runnable_ - sampled_cpu_}) - earlier_wait_;
 }
 
 bool Watch::output_is_over() const {
@@ -191,7 +228,7 @@ std::optional<Ending> Watch::broken_limit() {
     const Bytes most_page_tables = mebibytes(16) + Bytes{order_.memory.count / 16};
     if (reply_.memory > order_.memory || usage.page_tables > most_page_tables) return Ending::memory_limit;
     if (output_is_over()) return Ending::output_limit;
-    if (sampled_cpu_ > scaled(order_.cpu, protocol::borderline_factor)) return Ending::cpu_limit;
+    if (sampled_cpu_ - earlier_cpu_ > scaled(order_.cpu, protocol::borderline_factor)) return Ending::cpu_limit;
     if (subject_.counts_tasks &&
         (usage.processes > order_.processes || usage.threads > order_.processes + protocol::most_threads)) {
         return Ending::process_limit;
@@ -201,6 +238,7 @@ std::optional<Ending> Watch::broken_limit() {
 }
 
 bool Watch::is_overdue() const {
+    if (between_laps_) return false;
     const Duration elapsed = since(subject_.start);
     if (order_.idle > 0s && since(last_progress_) > order_.idle && elapsed - waited() > order_.idle) return true;
     if (elapsed <= order_.wall) return false;

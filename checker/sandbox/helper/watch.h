@@ -33,6 +33,9 @@ public:
 
 private:
     void wait_for_news();
+    void take_cue();
+    void end_lap();
+    protocol::Message with_errors(const protocol::Reply& reply);
     bool reap(int options);
     void read_report();
     void end_all_processes();
@@ -61,7 +64,10 @@ private:
     Clock::time_point last_sample_;
     Duration runnable_{};  // by the samples, how long some thread has been running or ready to
     int listener_;
-    Bytes shared_room_;  // left for shared anonymous maps
+    Bytes shared_room_;       // left for shared anonymous maps
+    Duration earlier_cpu_{};  // of the laps that have ended
+    Duration earlier_wait_{};
+    bool between_laps_ = false;
     std::string errors_;
     bool errors_cut_ = false;
 };
