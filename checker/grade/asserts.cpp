@@ -1,0 +1,193 @@
+// checker/call/drivers/asserts_runner.py is the other side, and describes the messages.
+#include "checker/grade/asserts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <memory>
+#include <utility>
+
+#include "checker/grade/call_verdict.h"
+#include "checker/grade/evidence.h"
+#include "checker/sandbox/session.h"
+
+namespace gavel::embedded {
+extern const std::string_view asserts_runner;
+extern const std::string_view python_driver;
+}  // namespace gavel::embedded
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t most_calls = 10'000;  // in one test
+
+Value wire_words(const Words& words) {
+    Values items;
+    for (const std::string& word : words) items.push_back(Value::of_string(word));
+    return Value::of_items(std::move(items));
+}
+
+// Empty unless the bytes are one whole message.
+Values message_in(std::string_view bytes) {
+    if (!bytes.ends_with(" \n")) return {};
+    try {
+        return take_wire_value(bytes).items;
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+Program build_runner(Engine& engine) {
+    const SourceFiles files{.name = "asserts_runner.py",
+                            .language = "python3",
+                            .entry = "asserts_runner.py",
+                            .files = {{"asserts_runner.py", std::string(embedded::asserts_runner)},
+                                      {"python_driver.py", std::string(embedded::python_driver)}}};
+    return engine.build_tool({.path = files.name, .contents = std::make_shared<const SourceFiles>(files)}, "runner");
+}
+
+// A call, as a report would show it if it were to blame.
+struct PastCall {
+    TestResult result;
+    std::string printed;
+};
+
+PastCall past_call(const Call& call, const MadeCall& made, const Signature& signature) {
+    PastCall past{made.result, made.printed};
+    TestResult& result = past.result;
+    Evidence evidence{.input = excerpt_of(Blob::of(arguments_text(call.arguments))),
+                      .errors = end_of_errors(past.printed),
+                      .call = shown(call),
+                      .trace = end_of_errors(made.reply.trace)};
+    if (result.verdict == Verdict::AC) {
+        const CallVerdict judged = judge_reply(made.reply, signature);
+        result.verdict = judged.verdict;
+        result.message = judged.message;
+        if (judged.verdict == Verdict::AC && judged.result) {
+            const bool only_printed = judged.result->kind == Value::Kind::none && !past.printed.empty() &&
+                                      made.reply.arguments == call.arguments;
+            result.message = only_printed ? std::string(only_prints) : result_in_words(*judged.result, signature);
+            evidence.received = excerpt_of(Blob::of(stored_text(*judged.result)));
+        }
+    }
+    result.message.insert(0, evidence.call + ' ');
+    result.evidence = std::move(evidence);
+    return past;
+}
+
+// To leave the program is no exception that a test could have asked for.
+bool is_catchable(const MadeCall& made) {
+    return made.result.verdict == Verdict::AC && made.reply.kind == Reply::Kind::raised &&
+           made.reply.type != "SystemExit" && made.reply.type != "KeyboardInterrupt";
+}
+
+Values answer_for(Reply reply) {
+    if (reply.kind == Reply::Kind::raised) return wire_words({"raised", reply.type, reply.message}).items;
+    return {Value::of_string("returned"), std::move(reply.value), Value::of_items(std::move(reply.arguments))};
+}
+
+}  // namespace
+
+Asserts::Asserts(Engine& engine, const JudgingRules& rules) : engine_(engine), limits_(rules.checker_limits) {
+    if (!rules.function || !rules.function->asserts) throw JudgeError("the problem has no asserts");
+    const Source& source = *rules.function->asserts;
+    engine.build_tool(source, "asserts file");
+    runner_ = build_runner(engine);
+    limits_.output = most_value_text;
+    signature_ = signature_of(*rules.function);
+    signature_.result_argument.reset();  // the asserts look at the argument themselves
+
+    const SourceFiles files = read_source(source, engine.languages);
+    file_ = files.name;
+    Words functions{signature_.name};
+    functions.insert(functions.end(), signature_.other_names.begin(), signature_.other_names.end());
+    Words parameters;
+    for (const Parameter& parameter : signature_.parameters) parameters.push_back(parameter.name);
+    briefing_ = wire_words({file_, files.files.at(0).content, signature_.prelude}).items;
+    briefing_.insert(briefing_.end(), {wire_words(functions), wire_words(parameters)});
+}
+
+Call Asserts::call_in(Values message) const {
+    Call call{.name = message[1].text};
+    call.arguments.assign(std::make_move_iterator(message.begin() + 2), std::make_move_iterator(message.end()));
+    try {
+        if (!std::ranges::all_of(call.arguments, is_data)) throw InputError("only plain data can be an argument");
+        if (signature_.bare) return call;
+        if (call.arguments.size() != signature_.parameters.size())
+            throw InputError("the signature has " + plural(signature_.parameters.size(), "argument"));
+        for (std::size_t at = 0; at < call.arguments.size(); ++at) {
+            const Parameter& parameter = signature_.parameters[at];
+            call.arguments[at] = in_context(parameter.name, [&] { return fitted(call.arguments[at], parameter.type); });
+        }
+    } catch (const InputError& error) {
+        throw JudgeError(fmt::format("{}: {}: {}", file_, shown(call), error.what()));
+    }
+    return call;
+}
+
+TestResult Asserts::judge(const std::string& test, const Caller& caller, std::string& printed) const {
+    Session session(engine_.sandbox);
+    RunRequest request = request_for(runner_, limits_);
+    request.channel = true;
+    const auto hear_after = [&](Values said) {
+        request.input = Blob::of(wire_text(Value::of_items(std::move(said))) + '\n');
+        Values heard;
+        const RunResult run = session.ask(request, [&](auto bytes) { return !(heard = message_in(bytes)).empty(); });
+        if (heard.empty() || (heard[0].text == "call" && !session.is_live()))
+            throw JudgeError(
+                fmt::format("{}: {} gave no verdict: it {}", file_, test, describe_with_errors(run, limits_)));
+        return heard;
+    };
+
+    TestResult most{.verdict = Verdict::AC};  // each call has the whole of the limits
+    const auto blame = [&](PastCall& past) {
+        printed = std::move(past.printed);
+        past.result.cpu = most.cpu;
+        past.result.wall = most.wall;
+        past.result.memory = most.memory;
+        past.result.borderline = most.borderline;
+        return std::move(past.result);
+    };
+    PastCall last;
+    std::map<std::string, PastCall> raised;  // by the number of the call
+    Values message = briefing_;
+    message.insert(message.begin(), Value::of_string(test));
+    message = hear_after(std::move(message));
+    std::size_t calls = 0;
+    while (message.size() > 1 && message[0].text == "call") {
+        if (++calls > most_calls)
+            throw JudgeError(fmt::format("{}: {} makes more than {}", file_, test, plural(most_calls, "call")));
+        const Call call = call_in(std::move(message));
+        const std::string choice =
+            signature_.other_names.empty() ? "" : "use " + wire_text(Value::of_string(call.name)) + '\n';
+        MadeCall made = caller(choice + call_request(call.arguments, true));
+        most.cpu = std::max(most.cpu, made.result.cpu);
+        most.wall = std::max(most.wall, made.result.wall);
+        most.memory = std::max(most.memory, made.result.memory);
+        most.borderline = most.borderline || made.result.borderline;
+        last = past_call(call, made, signature_);
+        if (is_catchable(made)) {
+            raised[std::to_string(calls)] = last;
+        } else if (last.result.verdict != Verdict::AC) {
+            return blame(last);
+        }
+        message = hear_after(answer_for(std::move(made.reply)));
+    }
+
+    message.resize(3);
+    const std::string& verb = message[0].text;
+    if (verb == "passed" && calls > 0) return most;
+    if (verb == "failed" && calls > 0) {
+        last.result.verdict = Verdict::WA;
+        last.result.message += "; " + printable_line(message[1].text);
+        return blame(last);
+    }
+    const auto uncaught = raised.find(message[1].text);
+    if (verb != "raised" || uncaught == raised.end()) throw JudgeError(printable_line(message[1].text));
+    uncaught->second.result.message += "; at " + printable_line(message[2].text);
+    return blame(uncaught->second);
+}
+
+}  // namespace gavel
