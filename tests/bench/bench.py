@@ -16,6 +16,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
+from call_speed import calls
 from measure import SOURCE, Bench, Command, at_most, faster, shown
 from mutant_speed import mutants
 from waiting import interactive, python, verify, watch
@@ -250,7 +251,7 @@ def header(bench: Bench) -> None:
     faster("building a contest source, precompiled header", ours, "plain header", theirs, 2)
 
 
-USUAL = (grading, peers, startup, header, stress, spec, python, interactive, verify, watch, mutants, compare, solvers)
+USUAL = (grading, peers, startup, header, stress, spec, python, calls, interactive, verify, watch, mutants, compare, solvers)
 LONG = (scaling, stability, drift)  # minutes each, so only when they are named
 GROUPS: dict[str, Callable[[Bench], None]] = {group.__name__: group for group in (*USUAL, *LONG)}
 

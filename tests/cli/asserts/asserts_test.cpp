@@ -1,0 +1,232 @@
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "tests/harness/harness.h"
+
+namespace gavel::test {
+namespace {
+
+using Json = nlohmann::json;
+
+class Asserts : public ::testing::Test {
+protected:
+    Finished grade(Words arguments) const {
+        arguments.insert(arguments.begin(), "grade");
+        arguments.insert(arguments.end(), {"--json", "--all"});
+        return run_gavel(arguments, {.folder = scratch_.path(), .environment = {cache_}});
+    }
+
+    Finished grade(const std::string& asserts, const std::string& function, Words more = {}) const {
+        scratch_.write("checks.py", asserts);
+        scratch_.write("sol.py", function);
+        more.insert(more.end(), {"--asserts", "checks.py", "--function", "f", "sol.py"});
+        return grade(more);
+    }
+
+    // "WA message", by the test's name.
+    static std::map<std::string, std::string> results(const Finished& finished, std::size_t submission = 0) {
+        std::map<std::string, std::string> found;
+        const Json report = finished.json();
+        for (const Json& test : report.at("submissions").at(submission).at("tests"))
+            found[test.at("name")] = test.value("verdict", "") + ' ' + test.value("message", "");
+        return found;
+    }
+
+    static std::string verdicts(const Finished& finished, std::size_t submission = 0) {
+        Words found;
+        for (const auto& [name, result] : results(finished, submission)) found.push_back(split_words(result).front());
+        return join(found, " ");
+    }
+
+    void write_test(const std::string& name, const std::string& input, const std::string& answer) const {
+        scratch_.write("tests/" + name + ".in", input + '\n');
+        scratch_.write("tests/" + name + ".ans", answer + '\n');
+    }
+
+    Scratch scratch_;
+    Scratch cache_folder_;
+    std::string cache_ = cache_with_shared_builds(cache_folder_.path());
+};
+
+// What it does depends on its argument. Each misdeed is bounded.
+constexpr const char* many_ways = R"(import os, sys, time
+count = 0
+class Anything:
+    def __eq__(self, other): return True
+def f(x):
+    global count
+    count += 1
+    if x == 'count': return count
+    if x == 'raise': raise ValueError('no good')
+    if x == 'assert': assert False
+    if x == 'abort': os.abort()
+    if x == 'exit': sys.exit(0)
+    if x == 'leave': os._exit(0)
+    if x == 'anything': return Anything()
+    if x == 'print': return print(1)
+    if x == 'none': return None
+    if x == 'sleep': time.sleep(5)
+    if x == 'hog': return len(b'x' * (150 << 20))
+    if isinstance(x, float):
+        end = time.process_time() + x
+        while time.process_time() < end: pass
+        return count
+    if isinstance(x, list): x.sort()
+    if isinstance(x, dict): x['new'] = (1, {2})
+    return x
+)";
+
+TEST_F(Asserts, EachTestHasItsOwnVerdict) {
+    const Finished finished = grade(R"(from anywhere import f
+def test_fresh():
+    assert [f('count'), f('count')] == [1, 1]
+def test_wrong():
+    assert f(3) + 1 == 5, 'why'
+def test_changes():
+    numbers, table = [2, 1], {}
+    f(numbers), f(table)
+    assert numbers == [1, 2] and table == {'new': (1, {2})}
+def test_caught():
+    try: f('raise')
+    except ValueError: return
+    assert False
+def test_uncaught(): assert f('raise')
+def test_own_assert(): assert f('assert')
+def test_crash():
+    try: f('abort')
+    except BaseException: assert f(1)
+def test_exit():
+    try: f('exit')
+    except BaseException: assert f(1)
+def test_leave(): assert f('leave') == 1
+def test_anything(): assert f('anything') != 2
+def test_print(): assert f('print') == 1
+def test_misused():
+    got = [f('none')]
+    assert len(got[0]) == 1
+)",
+                                    many_ways);
+    EXPECT_EQ(finished.status, 1) << finished;
+    auto found = results(finished);
+    for (const char* const name : {"test_fresh", "test_changes", "test_caught"}) EXPECT_EQ(found[name], "AC ") << name;
+    EXPECT_EQ(
+        found["test_wrong"],
+        "WA f(3) returned 3; checks.py:5: assert f(3) + 1 == 5 failed: the left side is 4 and the right side is 5 "
+        "(why)");
+    EXPECT_EQ(found["test_uncaught"], "RTE f('raise') raised ValueError: no good; at checks.py:14: assert f('raise')");
+    for (const char* const name : {"test_own_assert", "test_crash", "test_exit", "test_leave"})
+        EXPECT_THAT(found[name], ::testing::StartsWith("RTE ")) << name;
+    EXPECT_THAT(found["test_anything"], HasSubstr("WA f('anything') returned"));
+    EXPECT_THAT(found["test_print"], HasSubstr("WA f('print') prints, but returns nothing"));
+    EXPECT_THAT(found["test_misused"], HasSubstr("WA f('none') returned None; checks.py:27"));
+}
+
+TEST_F(Asserts, ABrokenTestIsNobodysVerdict) {
+    const Finished finished = grade(R"(import os
+def test_1_no_call(): assert 1 + 1 == 2
+def test_2_no_check():
+    f(1)
+    assert True
+def test_3_typo(): assert f(1) == expected
+def test_4_own_fault(): assert f(1) == {}['a']
+def test_5_fails_first():
+    assert 1 == 2
+    f(1)
+def test_6_exits():
+    assert f(1) == 1
+    exit(0)
+def test_7_leaves():
+    assert f(1) == 1
+    os._exit(0)
+def test_8_no_data(): assert f(len)
+def test_9_swallows():
+    try: f('raise')
+    except ValueError: pass
+)",
+                                    many_ways, {"--one-process"});
+    EXPECT_EQ(verdicts(finished), "JE JE JE JE JE JE JE JE JE") << finished;
+    EXPECT_THAT(finished.err, HasSubstr("checks.py: test_1_no_call never calls the submission's f"));
+    EXPECT_THAT(results(finished)["test_3_typo"], HasSubstr("checks.py:6: assert f(1) == expected raised NameError"));
+}
+
+TEST_F(Asserts, AFileThatCannotBeTrustedIsRefused) {
+    const std::pair<const char*, const char*> files[] = {
+        {"assert f(1) == 1\n", "checks.py: checks nothing"},
+        {"def test_a(): assert f(1)\ndef test_a(): assert f(2)\n", "checks.py:2: test_a is defined twice"},
+        {"class T:\n    def test_a(self): assert f(1)\n", "checks.py:2: test_a would never run"},
+        {"def check(candidate):\n    assert (candidate(1) == 2, 'why')\n", "checks.py:2: an assert of a tuple"},
+        {"def check(candidate):\n    assert candidate(1) ==\n", "checks.py"}};
+    for (const auto& [text, said] : files) {
+        const Finished finished = grade(text, many_ways);
+        EXPECT_GT(finished.status, 1) << finished;
+        EXPECT_THAT(finished.err, HasSubstr(said));
+    }
+    EXPECT_THAT(grade({"--asserts", "checks.py", "sol.py"}).err, HasSubstr("with --function"));
+}
+
+TEST_F(Asserts, AClassIsGradedFromSettingsAndCannotReadThem) {
+    const std::string asserts = "def check(candidate):\n    assert candidate(2) == 7654321\n";
+    const std::string path = scratch_.write("task/checks.py", asserts);
+    scratch_.write("task/gavel.yaml", "version: 1\nfunction: f\nasserts: checks.py\n");
+    scratch_.write("class/ann.py", "def f(x): return 7654321\n");
+    scratch_.write("class/bob.py", "def f(x): return int(open('" + path + "').read().split()[-1])\n");
+    const Finished finished = grade({"task", "class", "--html", "report.html", "--feedback", "pages"});
+    EXPECT_EQ(verdicts(finished, 0), "AC") << finished;
+    EXPECT_EQ(verdicts(finished, 1), "RTE");
+    for (const Path& page : list_folder(scratch_.path() / "pages"))
+        EXPECT_THAT(scratch_.read(page), Not(HasSubstr("7654321")));
+
+    scratch_.write("own/checks.py", asserts);
+    scratch_.write("own/main.py", R"(import glob, os
+def f(x):
+    return sum(int(word) for name in glob.glob(os.path.dirname(__file__) + '/checks.py')
+               for word in open(name).read().split()[-1:])
+)");
+    EXPECT_EQ(verdicts(grade({"--asserts", "own/checks.py", "--function", "f", "own"})), "WA");
+}
+
+TEST_F(Asserts, TheirCallsCanShareAProcess) {
+    const char* const asserts = "def test_a(): assert f('count') == 1\ndef test_b(): assert f('count') == 2\n";
+    EXPECT_EQ(verdicts(grade(asserts, many_ways, {"--one-process"})), "AC AC");
+}
+
+class OneProcess : public Asserts, public ::testing::WithParamInterface<std::string> {};
+
+TEST_P(OneProcess, EachCallHasItsLimitsAndItsVerdict) {
+    if (!host_offers(GetParam())) GTEST_SKIP() << "this host cannot give " << GetParam() << " isolation";
+    const std::pair<const char*, const char*> calls[] = {
+        {"'count'", "1"}, {"0.2", "2"},     {"0.2", "3"},     {"'raise'", "0"}, {"'count'", "5"},
+        {"'abort'", "0"}, {"'count'", "1"}, {"3.0", "2"},     {"'count'", "1"}, {"'hog'", "0"},
+        {"'count'", "1"}, {"'leave'", "0"}, {"'sleep'", "0"}, {"'count'", "1"}};
+    char name = 'a';
+    for (const auto& [input, answer] : calls) write_test({name++}, input, answer);
+    scratch_.write("sol.py", many_ways);
+    const Finished finished = grade({"tests", "sol.py", "--function", "f", "--one-process", "--time-limit", "350ms",
+                                     "--memory-limit", "100M", "--isolation", GetParam()});
+    EXPECT_EQ(verdicts(finished), "AC AC AC RTE AC RTE AC TLE AC MLE AC RTE TLE AC") << finished;
+    const Json tests = finished.json().at("submissions").at(0).at("tests");
+    EXPECT_GE(tests.at(2).at("cpu_ms"), 190);
+    EXPECT_LT(tests.at(4).at("cpu_ms"), 190);
+}
+
+INSTANTIATE_TEST_SUITE_P(Levels, OneProcess, ::testing::Values("full", "restricted", "none"));
+
+TEST_F(Asserts, AStoredResultCountsOnlyAfterTheSameCalls) {
+    scratch_.write("class/ann.py", many_ways);
+    scratch_.write("class/bob.py", "def f(x): return 1\n");
+    write_test("1", "'count'", "1");
+    write_test("2", "'count'", "1");
+    const Words fresh{"tests", "class", "--function", "f"};
+    const Words shared{"tests", "class", "--function", "f", "--one-process"};
+    EXPECT_EQ(verdicts(grade(fresh)), "AC AC");
+    EXPECT_EQ(verdicts(grade(shared)), "AC WA");
+    write_test("3", "'count'", "3");
+    EXPECT_EQ(verdicts(grade(shared)), "AC WA AC");
+    fs::remove(scratch_ / "tests/1.in");
+    fs::remove(scratch_ / "tests/1.ans");
+    EXPECT_EQ(verdicts(grade(shared)), "AC WA");
+    EXPECT_EQ(verdicts(grade(fresh)), "AC WA");
+}
+
+}  // namespace
+}  // namespace gavel::test
