@@ -108,7 +108,9 @@ Overrides overrides_from(const Arguments& arguments) {
                         .raw_input = arguments.has("raw-input"),
                         .clean_input = arguments.has("clean-input"),
                         .function = arguments.text("function"),
-                        .prelude = arguments.text("prelude")};
+                        .prelude = arguments.text("prelude"),
+                        .asserts = arguments.text("asserts"),
+                        .one_process = arguments.has("one-process")};
     if (overrides.raw_input && overrides.clean_input)
         throw InputError("give only one of --raw-input and --clean-input");
     if (const auto processes = arguments.count("processes", 1, 1024)) {

@@ -49,6 +49,7 @@ SharedProblem open_problem(const ProblemOptions& options, LoadOptions load, cons
                            const std::function<void(Problem&)>& adjust) {
     auto problem = std::make_shared<Problem>();
     load.answers_optional |= options.interactor.has_value();
+    load.has_asserts = options.overrides.asserts.has_value();
     load.among_other_work = options.among_other_work;
     if (options.problem) {
         *problem = load_problem(*options.problem, warn, load);
@@ -93,6 +94,8 @@ Source Workspace::submission(const SubmissionOptions& options, const Path& path)
     source.problem_root = problem_->root;
     Words files;
     for (const Test& test : problem_->tests) files.insert(files.end(), {test.input, test.answer});
+    if (const auto& function = problem_->rules.function; function && function->asserts)
+        files.push_back(function->asserts->path);
     source.tests = std::make_shared<const Words>(std::move(files));
     return source;
 }

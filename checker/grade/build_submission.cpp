@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/call/driver.h"
+#include "checker/problem/asserts_file.h"
 
 namespace gavel {
 namespace {
@@ -14,7 +15,7 @@ Build build_as_judged(Engine& engine, const JudgingRules& rules, const SourceFil
     const Signature signature = signature_of(*rules.function);
     SourceFiles wrapped;
     try {
-        wrapped = with_driver(source, signature);
+        wrapped = with_driver(without_asserts(source, *rules.function), signature);
     } catch (const InputError& error) {
         return {.log = error.what()};
     }

@@ -9,6 +9,7 @@
 #include "checker/grade/evidence.h"
 #include "checker/grade/key.h"
 #include "checker/language/build_cache.h"
+#include "checker/problem/asserts_file.h"
 #include "checker/support/encoding.h"
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
@@ -175,6 +176,7 @@ Judge::Judge(Engine& engine, JudgingRules rules) : engine_(engine), rules_(rules
         interactor_ = {engine.build_tool(rules.interactor->source, "interactor"), rules.interactor->protocol};
     }
     if (rules.function) signature_ = signature_of(*rules.function);
+    if (rules.function && rules.function->asserts) asserts_.emplace(engine, rules);
     // The limits that these three give to one program are added for that program alone.
     rules.limits = {};
     rules.allowances.clear();
@@ -187,7 +189,7 @@ std::string Judge::key(const Program& program, const Limits& limits) const {
 }
 
 RunRequest Judge::request(const Program& program, const Limits& limits, const Case& test) const {
-    if (signature_) return call_run(program, limits, test, call_of(test));
+    if (signature_) return call_run(program, limits, test, call_request(call_of(test), *signature_));
     const TestOptions& options = options_of(test);
     RunRequest request = request_for(program, limits, options.submission_arguments);
     if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, test.answer.size() * 2);
@@ -205,16 +207,40 @@ Call Judge::call_of(const Case& test) const {
     return in_context("the input", [&] { return read_call(test.input.text(), *signature_); });
 }
 
-RunRequest Judge::call_run(const Program& program, const Limits& limits, const Case& test, const Call& call) const {
+RunRequest Judge::call_run(const Program& program, const Limits& limits, const Case& test,
+                           const std::string& words) const {
     const TestOptions& options = options_of(test);
     RunRequest request = request_for(program, limits, options.submission_arguments);
     if (!options.files.empty()) add_test_files(request, program, options.files);
     request.channel = true;
-    request.input = Blob::of(call_request(call, *signature_));
+    request.input = Blob::of(words);
     // A value is longer on the wire than in a file, and the arguments may come back too.
     const Bytes needed = test.answer.size() * 4 + request.input.size() * 2;
     if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, needed);
     return request;
+}
+
+RunResult Judge::make_call(const RunRequest& request, Session& session) const {
+    if (!in_one_process(rules_)) return engine_.sandbox.run(request);
+    bool in_step = false;
+    RunResult run = session.ask(request, [&](std::string_view bytes) {
+        if (!bytes.ends_with('\n')) return false;
+        const Reply reply = read_reply(bytes);
+        in_step = reply.kind != Reply::Kind::malformed && reply.size == bytes.size();
+        return reply.kind != Reply::Kind::missing;
+    });
+    if (!in_step) session.end();  // what it says next might belong to this call
+    return run;
+}
+
+TestResult Judge::judge_by_asserts(const Program& program, const Limits& limits, const Case& test,
+                                   const std::string& name, Session& session, std::string& printed) const {
+    const auto caller = [&](const std::string& words) {
+        const RunRequest asked = call_run(program, limits, test, words);
+        const RunResult run = make_call(asked, session);
+        return MadeCall{ending_of(program, run, asked.limits), read_reply(run.output.text()), run.errors};
+    };
+    return asserts_->judge(name, caller, printed);
 }
 
 Judge::Pass Judge::pass_of_call(const Program& program, const Limits& limits, const Case& test, const Call& call,
@@ -292,13 +318,13 @@ void Judge::check_output(Pass& pass, const Case& test, const Blob& output, const
     }
 }
 
-Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const Case& test,
-                            const Blob& feedback) const {
+Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const Case& test, const Blob& feedback,
+                            Session& session) const {
     if (interactor_) return run_interactive_pass(program, limits, test, feedback);
     if (signature_) {
         const Call call = call_of(test);
-        const RunRequest asked = call_run(program, limits, test, call);
-        return pass_of_call(program, asked.limits, test, call, engine_.sandbox.run(asked));
+        const RunRequest asked = call_run(program, limits, test, call_request(call, *signature_));
+        return pass_of_call(program, asked.limits, test, call, make_call(asked, session));
     }
     const RunRequest asked = request(program, limits, test);
     RunResult run = engine_.sandbox.run(asked);
@@ -344,17 +370,23 @@ Judge::Pass Judge::run_interactive_pass(const Program& program, const Limits& li
 }
 
 TestResult Judge::judge(const Program& program, const Limits& limits, const Case& test, Blob* output,
-                        std::string* errors) const {
+                        std::string* errors, Session* session) const {
     try {
+        Session own(engine_.sandbox);
+        if (session == nullptr) session = &own;
+        if (const std::optional<std::string> name = asserts_test_of(rules_, test)) {
+            std::string printed;
+            return judge_by_asserts(program, limits, test, *name, *session, errors != nullptr ? *errors : printed);
+        }
         Case current = test;
-        Pass pass = run_pass(program, limits, current, {});
+        Pass pass = run_pass(program, limits, current, {}, *session);
         for (unsigned done = 1; pass.result.verdict == Verdict::AC && pass.next_input; ++done) {
             if (done >= rules_.passes) {
                 return judge_fault(
                     fmt::format("the checker asked for pass {}, and the most is {}", done + 1, rules_.passes));
             }
             current.input = *pass.next_input;
-            Pass next = run_pass(program, limits, current, pass.feedback);
+            Pass next = run_pass(program, limits, current, pass.feedback, *session);
             next.follow(pass);
             if (next.result.verdict != Verdict::AC) next.result.message.insert(0, fmt::format("pass {}: ", done + 1));
             pass = std::move(next);
@@ -367,9 +399,9 @@ TestResult Judge::judge(const Program& program, const Limits& limits, const Case
     }
 }
 
-TestResult Judge::judge(const Program& program, const Limits& limits, const Test& test) const {
+TestResult Judge::judge(const Program& program, const Limits& limits, const Test& test, Session* session) const {
     try {
-        return judge(program, limits, open_case(rules_, test));
+        return judge(program, limits, open_case(rules_, test), nullptr, nullptr, session);
     } catch (const std::runtime_error& error) {
         return judge_fault(error.what());
     }

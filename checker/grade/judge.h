@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "checker/call/reader.h"
+#include "checker/grade/asserts.h"
 #include "checker/grade/runtime_alone.h"
 #include "checker/language/engine.h"
 #include "checker/problem/problem.h"
 #include "checker/problem/verdict.h"
+#include "checker/sandbox/session.h"
 
 namespace gavel {
 
@@ -28,10 +30,10 @@ public:
     Judge(Engine& engine, JudgingRules rules);
 
     // A fault on our side comes back as JE; only Interrupted is thrown. `output` and `errors`, if given, get all that
-    // was kept of standard output and standard error.
+    // was kept of standard output and standard error. If the rules say one process, a function is called in `session`.
     TestResult judge(const Program& program, const Limits& limits, const Case& test, Blob* output = nullptr,
-                     std::string* errors = nullptr) const;
-    TestResult judge(const Program& program, const Limits& limits, const Test& test) const;
+                     std::string* errors = nullptr, Session* session = nullptr) const;
+    TestResult judge(const Program& program, const Limits& limits, const Test& test, Session* session = nullptr) const;
     // The checkers, or the built-in comparison, alone: AC, WA or JE.
     TestResult check(const Case& test, const Blob& output) const;
     // How the program is started on a case of a problem that is not interactive. Throws InputError if the case does
@@ -47,11 +49,15 @@ private:
         Protocol protocol;
     };
 
-    Pass run_pass(const Program& program, const Limits& limits, const Case& test, const Blob& feedback) const;
+    Pass run_pass(const Program& program, const Limits& limits, const Case& test, const Blob& feedback,
+                  Session& session) const;
     Pass run_interactive_pass(const Program& program, const Limits& limits, const Case& test,
                               const Blob& feedback) const;
     Call call_of(const Case& test) const;
-    RunRequest call_run(const Program& program, const Limits& limits, const Case& test, const Call& call) const;
+    RunRequest call_run(const Program& program, const Limits& limits, const Case& test, const std::string& words) const;
+    RunResult make_call(const RunRequest& request, Session& session) const;
+    TestResult judge_by_asserts(const Program& program, const Limits& limits, const Case& test, const std::string& name,
+                                Session& session, std::string& printed) const;
     // `run` has the reply as its output, and what the function printed as its errors.
     Pass pass_of_call(const Program& program, const Limits& limits, const Case& test, const Call& call,
                       RunResult run) const;
@@ -63,6 +69,7 @@ private:
     Engine& engine_;
     JudgingRules rules_;
     std::optional<Signature> signature_;  // if a function is judged
+    std::optional<Asserts> asserts_;
     std::vector<BuiltTool> checkers_;
     std::optional<BuiltTool> interactor_;
     std::string key_;

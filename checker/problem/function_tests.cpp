@@ -41,7 +41,6 @@ void check_function_tests(const Problem& problem, const Warn& warn) {
                         "--function {0}, or \"function: {0}\" to gavel.yaml",
                         names));
     }
-    if (rules.function->asserts) return;
     const Signature signature = signature_of(*rules.function);
     for (const Test& test : problem.tests) {
         throw_if_interrupted();

@@ -85,6 +85,10 @@ GAVEL_FIELDS(JudgingRules, limits, allowances, time_scale, output_limit_final, a
              compile_limits, sanitize, checkers, interactor, checker_limits, passes, scored, clean_test_files,
              raw_input, input_file, output_file, function)
 
+inline bool in_one_process(const JudgingRules& rules) {
+    return rules.function && rules.function->one_process;
+}
+
 // With its prelude. Throws InputError.
 Signature signature_of(const FunctionRules& function);
 // The text of such a file. Throws InputError.

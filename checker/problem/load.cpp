@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "checker/problem/archive.h"
 #include "checker/problem/formats.h"
@@ -100,6 +101,26 @@ void report_empty_answers(Problem& problem, const Warn& warn) {
     }
 }
 
+// Asserts are tests enough.
+void load_format(Problem& problem, const Format& format, const Warn& warn, const LoadOptions& options) {
+    Problem untested = problem;
+    try {
+        format.load(problem, warn, options);
+    } catch (const InputError&) {
+        if (!options.require_tests || !(options.has_asserts || has_entry(problem.root / "gavel.yaml"))) throw;
+        LoadOptions lenient = options;
+        lenient.require_tests = false;
+        lenient.answers_optional = true;
+        Words warnings;
+        format.load(
+            untested, [&](const std::string& warning) { warnings.push_back(warning); }, lenient);
+        const bool has_asserts = options.has_asserts || (untested.rules.function && untested.rules.function->asserts);
+        if (!has_asserts || !untested.tests.empty()) throw;
+        std::ranges::for_each(warnings, warn);
+        problem = std::move(untested);
+    }
+}
+
 void load_folder(Problem& problem, const Path& folder, const Warn& warn, const LoadOptions& options) {
     finish_changes_under(folder, warn);
     problem.root = skip_wrapping_folders(folder);
@@ -113,7 +134,7 @@ void load_folder(Problem& problem, const Path& folder, const Warn& warn, const L
     }
     problem.metadata.format = format.name;
     problem.format = format.traits;
-    format.load(problem, warn, options);
+    load_format(problem, format, warn, options);
     if (options.require_tests) report_empty_answers(problem, warn);
     if (options.reads != Reads::judging && is_present(problem.root / "input.spec")) {
         problem.spec = read_spec_file(problem.root / "input.spec");
@@ -142,6 +163,10 @@ void load_archive(Problem& problem, const Path& archive, const Warn& warn, const
 }
 
 }  // namespace
+
+bool is_problem_folder(const Path& path) {
+    return is_folder(path) && (is_package(path) || has_entry(path / "gavel.yaml") || holds_plain_tests(path));
+}
 
 std::vector<Path> problems_of_contest(const Path& folder) {
     std::vector<Path> problems;

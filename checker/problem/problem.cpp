@@ -1,5 +1,7 @@
 #include "checker/problem/problem.h"
 
+#include "checker/problem/asserts_file.h"
+
 #include <algorithm>
 
 #include "checker/compare/tokens.h"
@@ -70,6 +72,14 @@ void override_function(JudgingRules& rules, const Overrides& overrides) {
         rules.function->signature =
             to_string(in_context("--function", [&] { return parse_signature(*overrides.function); }));
     }
+    if (overrides.asserts) {
+        if (!rules.function) rules.function.emplace();
+        rules.function->asserts = read_asserts(*overrides.asserts);
+    }
+    if (overrides.one_process) {
+        if (!rules.function) throw InputError("--one-process needs --function");
+        rules.function->one_process = true;
+    }
     if (overrides.prelude) {
         if (!rules.function) throw InputError("--prelude needs --function");
         rules.function->prelude = read_prelude(*overrides.prelude);
@@ -106,6 +116,7 @@ void apply_overrides(Problem& problem, const Overrides& overrides) {
     problem.rules.clean_test_files |= overrides.clean_input;
 
     override_function(problem.rules, overrides);
+    add_asserts_tests(problem);
     if (overrides.checker && overrides.compare) {
         throw InputError("--compare sets the built-in comparison, and --checker replaces it; give only one");
     }

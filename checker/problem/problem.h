@@ -130,6 +130,8 @@ struct Overrides {
     bool clean_input = false;
     std::optional<std::string> function;  // its signature
     std::optional<Path> prelude;
+    std::optional<Path> asserts;
+    bool one_process = false;
 };
 
 // A limit given here is final: it also removes the allowances of its kind. Throws InputError.

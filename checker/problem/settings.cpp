@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "checker/problem/asserts_file.h"
 #include "checker/problem/settings_keys.h"
 #include "checker/problem/tree.h"
 #include "checker/support/checkout.h"
@@ -176,6 +177,11 @@ Settings load_settings(const Path& root, JudgingRules& rules, const Warn& warn) 
         if (function.is_map()) function.fail("put the signature in quotes");
         const std::string& text = function.text();
         rules.function = {to_string(in_context(function.place(), [&] { return parse_signature(text); }))};
+    }
+    if (const Yaml& asserts = file["asserts"]) {
+        if (!rules.function) rules.function.emplace();
+        const Path own = root / read_program_path(asserts, asserts.text(), root);
+        rules.function->asserts = in_context(asserts.place(), [&] { return read_asserts(own); });
     }
     if (const Yaml& prelude = file["prelude"]) {
         if (!rules.function) prelude.fail("\"prelude\" goes with \"function\"");

@@ -36,11 +36,22 @@ DiscoveryOptions discovery_options_from(const Arguments& arguments) {
     return options;
 }
 
+// Asserts need no problem, so beside --asserts the first operand may be a submission.
+bool names_a_problem(const Arguments& arguments) {
+    const Words& operands = arguments.operands;
+    if (!arguments.has("asserts")) {
+        if (operands.size() < 2) throw InputError("grade needs a PROBLEM and a SUBMISSION; see gavel grade --help");
+        return true;
+    }
+    return operands.size() > 1 && is_problem_folder(operands.front());
+}
+
 Exit run_grade(const Arguments& arguments) {
+    const bool has_problem = names_a_problem(arguments);
     const GradeOptions options{
-        .on = problem_options_from(arguments, arguments.operands.front()),
+        .on = problem_options_from(arguments, has_problem ? std::optional(arguments.operands.front()) : std::nullopt),
         .submission = submission_options_from(arguments),
-        .submissions = {arguments.operands.begin() + 1, arguments.operands.end()},
+        .submissions = {arguments.operands.begin() + (has_problem ? 1 : 0), arguments.operands.end()},
         .discovery = discovery_options_from(arguments),
         .tests = arguments.all("tests"),
         .all_tests = arguments.has("all") || wants_report_files(arguments),
@@ -77,6 +88,8 @@ Command grade_command() {
     const Flags own{
         {"all", "", "go on past the first failure"},
         {"explain", "", "rerun a failed C or C++ submission with sanitizers, to find the line at fault"},
+        {"asserts", "FILE", "test the function with this Python file's check(candidate) or test_* functions"},
+        {"one-process", "", "make all of a program's calls of the function in one process, in the tests' order"},
         {"verbose", "", "list every test of every submission", 'v'},
         {"no-cache", "", "run every test, even if its result is stored"},
         {"list", "", "list the students and their programs, and grade nothing"},
@@ -84,7 +97,7 @@ Command grade_command() {
         {"names-encoding", "NAME", "the encoding of file names that are not UTF-8, such as CP437 or CP949"}};
     return {
         .name = "grade",
-        .usages = {"PROBLEM SUBMISSION..."},
+        .usages = {"PROBLEM SUBMISSION...", "--asserts FILE --function NAME SUBMISSION..."},
         .summary = "judge one submission, or a whole class, on a problem's tests",
         .details =
             "PROBLEM is a bundled name, a package, or a plain folder of inputs and answers. A SUBMISSION is a source "
@@ -96,7 +109,7 @@ Command grade_command() {
                      "gavel grade puzzle class.zip --csv marks.csv --html report.html --feedback pages"},
         .flags = own + tests_flag() + report_file_flags() + limit_flags() + checker_flags() + function_flags() +
                  submission_flags() + solving_flags() + engine_flags() + queue_flags(),
-        .least_operands = 2,
+        .least_operands = 1,
         .most_operands = any_number,
         .run = run_grade};
 }
