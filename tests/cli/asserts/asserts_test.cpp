@@ -34,7 +34,8 @@ protected:
 
     static std::string verdicts(const Finished& finished, std::size_t submission = 0) {
         Words found;
-        for (const auto& [name, result] : results(finished, submission)) found.push_back(split_words(result).front());
+        for (const auto& [name, result] : results(finished, submission))
+            found.push_back(result.substr(0, result.find(' ')));
         return join(found, " ");
     }
 
