@@ -115,12 +115,28 @@ void explain_failures(Workspace& workspace, const std::vector<Submission>& submi
     });
 }
 
+// It may lie among the submissions. If it is all that there is, its build says so.
+void set_aside_asserts(Discovery& found, const JudgingRules& rules) {
+    if (!rules.function || !rules.function->asserts || found.submissions.size() < 2) return;
+    const Path& asserts = rules.function->asserts->path;
+    const auto is_it = [&](const Submission& submission) {
+        std::error_code ignored;
+        return fs::equivalent(submission.source.path, asserts, ignored);
+    };
+    const auto mistaken = std::ranges::find_if(found.submissions, is_it);
+    if (mistaken == found.submissions.end()) return;
+    found.skipped.push_back({mistaken->path, "the asserts", ""});
+    found.submissions.erase(mistaken);
+    found.understood_as.clear();  // it counted the file as a student
+}
+
 Discovery discover(const Workspace& workspace, const GradeOptions& options, const Languages& languages) {
     if (!options.submission.language.empty()) languages.named(options.submission.language);
     DiscoveryOptions discovery = options.discovery;
     discovery.problem_root = workspace.problem().root;
     Discovery found =
         find_submissions(options.submissions, workspace.submission(options.submission, {}), languages, discovery);
+    set_aside_asserts(found, workspace.problem().rules);
     std::ranges::for_each(found.doubts, workspace.events().warn);
     return found;
 }

@@ -183,7 +183,10 @@ def f(x):
     return sum(int(word) for name in glob.glob(os.path.dirname(__file__) + '/checks.py')
                for word in open(name).read().split()[-1:])
 )");
-    EXPECT_EQ(verdicts(grade({"--asserts", "own/checks.py", "--function", "f", "own"})), "WA");
+    const Words own{"--asserts", "own/checks.py", "--function", "f", "own"};
+    EXPECT_EQ(verdicts(grade(own)), "WA");
+    scratch_.write("own/main.py", "import checks\ndef f(x): return int(open(checks.__file__).read().split()[-1])\n");
+    EXPECT_EQ(verdicts(grade(own)), "RTE");
 }
 
 TEST_F(Asserts, TheirCallsCanShareAProcess) {
