@@ -40,7 +40,7 @@ DiscoveryOptions discovery_options_from(const Arguments& arguments) {
 bool names_a_problem(const Arguments& arguments) {
     const Words& operands = arguments.operands;
     if (!arguments.has("asserts")) {
-        if (operands.size() < 2) throw InputError("grade needs a PROBLEM and a SUBMISSION; see gavel grade --help");
+        if (operands.size() < 2) throw InputError("an argument is missing; usage: gavel grade PROBLEM SUBMISSION...");
         return true;
     }
     return operands.size() > 1 && is_problem_folder(operands.front());
