@@ -60,6 +60,11 @@ bool departs_from_plan(const Problem& problem) {
 ExportResult export_package(const ExportOptions& options, const Events& events) {
     Workspace workspace(options.on, {}, events);
     if (const auto lack = ungenerated_tests(workspace.problem())) throw InputError(*lack);
+    if (workspace.problem().rules.function) {
+        throw InputError(workspace.problem().name +
+                         " judges a function, which a Kattis package cannot say: other judges would run each "
+                         "submission as a whole program. Hand on the folder itself, for Gavel to judge");
+    }
     const auto problem = std::make_shared<Problem>(*workspace.with_time_limit());
     problem->rules.limits.cpu = limits_for(problem->rules, "").cpu;
     problem->rules.time_scale = 1;

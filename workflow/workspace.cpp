@@ -7,6 +7,7 @@
 
 #include "checker/cache/cache.h"
 #include "checker/grade/time_limit.h"
+#include "checker/problem/function_tests.h"
 #include "checker/problem/unclean_tests.h"
 #include "testgen/plan/missing_tests.h"
 
@@ -48,6 +49,7 @@ SharedProblem open_problem(const ProblemOptions& options, LoadOptions load, cons
                            const std::function<void(Problem&)>& adjust) {
     auto problem = std::make_shared<Problem>();
     load.answers_optional |= options.interactor.has_value();
+    load.has_asserts = options.overrides.asserts.has_value();
     load.among_other_work = options.among_other_work;
     if (options.problem) {
         *problem = load_problem(*options.problem, warn, load);
@@ -92,6 +94,8 @@ Source Workspace::submission(const SubmissionOptions& options, const Path& path)
     source.problem_root = problem_->root;
     Words files;
     for (const Test& test : problem_->tests) files.insert(files.end(), {test.input, test.answer});
+    if (const auto& function = problem_->rules.function; function && function->asserts)
+        files.push_back(function->asserts->path);
     source.tests = std::make_shared<const Words>(std::move(files));
     return source;
 }
@@ -104,7 +108,8 @@ OnPart Workspace::progress_of(const char* step) const {
 
 SharedProblem Workspace::with_all_tests() {
     if (with_all_tests_) return with_all_tests_;
-    warn_of_unclean_tests(*problem_, events_.warn);
+    if (!problem_->rules.function) warn_of_unclean_tests(*problem_, events_.warn);
+    check_function_tests(*problem_, events_.warn);
     if (problem_->missing_inputs.empty() && !problem_->answers_missing) return with_all_tests_ = problem_;
     return with_all_tests_ = changed(problem_, [&](Problem& copy) {
                make_missing_tests(engine(), copy, jobs(), store_, progress_of("making the tests"));

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "checker/compare/tokens.h"
+#include "checker/grade/call_verdict.h"
 #include "checker/grade/evidence.h"
 #include "checker/grade/key.h"
 #include "checker/language/build_cache.h"
+#include "checker/problem/asserts_file.h"
 #include "checker/support/encoding.h"
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
@@ -100,6 +102,8 @@ struct Judge::Pass {
     std::optional<std::uint64_t> answer_mark;
     std::optional<Blob> next_input;
     Blob feedback;
+    std::string call;
+    std::string trace;
 
     void take(CheckerResult checked) {
         using Kind = CheckerResult::Kind;
@@ -133,7 +137,9 @@ struct Judge::Pass {
                            end_of_errors(errors),
                            transcript,
                            interactive,
-                           options_of(test).submission_arguments};
+                           options_of(test).submission_arguments,
+                           call,
+                           trace};
         return std::move(result);
     }
 };
@@ -169,6 +175,8 @@ Judge::Judge(Engine& engine, JudgingRules rules) : engine_(engine), rules_(rules
     if (rules.interactor) {
         interactor_ = {engine.build_tool(rules.interactor->source, "interactor"), rules.interactor->protocol};
     }
+    if (rules.function) signature_ = signature_of(*rules.function);
+    if (rules.function && rules.function->asserts) asserts_.emplace(engine, rules);
     // The limits that these three give to one program are added for that program alone.
     rules.limits = {};
     rules.allowances.clear();
@@ -181,6 +189,7 @@ std::string Judge::key(const Program& program, const Limits& limits) const {
 }
 
 RunRequest Judge::request(const Program& program, const Limits& limits, const Case& test) const {
+    if (signature_) return call_run(program, limits, test, call_request(call_of(test), *signature_));
     const TestOptions& options = options_of(test);
     RunRequest request = request_for(program, limits, options.submission_arguments);
     if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, test.answer.size() * 2);
@@ -192,6 +201,75 @@ RunRequest Judge::request(const Program& program, const Limits& limits, const Ca
     }
     request.output_file = rules_.output_file;
     return request;
+}
+
+Call Judge::call_of(const Case& test) const {
+    return in_context("the input", [&] { return read_call(test.input.text(), *signature_); });
+}
+
+RunRequest Judge::call_run(const Program& program, const Limits& limits, const Case& test,
+                           const std::string& words) const {
+    const TestOptions& options = options_of(test);
+    RunRequest request = request_for(program, limits, options.submission_arguments);
+    if (!options.files.empty()) add_test_files(request, program, options.files);
+    request.channel = true;
+    request.input = Blob::of(words);
+    // A value is longer on the wire than in a file, and the arguments may come back too.
+    const Bytes needed = test.answer.size() * 4 + request.input.size() * 2;
+    if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, needed);
+    return request;
+}
+
+RunResult Judge::make_call(const RunRequest& request, Session& session) const {
+    if (!in_one_process(rules_)) return engine_.sandbox.run(request);
+    bool in_step = false;
+    RunResult run = session.ask(request, [&](std::string_view bytes) {
+        if (!bytes.ends_with('\n')) return false;
+        const Reply reply = read_reply(bytes);
+        in_step = reply.kind != Reply::Kind::malformed && reply.size == bytes.size();
+        return reply.kind != Reply::Kind::missing;
+    });
+    if (!in_step) session.end();  // what it says next might belong to this call
+    return run;
+}
+
+TestResult Judge::judge_by_asserts(const Program& program, const Limits& limits, const Case& test,
+                                   const std::string& name, Session& session, std::string& printed) const {
+    const auto caller = [&](const std::string& words) {
+        const RunRequest asked = call_run(program, limits, test, words);
+        const RunResult run = make_call(asked, session);
+        return MadeCall{ending_of(program, run, asked.limits), read_reply(run.output.text()), run.errors};
+    };
+    return asserts_->judge(name, caller, printed);
+}
+
+Judge::Pass Judge::pass_of_call(const Program& program, const Limits& limits, const Case& test, const Call& call,
+                                RunResult run) const {
+    Pass pass{.result = ending_of(program, run, limits), .errors = std::move(run.errors), .call = shown(call)};
+    if (pass.result.verdict == Verdict::AC) {
+        Reply reply = read_reply(run.output.text());
+        pass.trace = end_of_errors(reply.trace);
+        CallVerdict judged = judge_reply(std::move(reply), *signature_);
+        pass.result.verdict = judged.verdict;
+        pass.result.message = std::move(judged.message);
+        if (judged.result) pass.output = Blob::of(stored_text(*judged.result) + '\n');
+        if (judged.verdict == Verdict::AC && test.answered) check_result(pass, test, *judged.result, &program);
+    }
+    if (pass.result.verdict != Verdict::AC) pass.result.message.insert(0, pass.call + ' ');
+    return pass;
+}
+
+void Judge::check_result(Pass& pass, const Case& test, const Value& result, const Program* author) const {
+    if (!checkers_.empty()) {
+        check_output(pass, test, pass.output, author);
+        if (pass.result.verdict == Verdict::AC) return;
+        std::string& message = pass.result.message;
+        message.insert(0, result_in_words(result, *signature_) + (message.empty() ? "" : ": "));
+        return;
+    }
+    const Value expected = in_context("the answer", [&] { return read_answer(test.answer.text(), *signature_); });
+    auto wrong = wrong_result(result, expected, *signature_, options_of(test).checker_arguments, !pass.errors.empty());
+    if (wrong) pass.take({.kind = CheckerResult::Kind::rejected, .message = std::move(*wrong)});
 }
 
 TestResult Judge::ending_of(const Program& program, const RunResult& run, const Limits& limits) const {
@@ -240,9 +318,14 @@ void Judge::check_output(Pass& pass, const Case& test, const Blob& output, const
     }
 }
 
-Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const Case& test,
-                            const Blob& feedback) const {
+Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const Case& test, const Blob& feedback,
+                            Session& session) const {
     if (interactor_) return run_interactive_pass(program, limits, test, feedback);
+    if (signature_) {
+        const Call call = call_of(test);
+        const RunRequest asked = call_run(program, limits, test, call_request(call, *signature_));
+        return pass_of_call(program, asked.limits, test, call, make_call(asked, session));
+    }
     const RunRequest asked = request(program, limits, test);
     RunResult run = engine_.sandbox.run(asked);
     Pass pass{.result = ending_of(program, run, asked.limits),
@@ -287,17 +370,23 @@ Judge::Pass Judge::run_interactive_pass(const Program& program, const Limits& li
 }
 
 TestResult Judge::judge(const Program& program, const Limits& limits, const Case& test, Blob* output,
-                        std::string* errors) const {
+                        std::string* errors, Session* session) const {
     try {
+        Session own(engine_.sandbox);
+        if (session == nullptr) session = &own;
+        if (const std::optional<std::string> name = asserts_test_of(rules_, test)) {
+            std::string printed;
+            return judge_by_asserts(program, limits, test, *name, *session, errors != nullptr ? *errors : printed);
+        }
         Case current = test;
-        Pass pass = run_pass(program, limits, current, {});
+        Pass pass = run_pass(program, limits, current, {}, *session);
         for (unsigned done = 1; pass.result.verdict == Verdict::AC && pass.next_input; ++done) {
             if (done >= rules_.passes) {
                 return judge_fault(
                     fmt::format("the checker asked for pass {}, and the most is {}", done + 1, rules_.passes));
             }
             current.input = *pass.next_input;
-            Pass next = run_pass(program, limits, current, pass.feedback);
+            Pass next = run_pass(program, limits, current, pass.feedback, *session);
             next.follow(pass);
             if (next.result.verdict != Verdict::AC) next.result.message.insert(0, fmt::format("pass {}: ", done + 1));
             pass = std::move(next);
@@ -310,9 +399,9 @@ TestResult Judge::judge(const Program& program, const Limits& limits, const Case
     }
 }
 
-TestResult Judge::judge(const Program& program, const Limits& limits, const Test& test) const {
+TestResult Judge::judge(const Program& program, const Limits& limits, const Test& test, Session* session) const {
     try {
-        return judge(program, limits, open_case(rules_, test));
+        return judge(program, limits, open_case(rules_, test), nullptr, nullptr, session);
     } catch (const std::runtime_error& error) {
         return judge_fault(error.what());
     }
@@ -321,7 +410,17 @@ TestResult Judge::judge(const Program& program, const Limits& limits, const Test
 TestResult Judge::check(const Case& test, const Blob& output) const {
     try {
         Pass pass{.output = output};
-        check_output(pass, test, output, nullptr);
+        if (!signature_ || !checkers_.empty()) {
+            check_output(pass, test, output, nullptr);
+            return pass.with_evidence(test);
+        }
+        std::optional<Value> result;
+        try {
+            result = read_value(output.text());
+        } catch (const InputError& error) {
+            pass.take({.kind = CheckerResult::Kind::rejected, .message = error.what()});
+        }
+        if (result) check_result(pass, test, *result, nullptr);
         return pass.with_evidence(test);
     } catch (const std::runtime_error& error) {
         return judge_fault(error.what());

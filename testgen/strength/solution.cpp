@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "checker/grade/build_submission.h"
+
 namespace gavel::strength {
 namespace {
 
@@ -33,7 +35,9 @@ Solution::Solution(const Runner& runner, std::string shown, Role its_role, Sourc
 }
 
 Build Solution::compile(const SourceFiles& source) const {
-    return runner_.engine().builder.build(source, runner_.problem().rules.compile_limits);
+    JudgingRules rules = runner_.problem().rules;
+    rules.code_limit.reset();  // probes make it longer
+    return build_submission(runner_.engine(), rules, source);
 }
 
 std::optional<Program> Solution::build(std::size_t mutation) const {
