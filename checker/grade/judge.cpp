@@ -273,6 +273,7 @@ void Judge::check_result(Pass& pass, const Case& test, const Value& result, cons
 }
 
 TestResult Judge::ending_of(const Program& program, const RunResult& run, const Limits& limits) const {
+    require_whole_build(program);
     TestResult result = judge_ending(program, run, limits);
     if (!run.succeeded()) result.message += runtime_alone_.note_on(program, limits, run.ending);
     if (!run.errors.empty()) heed_sanitizers(program, run, result);
@@ -313,6 +314,7 @@ void Judge::check_output(Pass& pass, const Case& test, const Blob& output, const
     for (const BuiltTool& checker : checkers_) {
         const Limits& limits = rules_.checker_limits;
         const RunResult run = engine_.sandbox.run(checker_request(checker.program, checker.protocol, limits, call));
+        require_whole_build(checker.program);
         pass.take(checker_result_in(rules_, test, checker.protocol, run, "checker", output));
         if (pass.result.verdict != Verdict::AC) return;
     }
@@ -356,6 +358,7 @@ Judge::Pass Judge::run_interactive_pass(const Program& program, const Limits& li
               .errors = dialogue.submission.errors,
               .transcript = dialogue.transcript,
               .interactive = true};
+    require_whole_build(interactor_->program);
     if (dialogue.interactor_dismissed) return pass;
 
     // A broken interactor comes first, then one that rejected by itself, then the submission's own failure.

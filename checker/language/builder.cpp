@@ -229,6 +229,12 @@ private:
             hasher.add(std::to_string(program.out_of_memory_status.value_or(-1))).add(program.out_of_memory_text).hex();
         program.view.program = cached.folder;
         program.lease = cached.lease;
+        FileSizes sizes;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(cached.folder)) {
+            if (entry.is_regular_file() && !entry.path().filename().native().starts_with(".gavel-"))
+                sizes.emplace_back(entry.path(), entry.file_size());
+        }
+        program.built_files = std::make_shared<const FileSizes>(std::move(sizes));
         return {std::move(program), cached.log};
     }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "checker/support/error.h"
+
 namespace gavel {
 namespace {
 
@@ -22,6 +24,16 @@ std::string fitted_to(std::string word, Bytes memory) {
 }
 
 }  // namespace
+
+void require_whole_build(const Program& program) {
+    if (!program.built_files) return;
+    for (const auto& [path, size] : *program.built_files) {
+        std::error_code gone;
+        if (fs::file_size(path, gone) != size)
+            throw JudgeError("the cached build of " + program.name +
+                             " was damaged while in use; run the command again");
+    }
+}
 
 RunRequest request_for(const Program& program, const Limits& limits, const Words& arguments) {
     RunRequest request{.view = program.view,

@@ -77,5 +77,19 @@ TEST_F(Runners, ATestInMemoryAndOneInFilesShareAResult) {
     EXPECT_TRUE(was_stored(on_disk));
 }
 
+TEST_F(Runners, ABuildThatIsDamagedWhileInUseGivesAJudgeError) {
+    const Scratch scratch;
+    const Problem problem = in_memory({{"", ""}});
+    const Runner runner(engine, problem, nullptr, 1);
+    // The path makes a build that no other test shares.
+    const Job job =
+        runner.job_for(engine.build({scratch.write("a.py", "# " + scratch.path().string())}).program.value());
+    ASSERT_EQ(runner.run_test(job, 0).verdict, Verdict::AC);
+    fs::remove(job.program.built_files->front().first);
+    const TestResult result = runner.run_test(job, 0);
+    EXPECT_EQ(result.verdict, Verdict::JE);
+    EXPECT_THAT(result.message, HasSubstr("damaged while in use"));
+}
+
 }  // namespace
 }  // namespace gavel::test
