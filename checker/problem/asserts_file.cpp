@@ -65,6 +65,7 @@ void add_asserts_tests(Problem& problem) {
                                  .in_memory = std::make_shared<const Case>(held)});
     }
     problem.secrets.push_back(asserts.path);
+    if (problem.name.empty()) problem.name = asserts.path.filename();
 }
 
 std::optional<std::string> asserts_test_of(const JudgingRules& rules, const Case& test) {
