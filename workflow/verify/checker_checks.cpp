@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "checker/problem/asserts_file.h"
 #include "workflow/checker_trial.h"
 #include "workflow/verify/checks.h"
 
@@ -50,6 +51,14 @@ void check_answer_sizes(const Problem& problem, CheckResult& result) {
     }
 }
 
+// They come after any other tests.
+bool has_only_asserts(const Problem& problem, CheckResult& result) {
+    if (problem.tests.empty() || !asserts_test_of(problem.rules, open_case(problem.rules, problem.tests.front())))
+        return false;
+    result.summary = "not needed, as the asserts judge";
+    return true;
+}
+
 // Where the checker talks with a program, the junk has to come from one.
 TestResult judge_junk(const Subject& subject, const Case& test, const Junk& junk) {
     if (!subject.problem.rules.converses()) return subject.judge->check(test, Blob::of(junk.output));
@@ -67,6 +76,7 @@ TestResult judge_junk(const Subject& subject, const Case& test, const Junk& junk
 
 void answers_accepted(const Subject& subject, CheckResult& result) {
     const Problem& problem = subject.problem;
+    if (has_only_asserts(problem, result)) return;
     if (problem.rules.converses()) {
         result.summary = "not needed, as an answer is no output here";
         return;
@@ -77,6 +87,7 @@ void answers_accepted(const Subject& subject, CheckResult& result) {
     subject.for_each(result.name, judged.size(), [&](std::size_t at) {
         const auto check = [&] {
             const Case test = open_case(problem.rules, test_at(at));
+            if (asserts_test_of(problem.rules, test)) return TestResult{.verdict = Verdict::AC};  // it has no answer
             return subject.judge->check(test, test.answer);
         };
         const CaseHashes& hashes = subject.hashes[subject.tests[at]];
@@ -102,6 +113,7 @@ void answers_accepted(const Subject& subject, CheckResult& result) {
 void junk_rejected(const Subject& subject, CheckResult& result) {
     constexpr std::size_t most_tried = 4;
     const Problem& problem = subject.problem;
+    if (has_only_asserts(problem, result)) return;
     const std::vector<Junk> kinds{{"empty output", ""}, {"an output of random bytes", binary_junk()}, nonsense_words()};
     const std::size_t tried = std::min(most_tried, subject.tests.size());
     for (std::size_t step = 0; step < tried; ++step) {
