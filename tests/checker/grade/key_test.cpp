@@ -26,6 +26,7 @@ struct Changer {
     void change(Allowances& allowances) const { allowances["c"].memory = mebibytes(1); }
     void change(std::vector<Tool>& tools) const { tools.push_back(tool()); }
     void change(std::optional<Tool>& one) const { one = tool(); }
+    void change(std::optional<FunctionRules>& function) const { function = FunctionRules{"f"}; }
 
     template <typename Value>
     void change(std::map<std::string, Value>& map) const {
@@ -61,6 +62,23 @@ TEST(Keys, ChangeWithEveryFieldOfTheJudgingRules) {
     Engine engine({}, [](const std::string&) {});
     const auto key = [&](const JudgingRules& rules) { return Judge(engine, rules).key({}, limits_for(rules, "c")); };
     EXPECT_GE(count_telling_fields<JudgingRules>(key), 28);
+}
+
+TEST(Keys, ChangeWithEachRuleOfAFunction) {
+    const Scratch scratch;
+    Engine engine({}, [](const std::string&) {});
+    const auto asserts = [&](const std::string& name, const std::string& value) {
+        return Source{scratch.write(name + "/checks.py", "def test_a():\n    assert f() == " + value + '\n')};
+    };
+    std::set<std::string> keys;
+    for (const FunctionRules& function : std::vector<FunctionRules>{{"f"},
+                                                                    {"g"},
+                                                                    {"f", true},
+                                                                    {"f", false, asserts("a", "1")},
+                                                                    {"f", false, asserts("b", "2")},
+                                                                    {"f", false, {}, "X = 1"}}) {
+        EXPECT_TRUE(keys.insert(key_of(JudgingRules{.function = function}, engine)).second);
+    }
 }
 
 TEST(Keys, ChangeWithEveryOptionOfATest) {
