@@ -4,18 +4,22 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <vector>
 
+#include "checker/problem/asserts_file.h"
+#include "testgen/tools/build_reference.h"
 #include "testgen/tools/generator.h"
 
 namespace gavel {
 namespace {
 
-// Those whose files are there.
+// Those whose files are there, and then the asserts, which have no size.
 std::vector<std::size_t> smallest_first(const Problem& problem) {
     std::vector<std::pair<std::uintmax_t, std::size_t>> sized;
     for (std::size_t at = 0; at < problem.tests.size(); ++at) {
         const Test& test = problem.tests[at];
+        if (test.in_memory && asserts_test_of(problem.rules, *test.in_memory)) sized.emplace_back(UINTMAX_MAX, at);
         const bool lacks_answer = test.answer.empty() && (problem.answers_missing || !problem.rules.interactor);
         if (!problem.missing_inputs.contains(at) && !lacks_answer) sized.emplace_back(fs::file_size(test.input), at);
     }
@@ -40,7 +44,7 @@ std::optional<std::string> first_failure_of(Engine& engine, Problem problem, con
     std::vector<std::optional<TestResult>> failures(problem.tests.size());
     std::atomic<int> broken_limits{0};
     std::atomic<bool> has_failed{false};
-    Job job{.program = engine.build_tool(reference, "reference"),
+    Job job{.program = build_reference(engine, problem.rules, reference),
             .limits = making_limits,
             .tests = tests,
             .trust = [&](const TestResult& known, const Test&) { return !fails(known); },

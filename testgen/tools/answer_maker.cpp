@@ -4,22 +4,9 @@
 
 #include <algorithm>
 
-#include "checker/call/driver.h"
+#include "testgen/tools/build_reference.h"
 
 namespace gavel {
-namespace {
-
-Program build_reference(Engine& engine, const JudgingRules& rules, Source source) {
-    if (!rules.function) return engine.build_tool(source, "reference");
-    const SourceFiles own = read_source(source, engine.languages);
-    source.contents = std::make_shared<const SourceFiles>(
-        in_context("the reference " + own.name, [&] { return with_driver(own, signature_of(*rules.function)); }));
-    Program program = engine.build_tool(source, "reference");
-    program.warm_server.clear();  // a warm start has no channel
-    return program;
-}
-
-}  // namespace
 
 JudgingRules without_checkers(JudgingRules rules) {
     if (rules.passes == 1) rules.checkers.clear();

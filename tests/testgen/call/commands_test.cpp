@@ -79,6 +79,41 @@ TEST_F(Functions, AReferenceThatFailsIsOurFault) {
     EXPECT_THAT(finished.err, HasSubstr("the reference right.py"));
 }
 
+TEST_F(Functions, TheReferenceIsHeldToStoredCallsAndAsserts) {
+    write_problem();
+    const Words add{"stress", "p", "wrong.py", "--ref", "right.py", "--add", "--no-shrink"};
+    const Finished added = gavel(add);
+    EXPECT_EQ(added.status, 1) << added;
+    EXPECT_EQ(gavel({"grade", "p", "wrong.py"}).status, 1);
+    const Words search{"stress", "p", "wrong.py", "--ref", "zero.py", "--cases", "1"};
+    scratch.write("zero.py", "def maxSub(a): return 0\n");
+    EXPECT_THAT(gavel(search).err, HasSubstr("zero.py gets WA on the stored test 1"));
+    scratch.write("p/checks.py", "def test_sample():\n    assert maxSub([7]) == 7\n");
+    scratch.write("p/gavel.yaml", scratch.read("p/gavel.yaml") + "asserts: checks.py\n");
+    EXPECT_THAT(gavel({"stress", "p", "wrong.py", "--ref", "zero.py", "--replay", "p/1.in"}).err,
+                HasSubstr("zero.py gets WA on the stored test test_sample"));
+}
+
+TEST_F(Functions, ACheckerIsTriedOnValuesAndNotOnAsserts) {
+    scratch.write("t/1.in", "[1, 2]\n");
+    scratch.write("t/1.ans", "(3, True)\n");
+    scratch.write("json_only.py", R"(import json, sys
+try:
+    sys.exit(json.load(open(sys.argv[2])) != [3, True])
+except ValueError:
+    sys.exit(0)
+)");
+    const Finished wrong = gavel({"grade", "t", "right.py", "--function", "maxSub", "--checker", "json_only.py"});
+    EXPECT_EQ(wrong.status, 1) << wrong;
+    scratch.write("any.py", "pass\n");
+    EXPECT_THAT(gavel({"grade", "t", "right.py", "--function", "maxSub", "--checker", "any.py"}).err,
+                HasSubstr("accepts the junk"));
+    scratch.write("checks.py", "def test_one():\n    assert maxSub([7]) == 7\n");
+    const Finished passed =
+        gavel({"grade", "--asserts", "checks.py", "right.py", "--function", "maxSub", "--checker", "any.py"});
+    EXPECT_EQ(passed.status, 0) << passed;
+}
+
 TEST_F(Functions, ACyclicResultFailsEvenWithNoReference) {
     scratch.write("cycle.py", "def f(head):\n    head.next = head\n    return head\n");
     const Finished finished =
