@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "checker/cache/cache.h"
+#include "checker/grade/prelude_trial.h"
 #include "checker/grade/time_limit.h"
 #include "checker/problem/function_tests.h"
 #include "checker/problem/unclean_tests.h"
@@ -82,8 +83,11 @@ Engine& Workspace::engine() {
     if (engine_) return *engine_;
     trim_cache_if_due(events_.warn);  // whatever has an engine adds builds to the cache
     const SandboxOptions sandbox{options_.isolation, problem_->secrets, options_.cold_start};
-    if (!options_.kept_engine) return engine_.emplace(sandbox, events_.warn);
-    return engine_.emplace(options_.kept_engine->get(sandbox, events_.warn), problem_->secrets, events_.warn);
+    Engine& made = options_.kept_engine ? engine_.emplace(options_.kept_engine->get(sandbox, events_.warn),
+                                                          problem_->secrets, events_.warn)
+                                        : engine_.emplace(sandbox, events_.warn);
+    try_prelude(made, problem_->rules);  // before any program can be blamed for it
+    return made;
 }
 
 Source Workspace::submission(const SubmissionOptions& options, const Path& path) const {
