@@ -71,6 +71,18 @@ bool holds_kind(const Value& value, Value::Kind kind) {
     return value.kind == kind || std::ranges::any_of(value.items, [&](auto& item) { return holds_kind(item, kind); });
 }
 
+// All the keys of a JavaScript object are strings.
+bool has_key_as_text(const Value& dict, const Value& key) {
+    if (!key.is_number()) return false;
+    const Value text = Value::of_string(python_text(key));
+    bool found = false;
+    for (std::size_t at = 0; at < dict.items.size(); at += 2) {
+        if (dict.items[at].is_number()) return false;
+        found = found || dict.items[at] == text;
+    }
+    return found;
+}
+
 struct Parting {
     std::string place;
     std::string how;
@@ -133,6 +145,10 @@ struct ValueComparer {
                 can_be_paired(got.items, expected.items))
                 break;
             if (!in_words) return found;
+            if (is_dict && at % 2 == 0 && has_key_as_text(got, expected.items[at])) {
+                return Parting{"", fmt::format("has the key {} as a string, not a number (in JavaScript, use a Map)",
+                                               shown(expected.items[at], 40))};
+            }
             if (unordered || (is_dict && at % 2 == 0)) {
                 const bool is_extra = order_of(got.items[at], expected.items[at]) < 0;
                 return Parting{"", fmt::format("{} {}{}", is_extra ? "has an extra" : "lacks", is_dict ? "key " : "",

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "checker/call/defining_file.h"
 #include "checker/support/error.h"
 
 namespace gavel {
@@ -17,8 +18,12 @@ SourceFiles with_driver(const SourceFiles& source, const Signature& signature) {
         throw InputError("several functions can be judged together only in Python");
     Words known;
     for (const auto& [language, wrap] : drivers) {
-        if (language == source.language) return wrap(source, signature);
         known.emplace_back(language);
+        if (language != source.language) continue;
+        if (wrap != with_python_driver && wrap != with_javascript_driver) return wrap(source, signature);
+        SourceFiles loaded = source;
+        loaded.entry = defining_file(source, signature.name);
+        return wrap(loaded, signature);
     }
     throw InputError(fmt::format("a function can be judged in {}, but not in {}", join(known, ", "), source.language));
 }

@@ -117,7 +117,8 @@ private:
         }
         expect("[");
         if (is_dict) {
-            expect("str");
+            if (!take("str"))
+                fail("expected \"str\"; for other keys, leave the type out or give only the function's name");
             expect(",");
         }
         Type inner = type(depth + 1);

@@ -16,6 +16,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -243,6 +244,12 @@ public final class Driver {
         throw new Failure("unusable", String.format("%.60s does not fit %s", what, type.getSimpleName()));
     }
 
+    // Whether the value is an integer that has changed on becoming `held`.
+    private static boolean rounds(Object value, double held) {
+        if (value instanceof Double) return false;
+        return Double.isInfinite(held) || new BigDecimal(held).compareTo(new BigDecimal(value.toString())) != 0;
+    }
+
     // Null if it does not fit.
     private static Object fitPlain(Object value, Class<?> type) {
         if (value instanceof Long) {
@@ -256,9 +263,10 @@ public final class Driver {
         }
         if (value instanceof Number) {
             double number = ((Number) value).doubleValue();
-            if (type == double.class || type == Double.class) return number;
+            if (type == double.class || type == Double.class) return rounds(value, number) ? null : number;
             boolean overflows = Float.isInfinite((float) number) && !Double.isInfinite(number);
-            if ((type == float.class || type == Float.class) && !overflows) return (float) number;
+            boolean fits = !overflows && !rounds(value, (float) number);
+            if ((type == float.class || type == Float.class) && fits) return (float) number;
         }
         if (value instanceof String && (type == char.class || type == Character.class)) {
             return ((String) value).length() == 1 ? (Object) ((String) value).charAt(0) : null;

@@ -182,14 +182,21 @@ static void get_integer(const struct gavel_type* type, void* to) {
 static void get_float(const struct gavel_type* type, void* to) {
     if (!expect("if", type->name)) return;
     const double number = strtod(token.bytes, NULL);
+    long double held = number;
     if (type->size == sizeof(float)) {
         if ((number > FLT_MAX || number < -FLT_MAX) && !strstr(token.bytes, "inf")) refuse(type->name);
         *(float*)to = failure ? 0 : (float)number;
+        held = *(float*)to;
     } else if (type->size == sizeof(double)) {
         *(double*)to = number;
     } else {
-        *(long double*)to = number;
+        if (letter == 'i') held = strtold(token.bytes, NULL);
+        *(long double*)to = held;
     }
+    if (failure || letter != 'i') return;
+    char digits[DBL_MAX_10_EXP + 3];
+    snprintf(digits, sizeof digits, "%.0Lf", held);
+    if (strcmp(digits, token.bytes) != 0) refuse(type->name);
 }
 
 static void** link_of(const struct gavel_type* type, void* node, int side) {

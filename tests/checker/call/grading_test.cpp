@@ -105,6 +105,26 @@ TEST_F(FunctionGrading, SettingsNameSeveralFunctionsAndAPrelude) {
     EXPECT_THAT(graded("\ndef f(:", {}), AllOf(HasSubstr("line 2"), Not(HasSubstr("gavel_driver"))));
 }
 
+TEST_F(FunctionGrading, ABrokenPreludeIsNoStudentsFault) {
+    add_test("1", "1", "1");
+    scratch.write("a.py", "def f(x): return K");
+    const std::pair<std::string, std::string> cases[] = {{"K = (", "the prelude does not compile"},
+                                                         {"J = deque()\nK = 1 / 0", "line 2 of the prelude had raised"},
+                                                         {"import os\nos._exit(0)", "the prelude ends the program"}};
+    for (const auto& [prelude, error] : cases) {
+        scratch.write("given.py", prelude);
+        const Finished finished = grade("a.py", {"--function", "f", "--prelude", "given.py"});
+        EXPECT_EQ(finished.status, 3) << finished;
+        EXPECT_THAT(finished.err, HasSubstr(error));
+    }
+}
+
+TEST_F(FunctionGrading, MessagesShowTheWayOut) {
+    add_test("1", "1", "{1: 2}");
+    EXPECT_THAT(graded("def f(x): return {'1': 2}", {"--function", "f"}), HasSubstr("in JavaScript, use a Map"));
+    EXPECT_THAT(graded("", {"--function", "f(x) -> dict[int, int]"}), HasSubstr("give only the function's name"));
+}
+
 TEST_F(FunctionGrading, ReportsShowTheCallAndPagesKeepSecrets) {
     add_test("sample/1", "11", "0");
     add_test("secret/1", "987654", "876543");

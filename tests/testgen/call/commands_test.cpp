@@ -90,7 +90,8 @@ TEST_F(Functions, TheReferenceIsHeldToStoredCallsAndAsserts) {
     EXPECT_THAT(gavel(search).err, HasSubstr("zero.py gets WA on the stored test 1"));
     scratch.write("p/checks.py", "def test_sample():\n    assert maxSub([7]) == 7\n");
     scratch.write("p/gavel.yaml", scratch.read("p/gavel.yaml") + "asserts: checks.py\n");
-    EXPECT_THAT(gavel({"stress", "p", "wrong.py", "--ref", "zero.py", "--replay", "p/1.in"}).err, HasSubstr("zero.py gets WA on the stored test test_sample"));
+    EXPECT_THAT(gavel({"stress", "p", "wrong.py", "--ref", "zero.py", "--replay", "p/1.in"}).err,
+                HasSubstr("zero.py gets WA on the stored test test_sample"));
 }
 
 TEST_F(Functions, ACheckerIsTriedOnValuesAndNotOnAsserts) {

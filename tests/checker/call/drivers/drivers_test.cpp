@@ -398,6 +398,28 @@ void scale(const int by[], int n, double* a, int size, pair<short, bool> more) {
                 testing::ElementsAre("[2.0, 7.0]", HasSubstr("argument 4: a list does not fit")));
 }
 
+TEST(Drivers, RoundNoIntegerIntoAFloat) {
+    for (const char* const file : {"a.c", "a.java"}) {  // C++ reads its numbers as C does
+        Served served(file, "double f(float a, double b) { return a + b; }", "f(a: int, b: int) -> float");
+        EXPECT_THAT(served.outcomes({"[-16777216, 16777217]", "[16777217, 0]", "[0, 9007199254740993]"}),
+                    testing::ElementsAre("1.0", "unusable: argument 1: 16777217 does not fit float",
+                                         "unusable: argument 2: 9007199254740993 does not fit double"));
+    }
+}
+
+TEST(Drivers, LoadTheFileThatDefinesTheFunction) {
+    const std::pair<std::string, std::string> one{"one.py", "def f(): return 1"};
+    const std::pair<std::string, std::string> two{"two.py", "def f(): return 2"};
+    const Served::Files programs[] = {
+        {{"main.py", "import two\nprint(two.f(input()))"}, one, two},
+        {{"main.py", "from two import f\nimport one"}, one, two},
+        {{"main.py", "def f(): return 2"}, one},
+        {{"main.js", "console.log(require('./two').f());"}, {"two.js", "exports.f = () => 2;"}}};
+    for (const Served::Files& files : programs)
+        EXPECT_THAT(Served(files, "f").outcomes({"[]"}), testing::ElementsAre("2")) << files.front().second;
+    EXPECT_THAT(Served({{"main.py", "pass"}, one, two}, "f").compile_error(), HasSubstr("in one.py and two.py"));
+}
+
 TEST(Drivers, KeepJavaScriptIntegersExact) {
     Served served("a.mjs", "export function add(a, b, memo) { return a + b; }", "add");
     EXPECT_THAT(served.outcomes({"[9007199254740993, 2]", "[1, 2]", "[1]"}),
