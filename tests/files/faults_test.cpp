@@ -15,7 +15,7 @@ using Files = std::map<std::string, std::string>;
 
 struct Scenario {
     std::string name;
-    std::string before;   // a command that writes the old set; may be empty
+    std::string before;   // commands that write the old set, with ; between them
     Files edits;          // made after it
     std::string command;  // which is cut short
     Words sets;           // the folders that must each be old or new
@@ -48,14 +48,14 @@ const std::string other_plan =
 const std::string reports = "grade p class --csv out/marks.csv --html out/all.html --junit out/ci.xml --feedback pages";
 
 const Scenario scenarios[] = {
-    {"gen", "gen p", {{"p/gavel.yaml", other_plan}}, "gen p", {"p"}, 10, true, "grade p right.c"},
+    {"gen", "gen p", {{"p/gavel.yaml", other_plan}}, "gen p", {"p"}, 10, true, "grade p right.c --tests *"},
     {"genOut",
      "gen --spec 'x in 1..999' --count 3 --out t --ref right.c",
      {{"t/02-spec.ans", "mine\n"}},
      "gen --spec 'x in 9..99' --count 2 --out t --ref right.c",
      {"t"},
      24},
-    {"export", "export p --out out/p.zip", {}, "export p --out out/p.zip --time-limit 3s", {"out"}, 8},
+    {"export", "gen p; export p --out out/p.zip", {}, "export p --out out/p.zip --time-limit 3s", {"out"}, 8},
     {"new", "", {}, "new fresh", {"fresh"}, 4, false},
     {"stressSave", "", {}, "stress p wrong.c --seed 1 --cases 20 --save found", {"found"}},
     {"stressAdd", "", {}, "stress p wrong.c --seed 1 --cases 20 --save ../found --add", {"p"}},
@@ -68,7 +68,7 @@ const Scenario scenarios[] = {
      4,
      false},
     {"reports",
-     reports,
+     "gen p; " + reports,
      {{"class/cy.c", right}, {"pages/ann.html", "my notes\n"}, {"out/marks.csv", "my marks\n"}},
      reports,
      {"out", "pages"},
@@ -86,7 +86,9 @@ protected:
                                     source_folder() / "tests/programs/disk_faults.c", "-ldl"});
         ASSERT_EQ(built.status, 0) << built;
         for (const auto& [name, text] : starting_files) scratch.write("work/" + name, text);
-        if (!GetParam().before.empty()) gavel(GetParam().before);
+        for (const std::string_view command : split(GetParam().before, ';')) {
+            if (!command.empty()) gavel(std::string(command));
+        }
         for (const auto& [name, text] : GetParam().edits) scratch.write("work/" + name, text);
         fs::rename(work, scratch / "start");
         start_again();

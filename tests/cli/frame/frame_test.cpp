@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include "checker/support/installation.h"
+
 #include "cli/command_table.h"
 #include "tests/harness/harness.h"
 
@@ -19,7 +21,8 @@ TEST(CommandLine, EveryCommandHasHelpWithExamplesThatParse) {
             EXPECT_THAT(help.out, HasSubstr(example));
             const std::string start = "gavel " + command.name;
             const std::string rest = example.substr(example.find(start) + start.size());
-            const Words words = split_words(rest.substr(0, rest.find_first_of("<>|")));
+            const Words words =
+                split_words(rest.substr(0, std::min({rest.find(" <"), rest.find(" >"), rest.find(" |")})));
             EXPECT_EQ(error_of([&] { cli::parse_arguments(command, words); }), "") << example;
         }
     }

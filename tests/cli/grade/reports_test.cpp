@@ -21,7 +21,7 @@ protected:
         add_script("@two,\nlines\x1b[2J\xff", "exit 3");
         add_script("zoë", right);
         scratch.write("class/ce.c", "#error <u>under</u>\n");
-        scratch.write("class/<s>.txt", "");
+        scratch.write("class/<s>.md", "");
     }
 
     // Python's strict parsers read the report, and `code` prints JSON about it.
@@ -113,7 +113,7 @@ TEST_F(Reports, TheHtmlReportWorksInABrowser) {
         EXPECT_THAT(found["hostile"].get<std::string>(), HasSubstr(R"(</script><b>bold</b><!--]]>\x1b[31m\x00\xff)"));
         EXPECT_THAT(found["hostile"].get<std::string>(), HasSubstr("<i>err"));
         EXPECT_EQ(found["plotted"], 6);
-        EXPECT_EQ(found["skipped"], "class/<s>.txt");
+        EXPECT_EQ(found["skipped"], "class/<s>.md");
         EXPECT_EQ(found["themeChanged"], true);
         EXPECT_EQ(found["injected"], 0);
         EXPECT_EQ(found["fetched"], 0);

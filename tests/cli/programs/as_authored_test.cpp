@@ -100,11 +100,13 @@ TEST_F(AsAuthored, WhatMustStayHiddenIsCalledHidden) {
 
 TEST_F(AsAuthored, AMissingTestlibIsToldWhereToGo) {
     scratch.write("a.py", "print(5)\n");
-    write_c("check.c", "#include \"testlib.h\"");
+    scratch.write("check.c",
+                  "#include \"testlib.h\"\n#include <stdio.h>\n"
+                  "int main(int n, char** names) { return fgetc(fopen(names[2], \"r\")) != FIVE; }\n");
     environment = {"XDG_CONFIG_HOME=" + scratch / "config"};
     EXPECT_EQ(grade("a.py --checker check.c"), "") << last;
     EXPECT_THAT(last.err, HasSubstr("at the root of the package, or in " + scratch / "config/gavel"));
-    scratch.write("config/gavel/testlib.h", five);
+    scratch.write("config/gavel/testlib.h", "#define FIVE '5'\n");
     EXPECT_EQ(grade("a.py --checker check.c"), "AC") << last;
 }
 

@@ -16,10 +16,11 @@ sys.exit(42 if 1 <= n == len(a) <= 9 and all(x % 2 == 0 and abs(x) <= 90 for x i
 
 class Inferring : public ::testing::Test {
 protected:
-    void add_tests(const std::string& place, const Words& inputs) const {
+    void add_tests(const std::string& place, const Words& inputs, const std::string& solution = "") const {
         for (std::size_t at = 0; at < inputs.size(); ++at) {
             folder.write(place + std::to_string(at + 1) + ".in", inputs[at]);
-            folder.write(place + std::to_string(at + 1) + ".ans", "0\n");
+            folder.write(place + std::to_string(at + 1) + ".ans",
+                         solution.empty() ? "0\n" : run({"python3", "-c", solution}, {.input = inputs[at]}).out);
         }
     }
 
@@ -28,7 +29,7 @@ protected:
                      "problem_format_version: 2023-07-draft\nname: Package\nlimits:\n  time_limit: 10\n");
         folder.write("package/input_validators/validate.py", validator);
         folder.write("package/submissions/accepted/right.py", solution);
-        add_tests("package/data/secret/", inputs);
+        add_tests("package/data/secret/", inputs, solution);
     }
 
     Finished gavel(const Words& arguments) const { return run_gavel(arguments, {.folder = folder.path()}); }
@@ -92,7 +93,7 @@ TEST_F(Inferring, StressVariesTokensWhereThereIsNoDraft) {
 }
 
 TEST_F(Inferring, StressOnSamplesKeepsToTheValuesSeenAndSaysThatItGuesses) {
-    add_tests("samples/", arrays);
+    add_tests("samples/", arrays, greatest);
     Words command{"stress",
                   "samples",
                   folder.write("wrong.py", greatest_from_zero),
