@@ -81,13 +81,23 @@ Call read_call(std::string_view text, const Signature& signature) {
         throw InputError(fmt::format("it is empty; for a call with no arguments, write {}()", name));
     if (call.name.empty() && !signature.other_names.empty())
         throw InputError(fmt::format("there are several functions, so it must be a call, such as {}(...)", name));
-    if (!call.name.empty() && !join(call.keywords, "").empty())
-        throw InputError(fmt::format("it names an argument, so the function needs its parameters: {}(a, b)", name));
-    return {name, std::move(call.arguments)};
+    if (call.name.empty()) return {name, std::move(call.arguments)};
+    Words keywords;
+    for (const std::string& keyword : call.keywords) {
+        if (keyword.empty() && !keywords.empty()) throw InputError("an argument with no name follows one with a name");
+        if (std::ranges::count(keywords, keyword) > 0) throw InputError("argument " + keyword + " is given twice");
+        if (!keyword.empty()) keywords.push_back(keyword);
+    }
+    return {name, std::move(call.arguments), std::move(keywords)};
 }
 
 Values read_arguments(std::string_view text, const Signature& signature) {
-    return read_call(text, signature).arguments;
+    Call call = read_call(text, signature);
+    if (!call.keywords.empty()) {
+        throw InputError(
+            fmt::format("it names an argument, so the function needs its parameters: {}(a, b)", call.name));
+    }
+    return std::move(call.arguments);
 }
 
 Value read_answer(std::string_view text, const Signature& signature) {
@@ -110,6 +120,8 @@ std::string shown(const Call& call) {
     for (const Value& argument : call.arguments) {
         parts.push_back(parts.size() < most_shown ? shown(argument, call.arguments.size() > 2 ? 50 : 80) : "...");
         if (parts.size() > most_shown) break;
+        const std::size_t later = call.arguments.size() - parts.size();
+        if (later < call.keywords.size()) parts.back().insert(0, call.keywords[call.keywords.size() - 1 - later] + '=');
     }
     return fmt::format("{}({})", call.name, join(parts, ", "));
 }

@@ -166,10 +166,16 @@ std::string call_request(const Values& arguments, bool wants_arguments_back) {
     return text + '\n';
 }
 
+std::string call_preamble(const Call& call, const Signature& signature) {
+    std::string text = signature.other_names.empty() ? "" : "use " + wire_text(Value::of_string(call.name)) + '\n';
+    if (call.keywords.empty()) return text;
+    text += fmt::format("named l{} ", call.keywords.size());
+    for (const std::string& keyword : call.keywords) add_wire_text(text, Value::of_string(keyword));
+    return text + '\n';
+}
+
 std::string call_request(const Call& call, const Signature& signature) {
-    const std::string choice =
-        signature.other_names.empty() ? "" : "use " + wire_text(Value::of_string(call.name)) + '\n';
-    return choice + call_request(call.arguments, signature.result_argument.has_value());
+    return call_preamble(call, signature) + call_request(call.arguments, signature.result_argument.has_value());
 }
 
 Reply read_reply(std::string_view bytes) {

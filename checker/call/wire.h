@@ -19,7 +19,14 @@
 //   unusable <reason>
 //   malformed <reason>
 //
-// Where there are several functions, which only Python allows, "use <name>" and a newline come before each request.
+// Only Python's driver takes these lines before a request:
+//
+//   use <name>        where there are several functions
+//   named <list>      the keywords of the last arguments
+//   labels <string>   which containers are one object; python_driver.py has the form. The arguments in the reply are
+//                     then followed by the containers that were taken out of them and changed, and by its own labels.
+//
+// A container is written in full wherever it occurs, so the limits hold for what shared ones expand to.
 namespace gavel {
 
 std::string wire_text(const Value& value);
@@ -27,6 +34,8 @@ std::string wire_text(const Value& value);
 Value take_wire_value(std::string_view& text);
 
 std::string call_request(const Values& arguments, bool wants_arguments_back);
+// The lines "use" and "named", if the call needs them.
+std::string call_preamble(const Call& call, const Signature& signature);
 // It asks for the arguments back if the result is one of them.
 std::string call_request(const Call& call, const Signature& signature);
 

@@ -22,6 +22,7 @@ namespace gavel {
 namespace {
 
 constexpr std::size_t most_calls = 10'000;  // in one test
+constexpr std::size_t first_argument = 4;   // in a message, after "call", the name, the keywords and the labels
 
 Value wire_words(const Words& words) {
     Values items;
@@ -66,8 +67,9 @@ PastCall past_call(const Call& call, const MadeCall& made, const Signature& sign
         result.verdict = judged.verdict;
         result.message = judged.message;
         if (judged.verdict == Verdict::AC && judged.result) {
-            const bool only_printed = judged.result->kind == Value::Kind::none && !past.printed.empty() &&
-                                      made.reply.arguments == call.arguments;
+            const bool unchanged =
+                std::ranges::mismatch(call.arguments, made.reply.arguments).in1 == call.arguments.end();
+            const bool only_printed = judged.result->kind == Value::Kind::none && !past.printed.empty() && unchanged;
             result.message = only_printed ? std::string(only_prints) : result_in_words(*judged.result, signature);
             evidence.received = excerpt_of(Blob::of(stored_text(*judged.result)));
         }
@@ -83,9 +85,18 @@ bool is_catchable(const MadeCall& made) {
            made.reply.type != "SystemExit" && made.reply.type != "KeyboardInterrupt";
 }
 
-Values answer_for(Reply reply) {
-    if (reply.kind == Reply::Kind::raised) return wire_words({"raised", reply.type, reply.message}).items;
-    return {Value::of_string("returned"), std::move(reply.value), Value::of_items(std::move(reply.arguments))};
+std::string message_of(Values items) {
+    return wire_text(Value::of_items(std::move(items))) + '\n';
+}
+
+std::string answer_for(Reply reply, const Call& call) {
+    if (reply.kind == Reply::Kind::raised) return message_of(wire_words({"raised", reply.type, reply.message}).items);
+    Words head{"returned", ""};
+    if (reply.arguments.size() > call.arguments.size()) {
+        head.back() = std::move(reply.arguments.back().text);
+        reply.arguments.pop_back();
+    }
+    return message_of(wire_words(head).items) + wire_text(reply.value) + '\n' + message_of(std::move(reply.arguments));
 }
 
 }  // namespace
@@ -111,7 +122,9 @@ Asserts::Asserts(Engine& engine, const JudgingRules& rules) : engine_(engine), l
 
 Call Asserts::call_in(Values message) const {
     Call call{.name = message[1].text};
-    call.arguments.assign(std::make_move_iterator(message.begin() + 2), std::make_move_iterator(message.end()));
+    for (const Value& keyword : message[2].items) call.keywords.push_back(keyword.text);
+    call.arguments.assign(std::make_move_iterator(message.begin() + first_argument),
+                          std::make_move_iterator(message.end()));
     try {
         if (!std::ranges::all_of(call.arguments, is_data)) throw InputError("only plain data can be an argument");
         if (signature_.bare) return call;
@@ -131,8 +144,8 @@ TestResult Asserts::judge(const std::string& test, const Caller& caller, std::st
     Session session(engine_.sandbox);
     RunRequest request = request_for(runner_, limits_);
     request.channel = true;
-    const auto hear_after = [&](Values said) {
-        request.input = Blob::of(wire_text(Value::of_items(std::move(said))) + '\n');
+    const auto hear_after = [&](std::string said) {
+        request.input = Blob::of(std::move(said));
         Values heard;
         const RunResult run = session.ask(request, [&](auto bytes) { return !(heard = message_in(bytes)).empty(); });
         if (heard.empty() || (heard[0].text == "call" && !session.is_live()))
@@ -154,15 +167,14 @@ TestResult Asserts::judge(const std::string& test, const Caller& caller, std::st
     std::map<std::string, PastCall> raised;  // by the number of the call
     Values message = briefing_;
     message.insert(message.begin(), Value::of_string(test));
-    message = hear_after(std::move(message));
+    message = hear_after(message_of(std::move(message)));
     std::size_t calls = 0;
-    while (message.size() > 1 && message[0].text == "call") {
+    while (message.size() >= first_argument && message[0].text == "call") {
         if (++calls > most_calls)
             throw JudgeError(fmt::format("{}: {} makes more than {}", file_, test, plural(most_calls, "call")));
+        const Value labels = std::move(message[first_argument - 1]);
         const Call call = call_in(std::move(message));
-        const std::string choice =
-            signature_.other_names.empty() ? "" : "use " + wire_text(Value::of_string(call.name)) + '\n';
-        MadeCall made = caller(choice + call_request(call.arguments, true));
+        MadeCall made = caller(call, labels);
         most.cpu = std::max(most.cpu, made.result.cpu);
         most.wall = std::max(most.wall, made.result.wall);
         most.memory = std::max(most.memory, made.result.memory);
@@ -173,7 +185,7 @@ TestResult Asserts::judge(const std::string& test, const Caller& caller, std::st
         } else if (last.result.verdict != Verdict::AC) {
             return blame(last);
         }
-        message = hear_after(answer_for(std::move(made.reply)));
+        message = hear_after(answer_for(std::move(made.reply), call));
     }
 
     message.resize(3);

@@ -20,8 +20,8 @@ struct MadeCall {
 // An asserts file, which runs in a sandbox of its own and reaches the submission only through us. Threads share one.
 class Asserts {
 public:
-    // Sends this request to the submission's driver.
-    using Caller = std::function<MadeCall(const std::string& request)>;
+    // Makes the call, and asks for the arguments back. wire.h tells of the labels.
+    using Caller = std::function<MadeCall(const Call& call, const Value& labels)>;
 
     // The rules must have asserts. Throws JudgeError if the file does not compile.
     Asserts(Engine& engine, const JudgingRules& rules);

@@ -85,6 +85,16 @@ bool shows_reports(const Program& program) {
                                [](const std::string& setting) { return setting.starts_with("UBSAN_OPTIONS="); });
 }
 
+bool runs_python(const Program& program) {
+    return program.language == "python3" || program.language == "pypy3";
+}
+
+const Call& possible_for(const Program& program, const Call& call) {
+    if (call.keywords.empty() || runs_python(program)) return call;
+    throw JudgeError(fmt::format("{} names an argument, so outside Python the function needs its parameters: {}(a, b)",
+                                 shown(call), call.name));
+}
+
 TestResult judge_fault(std::string message) {
     return {.verdict = Verdict::JE, .message = std::move(message)};
 }
@@ -189,7 +199,8 @@ std::string Judge::key(const Program& program, const Limits& limits) const {
 }
 
 RunRequest Judge::request(const Program& program, const Limits& limits, const Case& test) const {
-    if (signature_) return call_run(program, limits, test, call_request(call_of(test), *signature_));
+    if (signature_)
+        return call_run(program, limits, test, call_request(possible_for(program, call_of(test)), *signature_));
     const TestOptions& options = options_of(test);
     RunRequest request = request_for(program, limits, options.submission_arguments);
     if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, test.answer.size() * 2);
@@ -235,8 +246,10 @@ RunResult Judge::make_call(const RunRequest& request, Session& session) const {
 
 TestResult Judge::judge_by_asserts(const Program& program, const Limits& limits, const Case& test,
                                    const std::string& name, Session& session, std::string& printed) const {
-    const auto caller = [&](const std::string& words) {
-        const RunRequest asked = call_run(program, limits, test, words);
+    const auto caller = [&](const Call& call, const Value& labels) {
+        std::string words = call_preamble(possible_for(program, call), *signature_);
+        if (runs_python(program)) words += "labels " + wire_text(labels) + '\n';
+        const RunRequest asked = call_run(program, limits, test, words + call_request(call.arguments, true));
         const RunResult run = make_call(asked, session);
         return MadeCall{ending_of(program, run, asked.limits), read_reply(run.output.text()), run.errors};
     };
@@ -325,7 +338,8 @@ Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const 
     if (interactor_) return run_interactive_pass(program, limits, test, feedback);
     if (signature_) {
         const Call call = call_of(test);
-        const RunRequest asked = call_run(program, limits, test, call_request(call, *signature_));
+        const RunRequest asked =
+            call_run(program, limits, test, call_request(possible_for(program, call), *signature_));
         return pass_of_call(program, asked.limits, test, call, make_call(asked, session));
     }
     const RunRequest asked = request(program, limits, test);

@@ -125,6 +125,12 @@ TestResult Runner::run_test(const Job& job, std::size_t test, Series& series) co
     Limits timeless = job.limits;
     timeless.cpu = {};
     if (series.key.empty() && stored_.has_store()) series.key = host_name() + judge_.key(job.program, timeless);
+    // What a sample returns or prints is shown to the student, so its process must never have heard a secret.
+    const bool is_sample = problem_.tests[test].sample;
+    if (std::exchange(series.after_secret, !is_sample) && is_sample) {
+        series.not_run.clear();
+        series.session.end();
+    }
     const auto judge = [&](std::size_t which) {
         return judge_.judge(job.program, job.limits, problem_.tests[which], &series.session);
     };

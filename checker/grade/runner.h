@@ -34,6 +34,7 @@ struct Series {
     Session session;
     std::string key;                   // for the next test's stored result
     std::vector<std::size_t> not_run;  // their results were stored, so the process has yet to make their calls
+    bool after_secret = false;         // the last test was no sample
 };
 
 // Judges programs on a problem's tests, for every command, and runs nothing whose result is stored.

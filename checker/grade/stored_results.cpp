@@ -65,7 +65,9 @@ const CaseHashes& StoredResults::hashes(std::size_t test) const {
 // The keys of one program sort together, so its results touch few pages of the store's index.
 StoreKey<TestResult> StoredResults::key(const std::string& program, Duration time_limit, std::size_t test) const {
     constexpr std::size_t half = 32;
-    return {store_key<TestResult>("run", program, time_limit).hash.substr(0, half) +
+    // In one process, it depends on being a sample which calls came before.
+    const bool apart = in_one_process(problem_.rules) && problem_.tests[test].sample;
+    return {store_key<TestResult>(apart ? "sample run" : "run", program, time_limit).hash.substr(0, half) +
             Hasher().add(encode(hashes(test))).hex().substr(0, half)};
 }
 
@@ -86,7 +88,7 @@ std::optional<TestResult> StoredResults::find(const std::string& program, const 
 
 std::string StoredResults::following(const std::string& program, std::size_t test, Verdict verdict) const {
     if (store_ == nullptr || !in_one_process(problem_.rules)) return program;
-    return Hasher().add(program).add(encode(hashes(test))).add(to_string(verdict)).hex();
+    return Hasher().add(program).add(encode(hashes(test), problem_.tests[test].sample)).add(to_string(verdict)).hex();
 }
 
 void StoredResults::keep(const std::string& program, const Limits& limits, std::size_t test, TestResult result) const {

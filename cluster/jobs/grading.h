@@ -18,6 +18,7 @@ struct SentTest {
     std::size_t options = 0;  // in the plan's list
     std::size_t group = 0;
     double worth = 0;
+    bool sample = false;
 };
 
 struct GradingPlan {
@@ -38,7 +39,7 @@ struct LedgerRecord {
     TestResult result;
 };
 
-GAVEL_FIELDS(SentTest, input, answer, options, group, worth)
+GAVEL_FIELDS(SentTest, input, answer, options, group, worth, sample)
 GAVEL_FIELDS(GradingPlan, rules, all_tests, groups, options, tests)
 GAVEL_FIELDS(LedgerRecord, kind, text, test, result)
 

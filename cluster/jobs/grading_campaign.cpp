@@ -22,7 +22,8 @@ public:
             const TestOptions& own = held != nullptr && held->options ? *held->options : *test.options;
             const auto [known, is_new] = options.emplace(&own, options.size());
             if (is_new) plan.options.push_back(own);
-            SentTest& sent = plan.tests.emplace_back(SentTest{{}, {}, known->second, test.group, test.worth});
+            SentTest& sent =
+                plan.tests.emplace_back(SentTest{{}, {}, known->second, test.group, test.worth, test.sample});
             sent.input = held != nullptr ? outbox.send(held->input) : outbox.promise(test.input);
             if (held != nullptr) sent.answer = outbox.send(held->answer);
             if (held == nullptr && !test.answer.empty()) sent.answer = outbox.promise(test.answer);

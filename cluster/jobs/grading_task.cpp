@@ -32,6 +32,7 @@ struct RemoteProblem {
         for (const SentTest& test : plan.tests) {
             problem.tests.push_back({.input = files.place_of(test.input),
                                      .answer = test.answer ? files.place_of(*test.answer) : Path(),
+                                     .sample = test.sample,
                                      .options = options[test.options],
                                      .group = test.group,
                                      .worth = test.worth});

@@ -22,6 +22,8 @@ TEST_F(QueuedAsserts, WorkersJudgeAsThisMachineDoes) {
         EXPECT_EQ(report["submissions"][1]["tests"][1]["verdict"], "WA");
         EXPECT_EQ(report["submissions"][1]["tests"][1]["stored"], stored);
     }
+    scratch.write("checks.py", "def test_a(): assert f(1) == 1\ndef test_example(): assert f(2) == 2\n");
+    EXPECT_EQ(remote(shared).status, 0) << "a sample gets a process that has heard no secret";
 }
 
 }  // namespace

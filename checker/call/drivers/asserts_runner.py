@@ -2,12 +2,15 @@
 
 Each message is a list in the wire form, and a newline. We hear the test, then say one of these:
 
-    call NAME ARGUMENT...   to which we hear `returned VALUE ARGUMENTS` or `raised TYPE MESSAGE`
+    call NAME KEYWORDS LABELS ARGUMENT...
     passed | failed WHY | broken WHY | raised NUMBER_OF_THE_CALL WHERE
+
+To a call we hear `raised TYPE MESSAGE`, or `returned LABELS` and then, a line each, the result and the arguments.
 """
 
 from __future__ import annotations
 
+import _thread
 import ast
 import builtins
 import os
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
 
 # What using a wrong result can raise, as in len(None).
 MISUSE = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
+# One thread at a time talks to Gavel.
+TURN: Any = getattr(_thread, "RLock")()
 
 
 class Node:
@@ -47,19 +52,20 @@ class TreeNode(Node, wire.TreeNode):
 
 
 def values_of(node: Any) -> list[Any]:
-    return wire.Writer("a node").node_values(node, ("left", "right") if hasattr(node, "left") else ("next",))
+    return wire.Writer("a node").node_values(node, wire.links_of(node))
 
 
-def say(*message: Any) -> None:
-    text = memoryview(wire.Writer("an argument").text(list(message)) + b"\n")
+def say(message: bytes) -> None:
+    text = memoryview(message + b"\n")
     while text:
-        text = text[os.write(4, text) :]
+        text = text[os.write(4, text):]
 
 
 def end(*message: Any) -> NoReturn:
     """At once, so that no `except` in the file can change the verdict."""
-    say(*message)
-    os._exit(0)
+    with TURN:
+        say(wire.Writer("a message").text(message))
+        os._exit(0)
 
 
 def cut(text: str) -> str:
@@ -67,34 +73,31 @@ def cut(text: str) -> str:
 
 
 def update(old: Any, new: Any) -> None:
-    """Makes an argument hold what the function left in its copy. Items that are still equal stay the same objects."""
+    """Makes an argument hold what the function left in its copy, where no label has: outside Python, and for a list
+    that became nodes. Items that are still equal stay the same objects."""
+    if old is new:
+        return
     if isinstance(old, list) and isinstance(new, (list, Node)):
         items = new if isinstance(new, list) else values_of(new)
-        old[:] = [old[at] if old[at : at + 1] == [item] else item for at, item in enumerate(items)]
+        old[:] = [old[at] if old[at: at + 1] == [item] else item for at, item in enumerate(items)]
     elif isinstance(old, tuple) and isinstance(new, (list, tuple)):
         for before, after in zip(old, new):
             update(before, after)
-    elif isinstance(old, dict) and isinstance(new, dict):
-        old.clear()
-        for key, value in new.items():
-            old[key] = value
-    elif isinstance(old, set) and isinstance(new, set):
-        old.clear()
-        old.update(new)
-    elif type(old).__name__ in ("bytearray", "deque") and isinstance(new, (bytes, list)):
-        old.clear()
-        old.extend(new)
-    elif hasattr(old, "val") and isinstance(new, Node):
-        for name, value in vars(new).items():
-            setattr(old, name, value)
+    else:
+        wire.refill(old, new)
 
 
-def names_in(*nodes: Any) -> set[str]:
-    return {each.id for node in nodes if node for each in ast.walk(node) if isinstance(each, ast.Name)}
-
-
-def names_from_calls(tree: ast.AST, functions: set[str]) -> set[str]:
+def names_from_calls(tree: ast.AST, functions: set[str], may_change: Callable[[str], bool]) -> set[str]:
     """The names that may hold something that the submission gave or changed."""
+
+    def names_in(*nodes: Any) -> set[str]:
+        parts = [each for node in nodes if node for each in ast.walk(node)]
+        attributes = {each.attr for each in parts if isinstance(each, ast.Attribute)}
+        return {each.id for each in parts if isinstance(each, ast.Name)} | (attributes & functions)
+
+    modules = {
+        each.asname or each.name for node in ast.walk(tree) if isinstance(node, ast.Import) for each in node.names
+    }
     flows: list[tuple[set[str], set[str]]] = []
     defined = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
     for node in ast.walk(tree):
@@ -108,10 +111,12 @@ def names_from_calls(tree: ast.AST, functions: set[str]) -> set[str]:
             flows.append((names_in(node), {node.name}))
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in defined:
             flows += [(names_in(given), {own.arg}) for given, own in zip(node.args, defined[node.func.id].args.args)]
-        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            flows.append((names_in(*node.args), names_in(node.func)))
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr not in functions:
+            flows.append((names_in(*node.args), names_in(node.func) - modules))
         elif isinstance(node, ast.Call):
-            flows.append((names_in(node.func), {given.id for given in node.args if isinstance(given, ast.Name)}))
+            handed = [*node.args, *(each.value for each in node.keywords)]
+            changed = {each.id for each in handed if isinstance(each, ast.Name) and may_change(each.id)}
+            flows.append((names_in(node.func), changed))
     names = set(functions)
     while more := {name for sources, targets in flows if sources & names for name in targets} - names:
         names |= more
@@ -124,6 +129,15 @@ def always_fails(node: ast.AST) -> bool:
     return isinstance(node, ast.Raise)
 
 
+def always_true(test: ast.expr) -> bool:
+    """Brackets that make a container of what was meant to be checked."""
+    if isinstance(test, (ast.Tuple, ast.List, ast.Set)):
+        return any(not isinstance(item, ast.Starred) for item in test.elts)
+    if isinstance(test, (ast.ListComp, ast.SetComp)):
+        return isinstance(test.elt, ast.Compare) and not any(loop.ifs for loop in test.generators)
+    return False
+
+
 class Watched(ast.NodeTransformer):
     """Makes the file tell of each check, and of the values that an assert compares."""
 
@@ -134,8 +148,11 @@ class Watched(ast.NodeTransformer):
 
     @staticmethod
     def noted(value: ast.expr, place: tuple[int, int] = (0, 0)) -> ast.expr:
-        call = ast.Call(ast.Name("_gavel_note", ast.Load()), [value, *map(ast.Constant, place)], [])
-        return ast.copy_location(call, value)
+        return Watched.hook("note", value, value, *map(ast.Constant, place))
+
+    @staticmethod
+    def hook(name: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
+        return ast.copy_location(ast.Call(ast.Name("_gavel_" + name, ast.Load()), list(arguments), []), place)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         outer, self.scope = self.scope, node
@@ -145,14 +162,13 @@ class Watched(ast.NodeTransformer):
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         test = node.test
-        if isinstance(test, ast.Tuple) and test.elts:
-            end("broken", f"{self.file}:{node.lineno}: an assert of a tuple is always true; remove the brackets")
         if isinstance(test, ast.Compare):
             sides = [self.noted(side, (node.lineno, at)) for at, side in enumerate([test.left, *test.comparators])]
             test.left, *test.comparators = sides
         elif not isinstance(test, ast.Constant):
-            node.test = self.noted(test)
-        return node
+            node.test = self.hook("truth", test, test, ast.Constant(node.lineno), ast.Constant(always_true(test)))
+        failing: list[ast.stmt] = [ast.Expr(self.hook("failing", node)), ast.Raise()]
+        return ast.copy_location(ast.Try([node], [ast.ExceptHandler(None, None, failing)], [], []), node)
 
     def visit_If(self, node: ast.If) -> ast.AST:
         if any(map(always_fails, node.body + node.orelse)):
@@ -160,6 +176,9 @@ class Watched(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        is_broad = node.type is None or getattr(node.type, "id", "") in ("Exception", "BaseException")
+        if is_broad and all(isinstance(step, (ast.Pass, ast.Continue)) for step in node.body):
+            node.body.insert(0, ast.Expr(self.hook("swallowed", node)))
         self.generic_visit(node)
         if self.scope is not None and any(map(always_fails, ast.walk(self.scope))):
             node.body.insert(0, ast.Expr(self.noted(ast.copy_location(ast.Constant(None), node))))
@@ -184,6 +203,8 @@ class Test:
         self.space: dict[str, Any] = {"__name__": "asserts", "ListNode": ListNode, "TreeNode": TreeNode}
         self.calls = 0
         self.checked = False
+        self.changed = False  # whether any call changed an argument
+        self.main_thread = _thread.get_ident()
         self.sides: dict[tuple[int, int], Any] = {}
 
     def hear(self) -> Any:
@@ -196,31 +217,57 @@ class Test:
         self.sides[line, side] = value
         return value
 
+    def truth(self, value: Any, line: int, is_always_true: bool) -> Any:
+        if is_always_true or callable(value) or hasattr(value, "__next__"):
+            advice = "remove the brackets, or use all()"
+            end("broken", f"{self.file}:{line}: an assert of a {type(value).__name__} is always true; {advice}")
+        return self.note(value, 0, 0)
+
+    def swallowed(self) -> None:
+        error = sys.exc_info()[1]
+        if isinstance(error, AssertionError) and "_gavel_call" not in vars(error):
+            self.report(error)
+
+    def failing(self) -> None:
+        """Nothing need ever ask a thread, or a pool of them, how it ended."""
+        if _thread.get_ident() != self.main_thread:
+            self.swallowed()
+
     def stand_in(self, name: str) -> Callable[..., Any]:
         def function(*given: Any, **named: Any) -> Any:
-            later = self.parameters[len(given) :][: len(named)]
+            later = self.parameters[len(given):][: len(named)] if self.parameters else list(named)
             if set(later) != set(named):
                 end("broken", f"{self.file}: an argument given by name must be one of the signature's")
-            return self.call(name, [*given, *(named[parameter] for parameter in later)])
+            with TURN:
+                return self.call(name, [*given, *(named[each] for each in later)], [] if self.parameters else later)
 
         function.__name__ = name
         return function
 
-    def call(self, name: str, arguments: list[Any]) -> Any:
+    def call(self, name: str, arguments: list[Any], keywords: list[str]) -> Any:
+        labels = wire.Labels()
         try:
-            say("call", name, *arguments)
+            sent = wire.Writer("an argument", labels=labels).text(arguments)
         except wire.Malformed as error:
             end("broken", f"{self.file}: {error}")
+        head = wire.Writer("a message").text(["call", name, keywords, " ".join(labels.said)])
+        say(b"l%d " % (4 + len(arguments)) + head.partition(b" ")[2] + sent.partition(b" ")[2])
         self.calls += 1
-        try:
-            verb, first, second = self.hear()
-        except (TypeError, ValueError) as error:
-            end("failed", f"that is no value of Python's: {error}")
+        verb, *words = self.hear()
         if verb == "raised":
-            raise self.exception(first, second)
-        for before, after in zip(arguments, second):
-            update(before, after)
-        return first
+            raise self.exception(*words)
+        given = list(arguments)  # the list itself has a label, and is filled anew
+        labels.hear(words[0])
+        self.reader.labels = labels
+        try:
+            result, afterwards = self.hear(), self.hear()
+            for before, after in zip(given, afterwards):
+                update(before, after)
+            self.changed = self.changed or wire.Writer("an argument", wire.MOST_NESTING + 1).text(given) != sent
+        except (TypeError, ValueError, wire.Malformed) as error:
+            end("failed", f"that is no value of Python's: {error}")
+        self.reader.labels = None
+        return result
 
     def exception(self, name: str, message: str) -> Exception:
         kind: Any = self.space.get(name, getattr(builtins, name, None))
@@ -241,13 +288,28 @@ class Test:
         sys.modules["asserts"] = type(sys)("asserts")  # dataclasses look for their module
         exec(compile(self.prelude, "the prelude", "exec", dont_inherit=True), self.space)
         vars(module).update(self.space, **stand_ins, __name__="solution")
-        self.space.update(stand_ins, candidate=stand_ins[self.functions[0]], _gavel_note=self.note)
+        self.space.update(stand_ins, candidate=stand_ins[self.functions[0]])
+        hooks = (self.note, self.truth, self.failing, self.swallowed)
+        self.space.update({"_gavel_" + hook.__name__: hook for hook in hooks})
+        if "thread" in self.source.lower():
+            setattr(__import__("threading"), "excepthook", lambda ended: self.report(ended.exc_value))
         exec(code, self.space)
         test = self.space[self.name]
-        plain = getattr(test, "__wrapped__", test)
-        takes_one = plain.__code__.co_argcount > len(plain.__defaults__ or ())
-        if (test(stand_ins[self.functions[0]]) if takes_one else test()) not in (None, True):
+        if test(*self.arguments_for(test, stand_ins)) not in (None, True):
             end("broken", f"{self.file}: {self.name} must assert, and not return or yield a value")
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()  # waits for the file's threads, as Python does at its end
+
+    def arguments_for(self, test: Any, stand_ins: dict[str, Any]) -> list[Any]:
+        plain = getattr(test, "__wrapped__", test)
+        wanted = plain.__code__.co_varnames[: plain.__code__.co_argcount - len(plain.__defaults__ or ())]
+        known = {"candidate": stand_ins[self.functions[0]], **stand_ins}
+        if self.name == "check" and len(wanted) == 1:
+            return [known["candidate"]]
+        unknown = [name for name in wanted if name not in known]
+        if unknown and plain is test:
+            end("broken", f"{self.file}: {self.name} takes {unknown[0]}, but pytest's fixtures are not supplied")
+        return [] if unknown else [known[name] for name in wanted]  # a decorator may supply them
 
     def last_step(self, error: BaseException) -> TracebackType | None:
         """The innermost in the file."""
@@ -257,6 +319,10 @@ class Test:
             step = step.tb_next
         return last
 
+    def is_another_test(self, node: ast.stmt, line: int) -> bool:
+        name = getattr(node, "name", "")
+        return name.startswith("test_") and name != self.name and not node.lineno <= line <= (node.end_lineno or 0)
+
     def uses_a_result(self, step: TracebackType) -> bool:
         tree, code = ast.parse(self.source), step.tb_frame.f_code
         first, last = (step.tb_lineno, 0), (step.tb_lineno + 1, 0)
@@ -264,8 +330,14 @@ class Test:
             line, end_line, column, end_column = next(islice(code.co_positions(), step.tb_lasti // 2, None))
             if line and end_line and column is not None and end_column:
                 first, last = (line, column), (end_line, end_column)
+        tree.body = [node for node in tree.body if not self.is_another_test(node, step.tb_lineno)]
         tests = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == self.name]
-        names = names_from_calls(tree, {*self.functions, "candidate", *(own.arg for own in tests[0].args.args)})
+        values = {**step.tb_frame.f_globals, **step.tb_frame.f_locals}
+        names = names_from_calls(
+            tree,
+            {*self.functions, "candidate", *(own.arg for test in tests for own in test.args.args)},
+            lambda name: self.changed and not isinstance(values.get(name), (int, float, str, bytes)),
+        )
         used = (node for node in ast.walk(tree) if isinstance(node, (ast.Name, ast.Attribute)))
         return any(
             getattr(node, "id", getattr(node, "attr", "")) in names and first <= (node.lineno, node.col_offset) < last

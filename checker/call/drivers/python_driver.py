@@ -72,10 +72,112 @@ def message_of(error: BaseException) -> str:
         return ""
 
 
+def links_of(node: Any) -> tuple[str, ...]:
+    return ("left", "right") if hasattr(node, "left") else ("next",)
+
+
+def parts_of(whole: Any) -> list[Any]:
+    if isinstance(whole, dict):
+        return [part for pair in whole.items() for part in pair]
+    if not isinstance(whole, tuple) and hasattr(whole, "val"):
+        return [getattr(whole, name) for name in ("val", *links_of(whole))]
+    return list(whole)
+
+
+def same_parts(one: list[Any], other: list[Any]) -> bool:
+    """Equal scalars, and the very same containers."""
+    return len(one) == len(other) and all(
+        a is b or (type(a) is type(b) and isinstance(a, (int, float, str, bytes)) and (a == b or (a != a and b != b)))
+        for a, b in zip(one, other)
+    )
+
+
+def refill(old: Any, new: Any) -> bool:
+    """Makes a container hold what its copy holds, if it can."""
+    kind = {"deque": list, "bytearray": bytes}.get(type(old).__name__)
+    if isinstance(old, (tuple, frozenset)):
+        return isinstance(old, tuple) == isinstance(new, tuple) and same_parts(parts_of(old), parts_of(new))
+    if hasattr(old, "val") and hasattr(new, "val") and links_of(old) == links_of(new):
+        for name in ("val", *links_of(new)):
+            setattr(old, name, getattr(new, name))
+    elif type(new) is kind or (type(new) in (list, set, dict) and isinstance(old, type(new))):
+        if type(old) is list:  # a list that went as nodes, and is the same, stays a list
+            pairs = zip(old, new)
+            kept = [was if type(was) is list and hasattr(now, "val") and now == was else now for was, now in pairs]
+            new = kept + new[len(kept):]
+        old.clear()
+        (old.update if isinstance(new, (set, dict)) else old.extend)(new)
+    else:
+        return False
+    return True
+
+
+class Labels:
+    """Tells which containers are one object, within a call and its reply.
+
+    As text, it has a word for each container in the order of the wire: its number, or for nodes "n" and the number
+    of each, with commas between. The word for an empty container starts with "-".
+    """
+
+    def __init__(self) -> None:
+        self.objects: dict[str, Any] = {}
+        self.numbers: dict[int, str] = {}
+        self.heard: list[str] = []  # the next is the last
+        self.read: dict[str, tuple[Any, list[Any]]] = {}  # with the parts that each had then
+        self.said: list[str] = []
+        self.written: set[str] = set()
+
+    def hear(self, text: str) -> None:
+        self.heard = text.split()[::-1]
+
+    def take(self, is_empty: bool) -> str:
+        """A signature makes empty nodes of None, which had no word. That must not shift the other words."""
+        if is_empty:
+            return self.heard.pop()[1:] if self.heard and self.heard[-1][0] == "-" else ""
+        while self.heard and self.heard[-1][0] == "-":
+            self.heard.pop()
+        return self.heard.pop() if self.heard else ""
+
+    def note(self, label: str, value: Any) -> None:
+        self.objects.setdefault(label, value)
+        self.numbers[id(value)] = label
+
+    def of(self, value: Any, prefix: str = "") -> str:
+        if id(value) not in self.numbers:
+            number = len(self.objects)
+            while f"{prefix}{number}" in self.objects:
+                number += 1
+            self.note(f"{prefix}{number}", value)
+        self.written.add(self.numbers[id(value)])
+        return self.numbers[id(value)]
+
+    def object_for(self, label: str, fresh: Any) -> Any:
+        """Only containers that were sent alike become one, so no labels can make a cycle or a larger value."""
+        if not label:
+            return fresh
+        parts = parts_of(fresh)
+        if label in self.read:
+            first, its_parts = self.read[label]
+            return first if same_parts(its_parts, parts) else fresh
+        if label not in self.objects:
+            self.note(label, fresh)
+        elif refill(self.objects[label], fresh):
+            fresh = self.objects[label]
+        self.read[label] = fresh, parts
+        return fresh
+
+    def left_out(self) -> Iterator[Any]:
+        """What was read and has changed, but is not yet written."""
+        for label, (value, parts) in reversed(self.read.items()):
+            if label not in self.written and not hasattr(value, "val") and not same_parts(parts, parts_of(value)):
+                yield value
+
+
 class Writer:
-    def __init__(self, subject: str, room: int = MOST_NESTING) -> None:
+    def __init__(self, subject: str, room: int = MOST_NESTING, labels: Labels | None = None) -> None:
         self.subject = subject
         self.room = room
+        self.labels = labels
         self.parts: list[bytes] = []
         self.open: set[int] = set()
 
@@ -96,7 +198,7 @@ class Writer:
         elif issubclass(kind, (str, bytes, bytearray)):
             self.parts.append(counted(b"s" if issubclass(kind, str) else b"y", value))
         elif issubclass(kind, dict):
-            self.add_items(b"d", value, [part for pair in value.items() for part in pair])
+            self.add_items(b"d", value, parts_of(value))
         elif issubclass(kind, (set, frozenset)):
             self.add_items(b"e", value, list(value))
         elif issubclass(kind, (list, tuple)) or kind.__name__ == "deque":
@@ -118,6 +220,8 @@ class Writer:
         if len(self.parts) + len(items) > MOST_VALUES:
             raise Malformed(f"{self.subject} has more than {MOST_VALUES:,} values")
         self.parts.append(b"%s%d " % (tag, len(items) // 2 if tag == b"d" else len(items)))
+        if self.labels and tag not in b"LT":
+            self.labels.said.append(("" if items else "-") + self.labels.of(whole))
         self.open.add(id(whole))
         for item in items:
             self.add(item)
@@ -138,6 +242,8 @@ class Writer:
             nodes += [getattr(node, link) for link in links]
         while nodes[-1] is None:
             nodes.pop()
+        if self.labels:
+            self.labels.said.append(",".join(self.labels.of(node, "n") for node in nodes if node is not None))
         return [None if node is None else node.val for node in nodes]
 
     def refuse_cycle(self, first: Any, links: tuple[str, ...]) -> None:
@@ -159,6 +265,7 @@ class Reader:
         self.space = space
         self.data = b""
         self.at = 0
+        self.labels: Labels | None = None
 
     def more(self) -> None:
         chunk = os.read(3, max(1 << 16, len(self.data) - self.at))
@@ -167,19 +274,19 @@ class Reader:
                 sys.modules["atexit"]._run_exitfuncs()
             flush_prints()
             os._exit(0)  # without waiting for the submission's threads
-        self.data = self.data[self.at :] + chunk
+        self.data = self.data[self.at:] + chunk
         self.at = 0
 
     def take(self, size: int) -> bytes:
         while self.at + size > len(self.data):
             self.more()
         self.at += size
-        return self.data[self.at - size : self.at]
+        return self.data[self.at - size: self.at]
 
     def until(self, end: bytes) -> bytes:
         while (found := self.data.find(end, self.at)) < 0:
             self.more()
-        token = self.data[self.at : found]
+        token = self.data[self.at: found]
         self.at = found + 1
         return token
 
@@ -195,12 +302,13 @@ class Reader:
             return float(token)
         if tag in b"nb":
             return token == b"1" if token else None
-        if tag == b"d":
-            return dict((self.value(), self.value()) for _ in range(int(token)))
-        items = [self.value() for _ in range(int(token))]
-        if tag in b"LT":
-            return self.linked("ListNode" if tag == b"L" else "TreeNode", items)
-        return tuple(items) if tag == b"t" else set(items) if tag == b"e" else items
+        label = self.labels.take(token == b"0") if self.labels else ""
+        items = [self.value() for _ in range(int(token) * (2 if tag == b"d" else 1))]
+        if tag in b"LT":  # a list that the signature made into nodes has no labels for them
+            return self.linked("ListNode" if tag == b"L" else "TreeNode", items, label if label[:1] == "n" else "")
+        fresh: Any = dict(zip(items[::2], items[1::2])) if tag == b"d" else items
+        fresh = tuple(items) if tag == b"t" else set(items) if tag == b"e" else fresh
+        return self.labels.object_for(label, fresh) if self.labels else fresh
 
     def node(self, kind: str, value: Any) -> Any:
         try:
@@ -208,14 +316,20 @@ class Reader:
         except Exception:  # the submission has no such class of its own, or one that is made in another way
             return ListNode(value) if kind == "ListNode" else TreeNode(value)
 
-    def linked(self, kind: str, values: Any) -> Any:
+    def linked(self, kind: str, values: Any, labels: str = "") -> Any:
         links = ("next",) if kind == "ListNode" else ("left", "right")
         nodes = [None if value is None else self.node(kind, value) for value in values]
         children = iter(nodes[1:])
         for node in nodes:
             for link in links if node is not None else ():
                 setattr(node, link, next(children, None))
-        return nodes[0] if nodes else None
+        kept: dict[int, Any] = {}
+        if self.labels and labels:
+            for node, label in reversed(list(zip((node for node in nodes if node is not None), labels.split(",")))):
+                for link in links:
+                    setattr(node, link, kept.get(id(getattr(node, link))))
+                kept[id(node)] = self.labels.object_for(label, node)
+        return kept.get(id(nodes[0]), nodes[0]) if nodes else None
 
     def as_declared(self, value: Any, annotation: str) -> Any:
         """Where Gavel was given only a name, the function's own annotation says that a list is made of nodes."""
@@ -275,15 +389,18 @@ class Submission:
         supply_usual_names(whole)
         futures = whole.co_flags & annotations.compiler_flag
         for statement in list(tree.body):
-            if isinstance(statement, (_ast.Expr, _ast.Assert)) and calls_any(statement, self.names):
+            takes_name = any(getattr(target, "id", "") in self.names for target in getattr(statement, "targets", ()))
+            if (takes_name or isinstance(statement, (_ast.Expr, _ast.Assert))) and calls_any(statement, self.names):
                 continue  # the author's own trial, which could hang or leave something behind
             tree.body = [statement]
+            functions = {name: self.space[name] for name in self.names if callable(self.space.get(name))}
             try:
                 exec(compile(tree, path, "exec", futures, True), self.space)
             except BaseException as error:
                 self.failures.append(
                     f"line {statement.lineno} of {file} had raised {type(error).__name__}: {message_of(error)}"
                 )
+            self.space.update({name: was for name, was in functions.items() if not callable(self.space.get(name))})
 
     def function(self, name: str) -> Any:
         solution = self.space.get("Solution")
@@ -311,12 +428,12 @@ class Submission:
             lines.append(f"... {len(places) - 4:,} earlier calls")
         for path, number, name in places[-4:]:
             with open(path, "rb") as stream:
-                line = b"".join(stream.read().splitlines()[number - 1 : number]).strip()
-            lines += [f"{path[len(FOLDER) :]}, line {number}, in {name}", "    " + line[:200].decode(errors="replace")]
+                line = b"".join(stream.read().splitlines()[number - 1: number]).strip()
+            lines += [f"{path[len(FOLDER):]}, line {number}, in {name}", "    " + line[:200].decode(errors="replace")]
         return "".join(line + "\n" for line in lines)
 
 
-def parameters_of(function: Any, name: str, given: int) -> list[str]:
+def parameters_of(function: Any, name: str, given: int, by_name: bool) -> list[str]:
     """Their names, if they can be told. Refuses a call with the wrong number of arguments."""
     plain = getattr(function, "__func__", function)
     if type(plain) is not type(serve):
@@ -326,25 +443,43 @@ def parameters_of(function: Any, name: str, given: int) -> list[str]:
     code, bound = plain.__code__, hasattr(function, "__func__")
     if bound and code.co_argcount == 0 and not code.co_flags & 4:
         raise Unusable(f"wrong number of arguments: the method {name} lacks self")
-    names = list(code.co_varnames[bound : code.co_argcount])
+    names = list(code.co_varnames[bound: code.co_argcount])
     least = max(len(names) - len(plain.__defaults__ or ()), 0)
-    if given < least or (given > len(names) and not code.co_flags & 4):  # 4 stands for *args
+    if (given < least and not by_name) or (given > len(names) and not code.co_flags & 4):  # 4 stands for *args
         takes = str(least) if least == len(names) else f"{least} to {len(names)}"
         raise Unusable(f"wrong number of arguments: {name} takes {takes}, but the test gives {given}")
     return names
 
 
-def reply_to(submission: Submission, reader: Reader, name: str, arguments: list[Any], send_back: bool) -> bytes:
+def arguments_back(arguments: list[Any], labels: Labels | None) -> bytes:
+    writer = Writer("an argument", MOST_NESTING + 1, labels)
+    writer.add(arguments)
+    if labels:
+        count = len(arguments) + 1
+        for value in labels.left_out():
+            writer.add(value)
+            count += 1
+        writer.add(" ".join(labels.said))
+        writer.parts[0] = b"l%d " % count
+    return b"".join(writer.parts)
+
+
+def reply_to(
+    submission: Submission, reader: Reader, name: str, arguments: list[Any], keywords: list[str], send_back: bool
+) -> bytes:
     try:
         function = submission.function(name)
         declared = getattr(function, "__annotations__", {})
-        for at, parameter in enumerate(parameters_of(function, name, len(arguments))[: len(arguments)]):
+        placed = len(arguments) - len(keywords)
+        parameters = parameters_of(function, name, placed, bool(keywords))[:placed]
+        for at, parameter in [*enumerate(parameters), *enumerate(keywords, placed)]:
             arguments[at] = reader.as_declared(arguments[at], str(declared.get(parameter)))
-        result = function(*arguments)
+        result = function(*arguments[:placed], **dict(zip(keywords, arguments[placed:])))
         returns = str(declared.get("return"))
         is_empty_node = result is None and ("ListNode" in returns or "TreeNode" in returns) and "ist[" not in returns
-        reply = b"returned " + (b"L0 " if is_empty_node and not send_back else Writer("the result").text(result))
-        return reply + Writer("an argument", MOST_NESTING + 1).text(arguments) if send_back else reply
+        writer = Writer("the result", labels=reader.labels)
+        reply = b"returned " + (b"L0 " if is_empty_node and not send_back else writer.text(result))
+        return reply + arguments_back(arguments, reader.labels) if send_back else reply
     except Unusable as error:
         return b"unusable " + counted(b"s", str(error))
     except Malformed as error:
@@ -384,14 +519,21 @@ def serve(entry: str, prelude: str, *names: str) -> None:
 
     reader = Reader(submission.space)
     name = names[0]
+    keywords: list[str] = []
     with open(4, "wb") as replies:
         while True:
             verb, value = reader.until(b" "), reader.value()
             reader.until(b"\n")
             if verb == b"use":
                 name = value
-                continue
-            reply = reply_to(submission, reader, name, value, verb == b"call+")
-            flush_prints()
-            replies.write(reply + b"\n")
-            replies.flush()
+            elif verb == b"named":
+                keywords = value
+            elif verb == b"labels":
+                reader.labels = Labels()
+                reader.labels.hear(value)
+            else:
+                reply = reply_to(submission, reader, name, value, keywords, verb == b"call+")
+                keywords, reader.labels = [], None
+                flush_prints()
+                replies.write(reply + b"\n")
+                replies.flush()

@@ -232,5 +232,73 @@ TEST_F(Asserts, AStoredResultCountsOnlyAfterTheSameCalls) {
     EXPECT_EQ(verdicts(grade(fresh)), "AC WA");
 }
 
+TEST_F(Asserts, ASampleNeverFollowsASecretInOneProcess) {
+    scratch_.write("sol.py", "seen = []\ndef f(x):\n    seen.append(x)\n    return sum(seen)\n");
+    write_test("a", "700", "700");
+    write_test("b", "1", "1");
+    const Words shared{"tests", "sol.py", "--function", "f", "--one-process"};
+    EXPECT_EQ(verdicts(grade(shared)), "AC WA");
+    for (const std::string ending : {".in", ".ans"})
+        fs::rename(scratch_ / ("tests/b" + ending), scratch_ / ("tests/sample1" + ending));
+    write_test("sample2", "2", "3");
+    EXPECT_EQ(verdicts(grade(shared)), "AC AC AC");
+    const char* const asserts = "def test_a(): assert f('count') == 1\ndef test_example(): assert f('count') == 1\n";
+    EXPECT_EQ(verdicts(grade(asserts, many_ways, {"--one-process"})), "AC AC");
+}
+
+TEST_F(Asserts, PythonKeepsIdentityAndKeywords) {
+    const Finished finished = grade(R"(def test_same():
+    a, row = [1], []
+    assert f('a', a) is a and f('a[:]', a) is not a and f('a[0] is b', [row], b=row)
+def test_inner():
+    row, gone, table = [1], [2], {}
+    grid = [row, (table,), gone]
+    f('a[0].append(5), a[1][0].update(k=a[0]), a.pop().clear()', grid)
+    assert row == [1, 5] and table['k'] is row and gone == [] and grid == [row, (table,)]
+def test_rows():
+    grid = f('[[0] * 2] * 2')
+    grid[0][0] = 1
+    assert grid == [[1, 0], [1, 0]]
+def test_nodes():
+    head = ListNode(1, ListNode(2))
+    assert f('a.next', head) is head.next and f('ListNode(1, a.next)', head) is not head
+def test_too_large(): assert f('[[[0] * 200] * 200] * 200')
+)",
+                                    "def f(code, a=None, b=None): return eval(code)\nf = f('3')\n", {"--one-process"});
+    EXPECT_EQ(verdicts(finished), "AC AC AC AC WA") << finished;
+
+    write_test("1", "f('(a, b)', b=5)", "[null, 5]");
+    write_test("2", "f('(a, b)', b=5)", "0");
+    auto stored = results(grade({"tests", "sol.py", "--function", "f"}));
+    EXPECT_EQ(stored["1"], "AC ");
+    EXPECT_THAT(stored["2"], HasSubstr("WA f('(a, b)', b=5) returned"));
+}
+
+TEST_F(Asserts, NoAssertIsLostAndNoStudentBlamedForTheFile) {
+    const Finished finished = grade(R"(import concurrent.futures, math, threading
+def wrong(): assert f(1) == 2
+def test_1_thread():
+    assert f(1)
+    threading.Thread(target=wrong).start()
+def test_2_pool():
+    with concurrent.futures.ThreadPoolExecutor(1) as pool: pool.submit(wrong)
+def test_3_swallowed():
+    try: wrong()
+    except Exception: pass
+def test_4_changed():
+    a = [2, 1]
+    f(a)
+    assert 1 / (a[0] - 1)
+def test_5_generator(): assert f(1); assert (f(i) == 9 for i in range(3))
+def test_6_list(): assert [f(i) == 9 for i in range(3)]
+def test_7_overrun():
+    for i in range(3): assert f(i) == [0, 1][i]
+def test_8_typo(): assert math.isclos(f(1), 1)
+def test_9_fixture(capsys): assert f(1) == capsys.readouterr()
+)",
+                                    many_ways, {"--one-process"});
+    EXPECT_EQ(verdicts(finished), "WA WA WA WA JE JE JE JE JE") << finished;
+}
+
 }  // namespace
 }  // namespace gavel::test
