@@ -34,7 +34,8 @@ WrittenCall parse_call(std::string_view bytes, const Signature& signature) {
         if ((is_call || !keyword.empty()) && parser.take(",")) continue;
         if (is_call && parser.take(")")) break;
         if (is_call || !parser.at_new_line()) {
-            in_context(title, [&] { parser.fail_to_find(is_call ? "\",\" or \")\"" : "one value on the line"); });
+            const std::string forms = fmt::format("one value on the line, or a call such as {}(1, 2)", signature.name);
+            in_context(title, [&] { parser.fail_to_find(is_call ? "\",\" or \")\"" : forms); });
         }
     }
     if (is_call) parser.take(";");
@@ -76,7 +77,14 @@ Call read_call(std::string_view text, const Signature& signature) {
         throw InputError(fmt::format("it calls {}, but the function is {}{}", name, to_string(signature),
                                      signature.bare ? "; to judge that too, give --function " + both : ""));
     }
-    if (!signature.bare) return {name, in_order_of_parameters(std::move(call), signature)};
+    if (!signature.bare) {
+        Words keywords;
+        for (std::size_t at = 0; !call.name.empty() && at < std::min(call.keywords.size(), signature.parameters.size());
+             ++at) {
+            if (!keywords.empty() || !call.keywords[at].empty()) keywords.push_back(signature.parameters[at].name);
+        }
+        return {name, in_order_of_parameters(std::move(call), signature), std::move(keywords)};
+    }
     if (call.name.empty() && call.arguments.empty())
         throw InputError(fmt::format("it is empty; for a call with no arguments, write {}()", name));
     if (call.name.empty() && !signature.other_names.empty())
@@ -93,7 +101,7 @@ Call read_call(std::string_view text, const Signature& signature) {
 
 Values read_arguments(std::string_view text, const Signature& signature) {
     Call call = read_call(text, signature);
-    if (!call.keywords.empty()) {
+    if (signature.bare && !call.keywords.empty()) {
         throw InputError(
             fmt::format("it names an argument, so the function needs its parameters: {}(a, b)", call.name));
     }

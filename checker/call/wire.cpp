@@ -169,7 +169,7 @@ std::string call_request(const Values& arguments, bool wants_arguments_back) {
 std::string call_preamble(const Call& call, const Signature& signature) {
     std::string text = signature.other_names.empty() ? "" : "use " + wire_text(Value::of_string(call.name)) + '\n';
     if (call.keywords.empty()) return text;
-    text += fmt::format("named l{} ", call.keywords.size());
+    text += fmt::format("named{} l{} ", signature.bare ? "" : "?", call.keywords.size());
     for (const std::string& keyword : call.keywords) add_wire_text(text, Value::of_string(keyword));
     return text + '\n';
 }

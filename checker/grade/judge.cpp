@@ -89,7 +89,9 @@ bool runs_python(const Program& program) {
     return program.language == "python3" || program.language == "pypy3";
 }
 
-const Call& possible_for(const Program& program, const Call& call) {
+// Only Python has keywords. Elsewhere the signature must have put the arguments in their places.
+Call possible_for(const Program& program, Call call, const Signature& signature) {
+    if (!runs_python(program) && !signature.bare) call.keywords.clear();
     if (call.keywords.empty() || runs_python(program)) return call;
     throw JudgeError(fmt::format("{} names an argument, so outside Python the function needs its parameters: {}(a, b)",
                                  shown(call), call.name));
@@ -200,7 +202,8 @@ std::string Judge::key(const Program& program, const Limits& limits) const {
 
 RunRequest Judge::request(const Program& program, const Limits& limits, const Case& test) const {
     if (signature_)
-        return call_run(program, limits, test, call_request(possible_for(program, call_of(test)), *signature_));
+        return call_run(program, limits, test,
+                        call_request(possible_for(program, call_of(test), *signature_), *signature_));
     const TestOptions& options = options_of(test);
     RunRequest request = request_for(program, limits, options.submission_arguments);
     if (!rules_.output_limit_final) request.limits.output = std::max(limits.output, test.answer.size() * 2);
@@ -247,7 +250,7 @@ RunResult Judge::make_call(const RunRequest& request, Session& session) const {
 TestResult Judge::judge_by_asserts(const Program& program, const Limits& limits, const Case& test,
                                    const std::string& name, Session& session, std::string& printed) const {
     const auto caller = [&](const Call& call, const Value& labels) {
-        std::string words = call_preamble(possible_for(program, call), *signature_);
+        std::string words = call_preamble(possible_for(program, call, *signature_), *signature_);
         if (runs_python(program)) words += "labels " + wire_text(labels) + '\n';
         const RunRequest asked = call_run(program, limits, test, words + call_request(call.arguments, true));
         const RunResult run = make_call(asked, session);
@@ -339,7 +342,7 @@ Judge::Pass Judge::run_pass(const Program& program, const Limits& limits, const 
     if (signature_) {
         const Call call = call_of(test);
         const RunRequest asked =
-            call_run(program, limits, test, call_request(possible_for(program, call), *signature_));
+            call_run(program, limits, test, call_request(possible_for(program, call, *signature_), *signature_));
         return pass_of_call(program, asked.limits, test, call, make_call(asked, session));
     }
     const RunRequest asked = request(program, limits, test);

@@ -239,7 +239,7 @@ class Test:
             if set(later) != set(named):
                 end("broken", f"{self.file}: an argument given by name must be one of the signature's")
             with TURN:
-                return self.call(name, [*given, *(named[each] for each in later)], [] if self.parameters else later)
+                return self.call(name, [*given, *(named[each] for each in later)], later)
 
         function.__name__ = name
         return function

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any, Iterator
 
+    Named = tuple[list[str], bool]  # the keywords of the last arguments, and whether their places will do instead
+
 MOST_NESTING = 100
 MOST_VALUES = 2_000_000
 FOLDER = os.path.dirname(__file__) + "/"
@@ -465,14 +467,18 @@ def arguments_back(arguments: list[Any], labels: Labels | None) -> bytes:
 
 
 def reply_to(
-    submission: Submission, reader: Reader, name: str, arguments: list[Any], keywords: list[str], send_back: bool
+    submission: Submission, reader: Reader, name: str, arguments: list[Any], named: Named, send_back: bool
 ) -> bytes:
     try:
         function = submission.function(name)
         declared = getattr(function, "__annotations__", {})
+        keywords, are_optional = named
         placed = len(arguments) - len(keywords)
-        parameters = parameters_of(function, name, placed, bool(keywords))[:placed]
-        for at, parameter in [*enumerate(parameters), *enumerate(keywords, placed)]:
+        parameters = parameters_of(function, name, placed, bool(keywords))
+        if are_optional and not set(keywords) <= set(parameters[placed:]):  # its author chose other names
+            keywords, placed = [], len(arguments)
+            parameters_of(function, name, placed, False)
+        for at, parameter in [*enumerate(parameters[:placed]), *enumerate(keywords, placed)]:
             arguments[at] = reader.as_declared(arguments[at], str(declared.get(parameter)))
         result = function(*arguments[:placed], **dict(zip(keywords, arguments[placed:])))
         returns = str(declared.get("return"))
@@ -519,21 +525,21 @@ def serve(entry: str, prelude: str, *names: str) -> None:
 
     reader = Reader(submission.space)
     name = names[0]
-    keywords: list[str] = []
+    named: Named = [], False
     with open(4, "wb") as replies:
         while True:
             verb, value = reader.until(b" "), reader.value()
             reader.until(b"\n")
             if verb == b"use":
                 name = value
-            elif verb == b"named":
-                keywords = value
+            elif verb in (b"named", b"named?"):
+                named = value, verb == b"named?"
             elif verb == b"labels":
                 reader.labels = Labels()
                 reader.labels.hear(value)
             else:
-                reply = reply_to(submission, reader, name, value, keywords, verb == b"call+")
-                keywords, reader.labels = [], None
+                reply = reply_to(submission, reader, name, value, named, verb == b"call+")
+                named, reader.labels = ([], False), None
                 flush_prints()
                 replies.write(reply + b"\n")
                 replies.flush()

@@ -272,6 +272,9 @@ def test_too_large(): assert f('[[[0] * 200] * 200] * 200')
     auto stored = results(grade({"tests", "sol.py", "--function", "f"}));
     EXPECT_EQ(stored["1"], "AC ");
     EXPECT_THAT(stored["2"], HasSubstr("WA f('(a, b)', b=5) returned"));
+    EXPECT_EQ(verdicts(grade({"tests", "sol.py", "--function", "f(code, b)"})), "AC WA");
+    scratch_.write("sol.py", "def f(code, other): return None, other\n");
+    EXPECT_EQ(verdicts(grade({"tests", "sol.py", "--function", "f(code, b)"})), "AC WA");
 }
 
 TEST_F(Asserts, NoAssertIsLostAndNoStudentBlamedForTheFile) {
