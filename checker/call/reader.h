@@ -12,7 +12,7 @@ namespace gavel {
 struct Call {
     std::string name;
     Values arguments;
-    Words keywords;  // the names of the last arguments, where no signature gives their places
+    Words keywords;  // the names of the last arguments
 };
 
 // "search(3, (1, 5))", with long arguments cut.
@@ -23,7 +23,7 @@ Value read_value(std::string_view text);
 
 // A test's input: a value on a line for each argument, or a call. They come back fitted() to the signature.
 Call read_call(std::string_view text, const Signature& signature);
-// Refuses a call that has keywords.
+// Refuses a call that has keywords, if the signature is bare.
 Values read_arguments(std::string_view text, const Signature& signature);
 // A test's answer, fitted() to the signature's result.
 Value read_answer(std::string_view text, const Signature& signature);

@@ -22,8 +22,9 @@
 // Only Python's driver takes these lines before a request:
 //
 //   use <name>        where there are several functions
-//   named <list>      the keywords of the last arguments
-//   labels <string>   which containers are one object; python_driver.py has the form. The arguments in the reply are
+//   named <list>      the keywords of the last arguments; "named?" if a function with other names may take them in
+//   order labels <string>   which containers are one object; python_driver.py has the form. The arguments in the reply
+//   are
 //                     then followed by the containers that were taken out of them and changed, and by its own labels.
 //
 // A container is written in full wherever it occurs, so the limits hold for what shared ones expand to.

@@ -118,7 +118,7 @@ class Labels:
     """Tells which containers are one object, within a call and its reply.
 
     As text, it has a word for each container in the order of the wire: its number, or for nodes "n" and the number
-    of each, with commas between. The word for an empty container starts with "-".
+    of each, with commas between. The word for an empty container starts with "-", and None has just "-".
     """
 
     def __init__(self) -> None:
@@ -132,13 +132,14 @@ class Labels:
     def hear(self, text: str) -> None:
         self.heard = text.split()[::-1]
 
-    def take(self, is_empty: bool) -> str:
-        """A signature makes empty nodes of None, which had no word. That must not shift the other words."""
-        if is_empty:
-            return self.heard.pop()[1:] if self.heard and self.heard[-1][0] == "-" else ""
-        while self.heard and self.heard[-1][0] == "-":
-            self.heard.pop()
-        return self.heard.pop() if self.heard else ""
+    def take(self, tag: bytes, is_empty: bool) -> str:
+        """A signature makes empty nodes of None, and drops a tree's last Nones. That must not shift the other words."""
+        heard = self.heard
+        if tag == b"n":
+            return heard.pop() if heard and heard[-1] == "-" else ""
+        while heard and (heard[-1] == "-" and tag not in b"LT" or heard[-1][0] == "-" and not is_empty):
+            heard.pop()
+        return heard.pop().lstrip("-") if heard and (heard[-1][0] == "-") == is_empty else ""
 
     def note(self, label: str, value: Any) -> None:
         self.objects.setdefault(label, value)
@@ -193,6 +194,8 @@ class Writer:
             self.parts.append(b"b%d " % value)
         elif value is None:
             self.parts.append(b"n ")
+            if self.labels:
+                self.labels.said.append("-")
         elif issubclass(kind, int):
             self.parts.append(b"i%s " % int.__repr__(value).encode())
         elif issubclass(kind, float):
@@ -302,9 +305,11 @@ class Reader:
             return int(token)
         if tag == b"f":
             return float(token)
+        if tag == b"n" and self.labels:
+            self.labels.take(tag, True)
         if tag in b"nb":
             return token == b"1" if token else None
-        label = self.labels.take(token == b"0") if self.labels else ""
+        label = self.labels.take(tag, token == b"0") if self.labels else ""
         items = [self.value() for _ in range(int(token) * (2 if tag == b"d" else 1))]
         if tag in b"LT":  # a list that the signature made into nodes has no labels for them
             return self.linked("ListNode" if tag == b"L" else "TreeNode", items, label if label[:1] == "n" else "")

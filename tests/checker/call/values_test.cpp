@@ -77,8 +77,10 @@ TEST(Literals, NothingIsEvaluatedOrGuessed) {
 
 TEST(Inputs, AreLinesOrACallAndMustFit) {
     const std::string typed = "f(a: list[int], x: float) -> int";
-    for (const char* const input : {"[1,2]\n3", "[\n 1,\n 2\n]\n\n3\n", "f([1, 2], x=3);", "x = 3, a = [1,2]"})
+    for (const char* const input : {"[1,2]\n3", "[\n 1,\n 2\n]\n\n3\n", "f([1, 2], 3);", "x = 3, a = [1,2]"})
         EXPECT_EQ(call_or_error(typed, input), "f([1, 2], 3.0)");
+    EXPECT_EQ(call_or_error(typed, "f(x=3, a=[1, 2])"), "f(a=[1, 2], x=3.0)");
+    EXPECT_THAT(call_or_error("f", "f(x=3, 1)"), HasSubstr("follows one with a name"));
     EXPECT_EQ(call_or_error("f, g", "g(ab)", "abc = 1\nab = (1,\n 2)\n"), "g((1, 2))");
     EXPECT_THAT(call_or_error("f", "\n"), HasSubstr("it is empty"));
     EXPECT_EQ(call_or_error("f()", "\n"), "f()");

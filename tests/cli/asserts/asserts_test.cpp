@@ -267,6 +267,11 @@ def test_too_large(): assert f('[[[0] * 200] * 200] * 200')
                                     "def f(code, a=None, b=None): return eval(code)\nf = f('3')\n", {"--one-process"});
     EXPECT_EQ(verdicts(finished), "AC AC AC AC WA") << finished;
 
+    scratch_.write("nodes.py", "def test_a():\n    a = []\n    assert f(None, [1, None], a) is a\n");
+    scratch_.write("last.py", "def f(l, t, a): return a\n");
+    EXPECT_EQ(verdicts(grade({"--asserts", "nodes.py", "last.py", "--function", "f(l: ListNode, t: TreeNode, a)"})),
+              "AC");
+
     write_test("1", "f('(a, b)', b=5)", "[null, 5]");
     write_test("2", "f('(a, b)', b=5)", "0");
     auto stored = results(grade({"tests", "sol.py", "--function", "f"}));
