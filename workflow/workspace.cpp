@@ -121,7 +121,7 @@ SharedProblem Workspace::with_all_tests() {
 }
 
 SharedProblem Workspace::with_time_limit() {
-    const SharedProblem problem = with_all_tests();
+    SharedProblem problem = with_all_tests();
     const std::optional<Duration> limit =
         inferred_time_limit(engine(), *for_timing(problem), store_, jobs(), progress_of("timing the solutions"));
     if (!limit) return problem;

@@ -1,4 +1,6 @@
 // Which file is whose in a folder of feedback pages.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "checker/support/hash.h"
@@ -49,7 +51,7 @@ std::map<std::string, std::string> page_names(const std::map<std::string, Studen
         const std::string plain = plain_page_name(student);
         const bool is_free = claims.count(without_case(plain + ".html")) == 1;
         const std::string mark = Hasher().add(student).add(identity_of(own)).hex().substr(0, 12);
-        names.try_emplace(student, plain + (is_free ? "" : '-' + mark) + ".html");
+        names.try_emplace(student, is_free ? plain + ".html" : fmt::format("{}-{}.html", plain, mark));
     }
     return names;
 }

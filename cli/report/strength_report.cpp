@@ -74,7 +74,7 @@ std::string format_disagreements(const StrengthReport& report) {
 std::string format_unreached(const StrengthReport& report) {
     std::string text;
     for (const auto& [group, bounds] : unreached_by_group(report.bounds))
-        text += "  " + printable_line((group.empty() ? "" : group + ": ") + bounds) + '\n';
+        text += fmt::format("  {}{}{}\n", printable_line(group), group.empty() ? "" : ": ", printable_line(bounds));
     return text.empty() ? "" : fmt::format("{}\n{}\n", styled("No test reaches", Style::caution), text);
 }
 

@@ -37,7 +37,7 @@ private:
         std::uint64_t first = 0;
         std::uint64_t count = 0;
 
-        auto operator<=>(const Range&) const = default;
+        bool operator<(const Range& other) const { return first < other.first; }
     };
 
     std::optional<Range> take_range() {

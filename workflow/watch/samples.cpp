@@ -59,7 +59,7 @@ std::vector<SavedSample> stage_samples(FileChange& change, const Path& folder, c
         const SampleText& sample = samples[saved.size()];
         const std::string stem = fmt::format("{}sample-{}", prefix, number);
         const std::string input = stem + ".in";
-        const std::string answer = stem + (name_is_taken(folder / (stem + ".out")) ? ".out" : ".ans");
+        const std::string answer = name_is_taken(folder / (stem + ".out")) ? stem + ".out" : stem + ".ans";
         const bool is_there = holds_text(folder / input, sample.input);
         const bool is_answered = name_is_taken(folder / answer);
         if ((!is_there && (name_is_taken(folder / input) || is_answered)) || !used.insert(number).second) continue;

@@ -150,10 +150,13 @@ TEST_F(Students, BrightspacesUploadsAreOneWorkWithTheLatestFileOfEachName) {
     for (const std::string joint : {" - ", "/"}) {
         fs::remove_all(scratch / "class");
         const std::string ann = "class/1-500 - Ann - Jan 5, 2025 ";
-        scratch.write(ann + "1158 PM" + joint + "util.py", "");
-        scratch.write(ann + "1159 PM" + joint + "main.py", "import util\n");
-        scratch.write(ann + "1215 AM" + joint + "main.py", "import old\n");
-        scratch.write(ann + "1215 AM" + joint + "old.py", "");
+        const auto upload = [&](const char* time, const char* name, const char* text) {
+            scratch.write(ann + time + joint + name, text);
+        };
+        upload("1158 PM", "util.py", "");
+        upload("1159 PM", "main.py", "import util\n");
+        upload("1215 AM", "main.py", "import old\n");
+        upload("1215 AM", "old.py", "");
         hand_in({"2-500 - Bo - Jan 31, 2025 900 PM" + joint + "a.c", "2-500 - Bo - Feb 1, 2025 900 AM" + joint + "a.c",
                  "3-500 - Cy - 4 tammikuu 2025 0900" + joint + "a.c",
                  "3-500 - Cy - 5 tammikuu 2025 0900" + joint + "a.c"});

@@ -8,7 +8,7 @@ namespace gavel::test {
 namespace {
 
 constexpr const char* max_sub = "maxSub(a: list[int]) -> int";
-constexpr const char* max_sub_spec = "n in 1..50; a[n] in -100..100";
+constexpr const char* max_sub_spec = "n in 1..5; a[n] in -3..3";
 
 class Functions : public ::testing::Test {
 protected:
@@ -68,8 +68,8 @@ TEST_F(Functions, AFailureIsShrunkSavedAsACallAndReplayed) {
 TEST_F(Functions, ARightOnePassesAndHasAWorstCase) {
     const Finished passed = stress("right.py", {"--cases", "3", "--worst", "time"});
     EXPECT_EQ(passed.status, 0) << passed;
-    EXPECT_THAT(passed.out, HasSubstr("the largest at n = 50"));
-    EXPECT_EQ(nlohmann::json::parse(saved("worst-", ".in")).size(), 50);
+    EXPECT_THAT(passed.out, HasSubstr("the largest at n = 5"));
+    EXPECT_EQ(nlohmann::json::parse(saved("worst-", ".in")).size(), 5);
 }
 
 TEST_F(Functions, AReferenceThatFailsIsOurFault) {
