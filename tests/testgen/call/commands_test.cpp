@@ -141,7 +141,7 @@ TEST_F(Functions, ASpecChecksStoredCallsAndGuardsNewOnes) {
     write_problem();
     const Finished invalid = gavel({"validate", "p", "p/1.in", "-"}, "[1, 200]\n");
     EXPECT_EQ(invalid.status, 1) << invalid;
-    EXPECT_THAT(invalid.out, HasSubstr("-: a[1] = 200 is not from -100 to 100"));
+    EXPECT_THAT(invalid.out, HasSubstr("-: a[1] = 200 is not from -3 to 3"));
     EXPECT_THAT(invalid.out, HasSubstr("1 of 2"));
     EXPECT_EQ(gavel({"stress", "p", "wrong.py", "--add", "--no-shrink"}).status, 1);
     EXPECT_EQ(gavel({"grade", "p", "wrong.py"}).status, 1);
