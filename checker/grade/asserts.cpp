@@ -144,7 +144,7 @@ TestResult Asserts::judge(const std::string& test, const Caller& caller, std::st
     Session session(engine_.sandbox);
     RunRequest request = request_for(runner_, limits_);
     request.channel = true;
-    const auto hear_after = [&](std::string said) {
+    const auto hear_after = [&](const std::string& said) {
         request.input = Blob::of(std::move(said));
         Values heard;
         const RunResult run = session.ask(request, [&](auto bytes) { return !(heard = message_in(bytes)).empty(); });

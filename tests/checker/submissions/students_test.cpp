@@ -151,7 +151,7 @@ TEST_F(Students, BrightspacesUploadsAreOneWorkWithTheLatestFileOfEachName) {
         fs::remove_all(scratch / "class");
         const std::string ann = "class/1-500 - Ann - Jan 5, 2025 ";
         const auto upload = [&](const char* time, const char* name, const char* text) {
-            scratch.write(ann + time + joint + name, text);
+            scratch.write(join(Words{ann, time, joint, name}, ""), text);
         };
         upload("1158 PM", "util.py", "");
         upload("1159 PM", "main.py", "import util\n");
