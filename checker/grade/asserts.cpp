@@ -145,7 +145,7 @@ TestResult Asserts::judge(const std::string& test, const Caller& caller, std::st
     RunRequest request = request_for(runner_, limits_);
     request.channel = true;
     const auto hear_after = [&](const std::string& said) {
-        request.input = Blob::of(std::move(said));
+        request.input = Blob::of(said);
         Values heard;
         const RunResult run = session.ask(request, [&](auto bytes) { return !(heard = message_in(bytes)).empty(); });
         if (heard.empty() || (heard[0].text == "call" && !session.is_live()))
