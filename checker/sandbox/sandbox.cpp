@@ -64,11 +64,8 @@ Words secrets_under(const std::set<std::string>& secrets, const std::string& fol
 }
 
 std::string_view remedy_for_lack_of(Isolation level) {
-    return level == Isolation::full
-               ? "It needs Linux 5.14 and unprivileged user namespaces: on Ubuntu 24.04 load the AppArmor profile that "
-                 "comes with Gavel, and in Docker pass --security-opt seccomp=unconfined --security-opt "
-                 "apparmor=unconfined --security-opt systempaths=unconfined"
-               : "It needs Linux 5.13 with Landlock among the kernel's lsm= modules";
+    return level == Isolation::full ? "It needs Linux 5.14 and unprivileged user namespaces"
+                                    : "It needs Linux 5.13 with Landlock among the kernel's lsm= modules";
 }
 
 }  // namespace
@@ -145,12 +142,13 @@ Sandbox::Sandbox(const SandboxOptions& options, const Warn& warn) : pool_(std::m
     add_secrets(hidden_, options.hidden);
     add_secrets(hidden_, {cache_folder(), data_folder() / "problems", home_folder()});
     std::string& shortfall = pool_->shortfall;
+    const std::string hint = " \"gavel doctor\" shows the step to full isolation on this host.";
     for (const Isolation level :
          options.isolation ? std::vector{*options.isolation} : std::vector{Isolation::full, Isolation::restricted}) {
         try {
             pool_->isolation = level;
             pool_->give_back(std::make_unique<HelperLink>(level, profile_of({})));
-            if (!shortfall.empty()) warn("programs run with restricted isolation, because " + shortfall);
+            if (!shortfall.empty()) warn("programs run with restricted isolation, because " + shortfall + hint);
             return;
         } catch (const HelperFault& fault) {
             if (level == Isolation::none) throw;
@@ -158,9 +156,10 @@ Sandbox::Sandbox(const SandboxOptions& options, const Warn& warn) : pool_(std::m
                                      to_string(level), fault.what(), remedy_for_lack_of(level));
         }
     }
-    if (options.isolation) throw JudgeError(shortfall);
-    throw NoIsolation("this host offers no isolation, so a program could read the answers and change your files: " +
-                      shortfall + " If you trust every program, pass --isolation none or set GAVEL_ISOLATION=none.");
+    if (options.isolation) throw JudgeError(shortfall + hint);
+    throw NoIsolation(
+        "this host offers no isolation, so a program could read the answers and change your files: " + shortfall +
+        " If you trust every program, pass --isolation none or set GAVEL_ISOLATION=none." + hint);
 }
 
 Sandbox::Sandbox(const Sandbox& other, const std::vector<Path>& hidden) : pool_(other.pool_), hidden_(other.hidden_) {

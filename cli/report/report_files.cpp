@@ -20,16 +20,20 @@
 namespace gavel::cli {
 namespace {
 
+// What a report keeps of the students of earlier runs.
+enum class Earlier { nothing, marks, evidence };
+
 struct ReportKind {
     const char* flag;
     const char* help;
     void (*write)(const BatchResult&, const Path&);  // null for the folder of pages
+    Earlier keeps = Earlier::nothing;
 };
 
 constexpr std::array<ReportKind, 5> report_kinds{
-    {{"csv", "write a row for each submission, for a spreadsheet", write_csv_report},
+    {{"csv", "write a row for each submission, for a spreadsheet", write_csv_report, Earlier::marks},
      {"junit", "write JUnit XML, for CI", write_junit_report},
-     {"html", "write one page with every result and its evidence", write_html_report},
+     {"html", "write one page with every result and its evidence", write_html_report, Earlier::evidence},
      {"gradescope", "write Gradescope's results.json for one student, with secret tests hidden",
       write_gradescope_report},
      {"feedback", "write a page for each student, with no secret test in it", nullptr}}};
@@ -153,11 +157,10 @@ void write_report_files(const Arguments& arguments, const BatchResult& batch, co
         if (kind.write == nullptr) {
             other_pages = stage_feedback_pages(change, report.second.parent_path(), batch, subject, keeps_best);
         } else {
-            // JUnit and Gradescope are told of this run alone.
             const BatchResult whole =
-                kind.write == write_junit_report || kind.write == write_gradescope_report
+                kind.keeps == Earlier::nothing
                     ? batch
-                    : join_earlier_students(change, report.second, batch, kind.write == write_html_report, keeps_best);
+                    : join_earlier_students(change, report.second, batch, kind.keeps == Earlier::evidence, keeps_best);
             change.write(report.second, record_of(whole, subject),
                          [&](const Path& draft) { kind.write(whole, draft); });
         }

@@ -181,7 +181,7 @@ TEST(Levels, AWeakerLevelIsWarnedOfOnceAndNeverGivenInPlaceOfAChosenOne) {
     if (!host_offers("full") || !host_offers("restricted")) GTEST_SKIP() << "needs both levels";
     const Finished settled = run_without_namespaces({"run", "--json", program("recurse.c")});
     EXPECT_EQ(settled.json()["isolation"], "restricted") << settled;
-    EXPECT_THAT(settled.err, HasSubstr("AppArmor"));
+    EXPECT_THAT(settled.err, HasSubstr("gavel doctor"));
     EXPECT_EQ(std::ranges::count(settled.err, '\n'), 1);
     const Finished refused = run_without_namespaces({"run", "--isolation", "full", program("recurse.c")});
     EXPECT_EQ(refused.status, 3);

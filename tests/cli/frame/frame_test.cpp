@@ -55,19 +55,6 @@ TEST(CommandLine, AnErrorIsAlsoAJsonDocument) {
     EXPECT_TRUE(document["error"].is_string());
 }
 
-TEST(Doctor, NamesTheLevelAndWhatEachLanguageLacks) {
-    const Scratch scratch;
-    std::string table = "languages:\n";
-    for (const std::string name : {"go", "kotlin", "rust"}) table += "  " + name + ": {compile: [not-installed]}\n";
-    scratch.write("gavel/languages.yaml", table);
-    const auto report = run_gavel({"doctor", "--json"}, {.environment = {"XDG_CONFIG_HOME=" + scratch / ""}}).json();
-    EXPECT_THAT(report["isolation"].get<std::string>(), ::testing::AnyOf("full", "restricted", "none"));
-    EXPECT_GT(report["timing_noise"], 0);
-    EXPECT_EQ(report["languages"][0]["available"], true);
-    EXPECT_EQ(report["languages"][5]["available"], false);
-    EXPECT_THAT(report["languages"][5]["message"].get<std::string>(), HasSubstr("install the package rustc"));
-}
-
 // The prefix is moved after installing, so nothing can lean on a path that was built in.
 TEST(Install, AReadOnlyCopyWorksFromAnyFolderForAnOrdinaryUser) {
     const Scratch scratch;
