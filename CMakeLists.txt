@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Gavel VERSION 0.2.0 DESCRIPTION "Generate tests, grade submissions and stress-test solutions" LANGUAGES CXX)
+project(Gavel VERSION 0.3.0 DESCRIPTION "Generate tests, grade submissions and stress-test solutions" LANGUAGES CXX)
 
 option(GAVEL_TESTS "Build the tests when GoogleTest and RapidCheck are installed" ON)
 option(GAVEL_CLUSTER "Build --queue and the worker when libnats is installed" ON)
