@@ -29,6 +29,7 @@ add_subdirectory(cluster)
 add_subdirectory(cli)
 add_subdirectory(cli/manual)
 include(cmake/Install.cmake)
+include(cmake/Dist.cmake)
 add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 
 if(GAVEL_TESTS AND GTest_FOUND AND rapidcheck_FOUND)

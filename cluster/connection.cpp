@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 #include <nats/nats.h>
+#include <unistd.h>
+
+#include <cstdlib>
 
 namespace gavel::cluster {
 namespace {
@@ -38,10 +41,22 @@ void require_ok(natsStatus status, const std::string& what) {
     if (status != NATS_OK) throw InputError(fmt::format("{}: {}", what, cause_of(status)));
 }
 
+// OpenSSL looks only where the system that built it keeps its authorities, and Gavel may have brought its own copy.
+void trust_hosts_authorities(natsOptions* options) {
+    if (std::getenv("SSL_CERT_FILE") != nullptr || std::getenv("SSL_CERT_DIR") != nullptr) return;
+    // Those of Debian and Arch, Red Hat, and SUSE.
+    for (const char* const file :
+         {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+        if (::access(file, R_OK) == 0) return require_ok(natsOptions_LoadCATrustedCertificates(options, file), file);
+    }
+}
+
 void set_tls(natsOptions* options, const Access& access) {
     require_ok(natsOptions_SetSecure(options, true), "TLS");
     require_ok(natsOptions_SetExpectedHostname(options, access.server.host.c_str()), "TLS");
-    if (!access.authority.empty()) {
+    if (access.authority.empty()) {
+        trust_hosts_authorities(options);
+    } else {
         require_ok(natsOptions_LoadCATrustedCertificates(options, access.authority.c_str()), access.authority);
     }
     if (!access.certificate.empty()) {

@@ -17,7 +17,7 @@ file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_D
 foreach(file IN LISTS test_files)
   get_filename_component(folder ${file} DIRECTORY)
   string(REPLACE "/" "_" target "test_${folder}")
-  if(folder MATCHES "^cluster" AND NOT TARGET gavel_cluster)
+  if((folder MATCHES "^cluster" AND NOT TARGET gavel_cluster) OR (folder STREQUAL "dist" AND NOT TARGET gavel-portable))
     continue()
   endif()
   if(NOT TARGET ${target})
@@ -32,5 +32,9 @@ foreach(file IN LISTS test_files)
   endif()
   target_sources(${target} PRIVATE ${file})
 endforeach()
+
+if(TARGET test_dist)
+  add_dependencies(test_dist gavel-portable manual)
+endif()
 
 include(fuzz/fuzz.cmake)

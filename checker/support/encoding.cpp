@@ -81,7 +81,9 @@ Blob clean_text(const Blob& bytes) {
 
 void check_encoding(const std::string& encoding) {
     if (encoding.empty() || recode("", encoding, "UTF-8")) return;
-    throw InputError(in_quotes(encoding) + " is not a known encoding; `iconv --list` names them");
+    throw InputError(
+        in_quotes(encoding) +
+        " is not a known encoding; `iconv --list` names them. On Fedora and RHEL, most need glibc-gconv-extra");
 }
 
 std::string decode_name(const std::string& name, const std::string& encoding) {

@@ -65,6 +65,15 @@ def startup(bench: Bench) -> None:
     at_most("`grade`, one executable on one test", ours / 100, "one bare spawn", bare / 100, 25)
 
 
+def archive(bench: Bench) -> None:
+    newest = max(bench.build.glob("gavel-*.tar.gz"), key=os.path.getmtime)
+    subprocess.run(["tar", "-xf", newest, "-C", bench.work], check=True)
+    unpacked = bench.work / newest.name.removesuffix(".tar.gz") / "bin/gavel"
+    repeats = bench.sums(1)[1] * 200
+    theirs, ours = bench.medians(*(bench.bare(repeats, gavel, "--version") for gavel in (bench.gavel, unpacked)))
+    faster("`gavel --version` from the archive", ours / 200, "with the system's libraries", theirs / 200, 2)
+
+
 def stress(bench: Bench) -> None:
     source = SOURCE / "problems/puzzle/submissions/accepted/fast.cpp"
     command: Command = [bench.gavel, "stress", "puzzle", source, "--cases", "3000", "--seed", "1", "-j1"]
@@ -255,7 +264,7 @@ def header(bench: Bench) -> None:
 
 
 USUAL = (
-    *(grading, peers, startup, header, stress, spec, python, warm, calls, serve),
+    *(grading, peers, startup, archive, header, stress, spec, python, warm, calls, serve),
     *(interactive, verify, watch, mutants, compare, solvers),
 )
 LONG = (scaling, stability, drift, load, growth)  # minutes each, so only when they are named
