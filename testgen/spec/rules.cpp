@@ -73,7 +73,10 @@ public:
         if (expression.op == Op::length) {
             if (item.kind != Kind::word && has_op(*item.length, Op::running))
                 tokens_.fail(expression.span, "this length is a running value; keep it with a let of its own");
-            return item.kind == Kind::word ? expression : *item.length;
+            if (item.kind == Kind::word) return expression;
+            Expression length = *item.length;
+            length.span = expression.span;
+            return length;
         }
         expression.sort = item.kind == Kind::word ? Sort::letter : item.is_unsigned ? Sort::unsigned64 : Sort::integer;
         if (expression.op == Op::element) {

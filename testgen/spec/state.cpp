@@ -110,12 +110,17 @@ void State::check(std::size_t node) const {
         if (evaluate(rule.test) != 0) continue;
         std::string values;
         if (rule.test.op >= Op::less && rule.test.op <= Op::unequal) {
-            constexpr const char* signs[] = {"<", "<=", "==", "!="};
+            // The parser turns x > y into y < x, and its sides keep their places in the text.
+            const bool is_turned = rule.source == Rule::Source::stated && rule.test.op <= Op::less_or_equal &&
+                                   rule.test.operands[0].span.begin > rule.test.operands[1].span.begin;
+            constexpr const char* signs[][2] = {{"<", ">"}, {"<=", ">="}, {"==", "=="}, {"!=", "!="}};
+            const std::size_t first = is_turned ? 1 : 0;
             const auto side = [&](std::size_t at) {
                 return shown_as(rule.test.operands[at].sort, evaluate(rule.test.operands[at]));
             };
-            values = fmt::format(", as {} {} {} is false", side(0),
-                                 signs[static_cast<int>(rule.test.op) - static_cast<int>(Op::less)], side(1));
+            values =
+                fmt::format(", as {} {} {} is false", side(first),
+                            signs[static_cast<int>(rule.test.op) - static_cast<int>(Op::less)][first], side(1 - first));
         }
         throw BrokenRule(fmt::format("{} does not hold{}", describe(rule), values));
     }

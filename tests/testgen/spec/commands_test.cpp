@@ -38,6 +38,17 @@ protected:
     std::string narrow = scratch.write("narrow.c", adder("unsigned"));
 };
 
+TEST_F(SpecCommands, AFailedRuleIsShownAsItWasWritten) {
+    const std::pair<std::string, std::string> rules[] = {
+        {"n > 2", "2 > 2"},          {"5 <= n", "5 <= 2"},    {"sum(a) >= 2 * 5", "7 >= 10"}, {"1 > len(a)", "1 > 2"},
+        {"n < min(a) - 2", "2 < 1"}, {"n > max(a)", "2 > 4"}, {"a[1] > a[2]", "3 > 4"}};
+    for (const auto& [rule, values] : rules) {
+        const Finished refused =
+            gavel({"validate", "--spec", "n in 0..9; a[n] in 0..9; require " + rule, "-"}, "2\n3 4\n");
+        EXPECT_THAT(refused.out, HasSubstr(", as " + values + " is false")) << refused;
+    }
+}
+
 TEST_F(SpecCommands, StressFindsAnOverflowAndShrinksIt) {
     const Finished finished = gavel({"stress", narrow, "--ref", right, "--spec", list_spec, "--json"});
     ASSERT_EQ(finished.status, 1) << finished;
