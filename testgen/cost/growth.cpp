@@ -24,19 +24,22 @@ struct Term {
 struct Order {
     std::string_view name;  // # stands for the size
     Term leading;
-    Term lesser;  // that usually comes with it
+    Term lesser;       // that usually comes with it
+    double doubt = 1;  // how many times better than the others it must fit
 };
 
+// A little n√n beside much n bends like n log n, and fits the scatter of its points about as well.
 constexpr Order usual_orders[] = {
-    {"constant", {0, 0}, {-1, 0}}, {"log #", {0, 1}, {0, 0}},    {"√#", {0.5, 0}, {0, 0}},  {"#", {1, 0}, {0, 0}},
-    {"# log #", {1, 1}, {1, 0}},   {"# log² #", {1, 2}, {1, 1}}, {"#√#", {1.5, 0}, {1, 0}}, {"#²", {2, 0}, {1, 0}},
+    {"constant", {0, 0}, {-1, 0}}, {"log #", {0, 1}, {0, 0}},    {"√#", {0.5, 0}, {0, 0}},       {"#", {1, 0}, {0, 0}},
+    {"# log #", {1, 1}, {1, 0}},   {"# log² #", {1, 2}, {1, 1}}, {"#√#", {1.5, 0}, {1, 0}, 1.5}, {"#²", {2, 0}, {1, 0}},
     {"#² log #", {2, 1}, {2, 0}},  {"#³", {3, 0}, {2, 0}},       {"#⁴", {4, 0}, {3, 0}}};
 
 // The relative error of the best sum of the order's two terms. The lesser may add much, but can take away only a
 // little.
 double misfit(const Order& order, const Points& points) {
     constexpr int steps = 100;
-    constexpr double least_lesser = -0.2;
+    // More where there is a logarithm: a sort that leaves runs of 16 alone does n log(n/16) steps.
+    const double least_lesser = order.leading.logs == 1 ? -0.35 : -0.2;
     constexpr double most_lesser = 0.75;
     const std::int64_t last = points.back().size;
     double best = INFINITY;
@@ -89,7 +92,7 @@ std::string_view order_by_count(const Points& points) {
     if (points.size() < fewest_points) return "";
     if (power_between(points[points.size() - 3], points.back()) > steepest_power) return "exponential";
     std::vector<double> misfits;
-    for (const Order& order : usual_orders) misfits.push_back(misfit(order, points));
+    for (const Order& order : usual_orders) misfits.push_back(order.doubt * misfit(order, points));
     const double least = std::ranges::min(misfits);
     if (least > too_erratic) return "";
     const double allowed = std::max(close_enough, least + std::min(least / 2, close_enough));

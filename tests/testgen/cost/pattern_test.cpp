@@ -67,6 +67,16 @@ std::string order_of(const std::function<double(double)>& work, bool counted = t
     return order_of_growth(points, "q", counted);
 }
 
+TEST(Growth, ALogarithmIsNotTakenForARoot) {
+    EXPECT_EQ(order_of([](double n) { return n * std::log2(n / 16); }), "q log q");
+    EXPECT_EQ(order_of([](double n) { return n * std::log2(n) * std::log2(n); }), "q log² q");
+    // Scatter that bends the points upwards.
+    EXPECT_EQ(order_of([](double n) {
+                  return n * std::log2(n) * (n == 200 || n == 25600 ? 1.12 : n == 800 ? 1.1 : 0.96);
+              }),
+              "q log q");
+}
+
 TEST(Growth, IsNamedDespiteLesserTerms) {
     EXPECT_EQ(order_of([](double) { return 1; }), "constant");
     EXPECT_EQ(order_of([](double n) { return 9 * n + 300; }), "q");
