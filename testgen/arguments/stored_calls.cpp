@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <bitset>
 #include <cstdlib>
-#include <map>
 #include <set>
 
 #include "checker/call/reader.h"
+#include "testgen/arguments/places.h"
 #include "testgen/arguments/trees.h"
 #include "testgen/infer/bounds.h"
 
@@ -17,51 +17,6 @@ namespace {
 
 using infer::Indescribable;
 using infer::short_number;
-using spec::Integer;
-
-// The values that stand in one place, such as the items of the second argument, over all calls.
-struct Occurrence {
-    const Value* value = nullptr;
-    std::size_t call = 0;
-};
-using Place = std::vector<Occurrence>;
-
-template <typename Test>
-bool always(const Place& place, const Test& test) {
-    return std::ranges::all_of(place, [&](const Occurrence& each) { return test(*each.value); });
-}
-
-bool is_integer(const Value& value) {
-    return value.kind == Value::Kind::integer && spec::as_integer(value.text);
-}
-
-bool is_string(const Value& value) {
-    return value.kind == Value::Kind::string;
-}
-
-bool is_list(const Value& value) {
-    return value.is_sequence();
-}
-
-Integer integer_in(const Value& value) {
-    return spec::as_integer(value.text).value_or(0);
-}
-
-Place items_in(const Place& lists) {
-    Place items;
-    for (const auto& [list, call] : lists) {
-        for (const Value& item : list->items) {
-            if (list->kind != Value::Kind::tree_node || item.kind != Value::Kind::none) items.push_back({&item, call});
-        }
-    }
-    return items;
-}
-
-Integer length_of(const Value& value) {
-    if (is_string(value)) return std::ssize(value.text);
-    const bool has_gaps = value.kind == Value::Kind::tree_node;
-    return std::ssize(value.items) - (has_gaps ? std::ranges::count(value.items, Value()) : 0);
-}
 
 std::string range_text(spec::Range range) {
     return short_number(range.low) + ".." + short_number(range.high);
@@ -132,8 +87,6 @@ public:
     }
 
 private:
-    using ByCall = std::map<std::size_t, Integer>;
-
     // One that a call has once.
     struct Number {
         std::string name;
@@ -153,15 +106,6 @@ private:
                 if (taken_.insert(name).second) return name;
             }
         }
-    }
-
-    // Nothing if it differs within a call.
-    static std::optional<ByCall> by_call(const Place& place, Integer (*number_of)(const Value&)) {
-        ByCall numbers;
-        for (const auto& [value, call] : place) {
-            if (numbers.emplace(call, number_of(*value)).first->second != number_of(*value)) return std::nullopt;
-        }
-        return numbers;
     }
 
     // A constant or a name, if all that one call has in this place are equally long.

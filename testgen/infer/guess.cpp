@@ -406,7 +406,7 @@ private:
         if (value != no_integer) plan.sum += value;
         if (plan.drawn.size() < 3) plan.drawn.push_back(cell.text);
         if (item.is_word) last_word_ = cell.text;
-        room_ -= item.is_word ? value : 1;
+        room_ -= item.is_word ? std::max<Integer>(value, 1) : 1;
         ++plan.index;
         cells_.push_back(std::move(cell));
     }

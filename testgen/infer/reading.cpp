@@ -75,7 +75,12 @@ bool is_laid_out(const Layout& layout, const Sample& sample) {
 
 }  // namespace
 
-Format::Format(const std::vector<Sample>& samples) {
+Format::Format(const std::vector<Sample>& samples, std::shared_ptr<const Notation> notation)
+    : notation_(std::move(notation)) {
+    if (notation_) {
+        layout_ = notation_->layout;
+        return;
+    }
     for (const int hidden : {0, 1, 2}) {
         counts_lines_ = hidden == 1;
         counts_tokens_ = hidden == 2;
@@ -133,6 +138,9 @@ std::string Format::hidden_name(std::size_t slot) const {
 
 std::optional<Reading> Format::read(std::string_view input) const {
     if (input.size() > largest_sample.count) return std::nullopt;
+    const std::optional<std::string> lines = notation_ ? notation_->to_lines(input) : std::nullopt;
+    if (notation_ && !lines) return std::nullopt;
+    if (lines) input = *lines;
     const Sample sample = hides_counts() ? with_counts(Sample(input)) : Sample(input);
     if (!is_laid_out(layout_, sample)) return std::nullopt;
     CellReader reader(sample);
@@ -148,6 +156,7 @@ std::string Format::write(const Cells& cells) const {
         if (!cell.ends_line() && !text.empty() && text.back() != '\n') text += ' ';
         text += cell.text;
     }
+    if (notation_) return notation_->from_lines(text).value_or("");
     return text;
 }
 

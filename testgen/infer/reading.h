@@ -1,6 +1,8 @@
 #pragma once
 
-#include "testgen/infer/layout.h"
+#include <memory>
+
+#include "testgen/infer/notation.h"
 
 // An input as a row of tokens, each of which knows its item.
 namespace gavel::infer {
@@ -33,8 +35,8 @@ struct Reading {
 // A layout that fits any samples. Where they lack the counts for one, it has counts that are not written.
 class Format {
 public:
-    // There must be a sample.
-    explicit Format(const std::vector<Sample>& samples);
+    // There must be a sample. With a notation, it reads and writes the inputs of that.
+    Format(const std::vector<Sample>& samples, std::shared_ptr<const Notation> notation);
 
     const Layout& layout() const { return layout_; }
     bool hides_counts() const { return counts_lines_ || counts_tokens_; }
@@ -42,12 +44,14 @@ public:
     std::string hidden_name(std::size_t slot) const;
     // Nothing if the input is not laid out so.
     std::optional<Reading> read(std::string_view input) const;
+    // Empty if they are no input of the notation.
     std::string write(const Cells& cells) const;
 
 private:
     Sample with_counts(const Sample& sample) const;
     bool fit(const std::vector<Sample>& samples);
 
+    std::shared_ptr<const Notation> notation_;
     Layout layout_;
     bool counts_lines_ = false;   // on a line before the first
     bool counts_tokens_ = false;  // at the start of each line

@@ -64,6 +64,35 @@ void find_type(SeenItem& item, const Column& column) {
     item.trims_zeros = decimals.low != decimals.high;
 }
 
+// The marks of a word are taken out of its column.
+void take_type(SeenItem& item, Column& column, Notation::Item::Type type) {
+    item.is_word = type == Notation::Item::Type::word;
+    if (item.is_word) {
+        if (std::erase_if(column, [](const Cell* cell) { return cell->text == empty_word; }) > 0)
+            item.marks.emplace(empty_word);
+        return;
+    }
+    for (const Cell* const cell : column)
+        item.decimals = std::max(item.decimals, as_real(cell->text).value_or(Real()).decimals);
+    item.trims_zeros = true;
+}
+
+// Keeps an item to the values that its type has.
+void keep_to_type(Seen& seen, std::size_t slot, Notation::Item::Type type) {
+    SeenItem& item = seen.items[slot];
+    if (type == Notation::Item::Type::flag) {
+        std::fill(item.ranges.begin() + step::next, item.ranges.end(), Range{0, 1});
+    } else if (type == Notation::Item::Type::shape) {
+        item.ranges.fill({0, Notation::most_shape});
+    } else {
+        return;
+    }
+    item.tokens.clear();
+    std::erase_if(seen.rules, [&](const Rule& rule) {
+        return rule.slot == slot || (rule.kind <= Rule::Kind::in_area && rule.other == slot);
+    });
+}
+
 // Digits are a word if an earlier number always gives their length.
 bool has_stated_length(std::size_t slot, const std::vector<Reading>& readings) {
     for (std::size_t other = 0; other < slot; ++other) {
@@ -313,7 +342,7 @@ std::string named_draft(const Format& format, const std::vector<Sample>& samples
 }  // namespace
 
 Integer SeenItem::measure(const Cell& cell) const {
-    if (is_word) return std::ssize(cell.text);
+    if (is_word) return marks.contains(cell.text) ? no_integer : std::ssize(cell.text);
     if (decimals == 0) return cell.value;
     const std::optional<Real> real = cell.value != no_integer ? Real{cell.value} : as_real(cell.text);
     Integer value = 0;
@@ -336,11 +365,12 @@ Step SeenItem::step_of(Integer measure) const {
     return at;
 }
 
-Seen::Seen(const std::vector<Sample>& samples) : format(samples), items(items_of(format)) {
+Seen::Seen(const std::vector<Sample>& samples, const std::shared_ptr<const Notation>& notation)
+    : format(samples, notation), items(items_of(format)) {
     constexpr std::size_t most_examples = 200;
     constexpr std::size_t most_cells = 3000;
     mark_counts(format.layout(), items);
-    draft = named_draft(format, samples, items);
+    draft = notation ? notation->draft : named_draft(format, samples, items);
     for (const Sample& sample : samples) examples.push_back(format.read(sample.text()).value_or(Reading()));
     std::vector<Column> columns(items.size());
     for (const Reading& reading : examples) {
@@ -350,10 +380,15 @@ Seen::Seen(const std::vector<Sample>& samples) : format(samples), items(items_of
     }
     for (std::size_t slot = 0; slot < items.size(); ++slot) {
         SeenItem& item = items[slot];
-        const Column& column = columns[slot];
+        Column& column = columns[slot];
+        if (notation) {
+            item.name = notation->items[slot].name;
+            take_type(item, column, notation->items[slot].type);
+        } else {
+            find_type(item, column);
+            if (!item.is_word && !item.is_size && item.decimals == 0) item.is_word = has_stated_length(slot, examples);
+        }
         item.count = std::ssize(column);
-        find_type(item, column);
-        if (!item.is_word && !item.is_size && item.decimals == 0) item.is_word = has_stated_length(slot, examples);
         Extent measures;
         for (const Cell* const cell : column) {
             if (const Integer measure = item.measure(*cell); measure != no_integer) {
@@ -380,6 +415,8 @@ Seen::Seen(const std::vector<Sample>& samples) : format(samples), items(items_of
         if (rule.kind == Rule::Kind::at_least && item.is_word && rule.broken_at == step::never)
             item.ranges.fill({1, INT32_MAX});
     }
+    for (std::size_t slot = 0; notation && slot < items.size(); ++slot)
+        keep_to_type(*this, slot, notation->items[slot].type);
     std::erase_if(examples, [&](const Reading& reading) { return reading.cells.size() > most_cells; });
 }
 

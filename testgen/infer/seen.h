@@ -38,7 +38,7 @@ struct SeenItem {
     std::array<Range, step::never> ranges{};    // of a number, or of a word's length, at each step
     std::set<std::string, std::less<>> tokens;  // if it seems to have only these
     Step other_tokens = step::seen;
-    std::set<std::string, std::less<>> marks;  // words that stand in place of a number
+    std::set<std::string, std::less<>> marks;  // words that stand in place of a number, or the empty word
     std::vector<LetterSteps> letters;          // for all of a word, or for each place in it
 
     // The number, or the length of the word; no_integer for a mark, and for a token of another type.
@@ -87,7 +87,7 @@ struct Outcome {
 
 struct Seen {
     // There must be a sample.
-    explicit Seen(const std::vector<Sample>& samples);
+    Seen(const std::vector<Sample>& samples, const std::shared_ptr<const Notation>& notation);
 
     Format format;
     std::string draft;  // a spec with the ranges as seen, in which the items have their names; it may be empty

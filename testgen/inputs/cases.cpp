@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "checker/support/random.h"
+#include "testgen/arguments/plain_calls.h"
 #include "testgen/arguments/stored_calls.h"
 #include "testgen/infer/stored_inputs.h"
 #include "testgen/inputs/call_inputs.h"
@@ -96,13 +97,16 @@ void use_spec(Cases& cases, Engine& engine, const Problem& problem, const SpecTe
 }
 
 // False if the stored tests have nothing to go by.
-bool use_guesses(Cases& cases, const std::vector<infer::StoredInput>& stored, std::uint64_t seed,
-                 const InputFilter& filter) {
+bool use_guesses(Cases& cases, const Problem& problem, const std::vector<infer::StoredInput>& stored,
+                 std::uint64_t seed, const InputFilter& filter) {
+    const auto& function = problem.rules.function;
+    const auto notation = function ? arguments::notation_of(stored, signature_of(*function)) : nullptr;
+    if (function && !notation) return false;
     std::vector<infer::Sample> samples;
     samples.reserve(stored.size());
     for (const infer::StoredInput& input : stored) samples.emplace_back(input.read());
     if (std::ranges::none_of(samples, [](const infer::Sample& each) { return each.has_tokens_from(0); })) return false;
-    const auto inputs = std::make_shared<const GuessedInputs>(samples, seed, filter);
+    const auto inputs = std::make_shared<const GuessedInputs>(samples, seed, filter, notation);
     cases.inputs = inputs;
     cases.inferred = Inferred{inputs->draft(), true, true};
     cases.guesses = std::make_shared<GuessedAnswers>(inputs);
@@ -206,10 +210,10 @@ Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& so
     const SpecInputs::Setting setting{.seed = sources.seed, .order = order, .filter = filter};
     if (!sources.generators.empty()) use_generators(cases, engine, sources.generators, sources.seed, limits, filter);
     if (sources.spec) use_spec(cases, engine, problem, *sources.spec, {"", sources.where}, setting, sources.tuples);
-    const bool may_widen = sources.from_tests && guessing == Guessing::by_steps && !sources.extreme &&
-                           !filter.is_complete() && !problem.rules.function;
+    const bool may_widen =
+        sources.from_tests && guessing == Guessing::by_steps && !sources.extreme && !filter.is_complete();
     const auto stored = may_widen ? infer::some_of(infer::stored_inputs(problem)) : std::vector<infer::StoredInput>();
-    if (sources.from_tests && !use_guesses(cases, stored, sources.seed, filter)) {
+    if (sources.from_tests && !use_guesses(cases, problem, stored, sources.seed, filter)) {
         cases.inferred = Inferred{.is_guess = !filter.is_complete()};
         cases.inputs = inferred_inputs(problem, setting, sources.tuples, cases.inferred->draft);
         cases.classes = problem.rules.function ? spec_classes() : Words{"like the stored tests"};

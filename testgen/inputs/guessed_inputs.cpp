@@ -34,12 +34,16 @@ bool offer_nearer(const infer::Seen& seen, Shrinker& shrinker, std::size_t count
 
 }  // namespace
 
-GuessedInputs::GuessedInputs(const std::vector<infer::Sample>& samples, std::uint64_t seed, InputFilter filter)
-    : InputDomain(std::move(filter)), seen_(samples), seed_(seed) {
+GuessedInputs::GuessedInputs(const std::vector<infer::Sample>& samples, std::uint64_t seed, InputFilter filter,
+                             const std::shared_ptr<const infer::Notation>& notation)
+    : InputDomain(std::move(filter)), seen_(samples, notation), seed_(seed) {
     constexpr std::size_t most_stored = 10;
     for (const infer::Sample& sample : samples) {
-        if (stored_.size() < most_stored && hashes_.insert(std::hash<std::string>()(sample.text())).second)
-            stored_.push_back(sample.text());
+        if (stored_.size() == most_stored) break;
+        if (hashes_.insert(std::hash<std::string>()(sample.text())).second) stored_.push_back(sample.text());
+        // A notation may have several ways to write one input.
+        if (const auto reading = notation ? seen_.format.read(sample.text()) : std::nullopt)
+            hashes_.insert(std::hash<std::string>()(seen_.format.write(reading->cells)));
     }
 }
 

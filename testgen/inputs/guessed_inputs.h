@@ -16,7 +16,8 @@ namespace gavel {
 class GuessedInputs final : public InputDomain {
 public:
     // The samples come smallest first, and one has a token.
-    GuessedInputs(const std::vector<infer::Sample>& samples, std::uint64_t seed, InputFilter filter);
+    GuessedInputs(const std::vector<infer::Sample>& samples, std::uint64_t seed, InputFilter filter,
+                  const std::shared_ptr<const infer::Notation>& notation = nullptr);
 
     Blob make(std::uint64_t number) const override;
     Origin origin(std::uint64_t number) const override;
@@ -30,6 +31,7 @@ public:
     std::vector<spec::Bound> sizes_of(const Blob& input) const override;
 
     static Words class_names();
+    bool is_stored(std::uint64_t number) const { return number < stored_.size(); }
     const std::string& draft() const { return seen_.draft; }
     std::vector<infer::Assumption> assumptions(const Blob& input) const;
 

@@ -132,9 +132,20 @@ TEST_F(Functions, StoredCallsGiveASpecAndKeepTheirTuples) {
     EXPECT_EQ(gavel({"infer", "t", "--function", "top", "--json"}).json()["spec"], "n in 1..3\na[n] in 3..9\n");
     const Finished found = gavel({"stress", "t", "first.py", "--ref", "top.py", "--function", "top"});
     EXPECT_EQ(found.status, 1) << found;
-    EXPECT_THAT(found.out, HasSubstr("top((3, 3, 4)) returned 3, expected 4"));
+    EXPECT_THAT(found.out, HasSubstr("top((3, 4, 5)) returned 4, expected 5"));
     EXPECT_THAT(found.out, HasSubstr("a guess"));
-    EXPECT_THAT(found.out, HasSubstr("(spec, varied from a test)"));
+    EXPECT_THAT(found.out, HasSubstr("no value outside what the samples have"));
+}
+
+TEST_F(Functions, ArgumentsGoPastTheStoredCalls) {
+    scratch.write("t/1.in", "[1, 2]\n");
+    scratch.write("t/1.ans", "3\n");
+    scratch.write("t/2.in", "[5, 1, 4]\n");
+    scratch.write("t/2.ans", "10\n");
+    scratch.write("three.py", "def maxSub(a):\n    return sum(a[:3])\n");
+    const Finished found = gavel({"stress", "t", "three.py", "--ref", "right.py", "--function", max_sub});
+    EXPECT_EQ(found.status, 1) << found;
+    EXPECT_THAT(found.out, HasSubstr("needs       len(a) = 4; the samples have 2 to 3\n"));
 }
 
 TEST_F(Functions, ASpecChecksStoredCallsAndGuardsNewOnes) {
