@@ -24,6 +24,11 @@ CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
     sources.patient = job.search.cases && !job.default_effort;
     sources.list_all = job.search.exhaustive;
     sources.extreme = job.search.worst.has_value();
+    // A brute force that cannot answer the full size must leave time for the search.
+    if (job.search.worst && job.search.duration && !job.tool_time) {
+        const Duration share = std::max<Duration>(*job.search.duration / 8, std::chrono::milliseconds(300));
+        sources.reach_time = std::min(sources.reach_time.value_or(share), share);
+    }
     sources.fill_in_from(problem);
     return sources;
 }
@@ -66,6 +71,8 @@ void note_coverage(const Cases& cases, StressReport& report) {
     if (!report.grows || result.finding || result.interrupted || result.fault) return;
     const bool has_bounds = !report.inferred || (!report.inferred->draft.empty() && !report.inferred->widens);
     if (has_bounds && result.tally.workers.empty()) report.unreached_bounds = unreached_bounds(inputs);
+    // The case that was cancelled may be the only one that reached a bound.
+    if (result.was_cut && report.unreached_bounds == Words()) report.unreached_bounds.reset();
     if (result.tally.answered() > 0)
         report.largest_checked = size_text(inputs, inputs.make(result.tally.largest_answered.second));
 }
@@ -142,6 +149,11 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
         tester.emplace(engine, problem->rules, stress_cases(engine, *problem, sources, Guessing::by_steps),
                        *solution.program);
         solution.problem = problem;
+        options.small_cases = [&, problem] {
+            CaseSources growing = sources;
+            growing.extreme = false;
+            return stress_cases(engine, *problem, growing);
+        };
         const CheckerTrial trial = try_checker_for(job, workspace, *problem, tester->cases());
         if (!trial.doubt || job.add) require_trusted_reference(job, workspace, *problem, sources.reference);
         report.result = stress(
@@ -164,17 +176,11 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
 
     if (const auto remote = result.tally.weakest_isolation)
         solution.isolation = to_string(std::min(*remote, engine.sandbox.isolation()));
-    if (result.worst && sources.reference && result.tally.answered() == 0) {
-        // A brute force that is only too slow for the full size answers the smallest case.
-        CaseSources growing = sources;
-        growing.extreme = false;
-        if (!stress_cases(engine, *solution.problem, growing).make(0).answered) require_a_checked_case(result.tally);
-    }
     require_an_answer_with_content(*solution.problem, result);
     const Cases& cases = tester->cases();
     report.inferred = cases.inferred;
     note_coverage(cases, report);
-    if (!result.finding && !result.worst) return;
+    if (!result.finding && (!result.worst || result.fault)) return;
     const CaseResult& shown = result.finding ? result.finding->shrunk.smallest : *result.worst;
     const CaseResult& original = result.finding ? result.finding->original : shown;
     InputNotes notes = notes_on(cases, shown.test.input, shown.number);

@@ -103,6 +103,21 @@ std::string shrinking_summary(const Finding& finding, const CaseNotes& notes) {
     return fmt::format("from {} to {} ({})", format_size(before), format_size(after), effort);
 }
 
+std::string cost_of_replay(const StressReport& report) {
+    const Tally& tally = report.result.tally;
+    const Limits limits = report.solution.limits();
+    return stress_note(
+        "used", fmt::format("{} of {}, and {} of {}", format_duration(tally.most_cpu), format_duration(limits.cpu),
+                            format_size(tally.most_memory), format_size(limits.memory)));
+}
+
+// One that had only just begun says nothing.
+std::string cut_run_note(const StressResult& result) {
+    if (result.cut_run < 2 * result.tally.most_cpu + std::chrono::milliseconds(200)) return "";
+    return stress_note("cut off", fmt::format("a run of the solution, after {}; a longer --duration gives its verdict",
+                                              format_duration(result.cut_run)));
+}
+
 std::string describe_finding(const StressReport& report, const Finding& finding) {
     const TestResult& result = finding.shrunk.smallest.result;
     const CaseNotes& notes = report.notes;
@@ -112,6 +127,7 @@ std::string describe_finding(const StressReport& report, const Finding& finding)
     std::string text = format_verdict_line(result.verdict, where);
     if (report.inferred) text += guess_notes(*report.inferred, notes.assumed);
     text += stress_note(finding.flaky ? "flaky" : "shrunk", shrinking_summary(finding, notes));
+    if (report.replayed) text += cost_of_replay(report);
     text += format_evidence(result);
     if (!result.evidence) text += format_head("input", finding.shrunk.smallest.test.input.head(kibibytes(1)), 8);
     text += format_explanation(report.explanation);
@@ -137,8 +153,11 @@ std::string what_was_checked(const StressReport& report) {
     const Tally& tally = report.result.tally;
     std::string checked = tally.answered() == tally.cases ? "every answer" : plural(tally.answered(), "answer");
     if (!report.largest_checked.empty()) checked += ", the largest at " + report.largest_checked;
-    std::string text =
-        stress_note("checked", tally.answered() > 0 ? checked : "no answer, but only crashes and limits");
+    const std::uint64_t smaller = report.result.small_answers;
+    std::string text;
+    if (tally.answered() > 0 || smaller == 0)
+        text = stress_note("checked", tally.answered() > 0 ? checked : "no answer, but only crashes and limits");
+    if (smaller > 0) text += stress_note("checked", plural(smaller, "answer") + " on smaller inputs");
     for (const auto& [reason, cases] : tally.unanswered)
         text += format_head("unchecked", plural(cases, "answer") + ": " + reason, 16);
     if (const std::optional<Words>& bounds = report.unreached_bounds)
@@ -146,15 +165,15 @@ std::string what_was_checked(const StressReport& report) {
     return text + steps_taken(report);
 }
 
-std::string lines_reached(const Guidance& guidance) {
+std::string lines_reached(const Guidance& guidance, std::uint64_t cases) {
     constexpr std::size_t most_quoted = 6;
     constexpr std::size_t longest_quote = 80;
     if (!guidance.unreached_lines) return "";
     const std::vector<SourceLine>& lines = *guidance.unreached_lines;
     if (lines.empty()) return stress_note("lines", "all reached");
-    std::string text =
-        stress_note("lines", fmt::format("not reached by the {} that {} traced:", plural(guidance.counted, "case"),
-                                         guidance.counted == 1 ? "was" : "were"));
+    std::string text = stress_note(
+        "lines", guidance.counted >= cases ? "reached by no case:"
+                                           : "not seen to run, though a case that was not traced may have run them:");
     Words rest;
     for (std::size_t at = 0; at < lines.size(); ++at) {
         if (at < most_quoted) {
@@ -182,19 +201,20 @@ std::string describe_search(const StressReport& report) {
     if (result.interrupted || result.fault) {
         return fmt::format("{} after {}, with {} checked and no failure\n",
                            styled(result.fault ? "Stopped" : "Interrupted", Style::caution), cases(tally.cases),
-                           plural(tally.answered(), "answer"));
+                           plural(tally.answered() + result.small_answers, "answer"));
     }
     const bool passed = tally.answered() > 0;
     const std::string outcome = passed ? styled(Verdict::AC) + "  passed " : "No crash or broken limit on ";
     if (report.replayed)
-        return outcome + printable_line(report.notes.origin) + '\n' + (passed ? "" : what_was_checked(report));
+        return outcome + printable_line(report.notes.origin) + '\n' + cost_of_replay(report) +
+               (passed ? "" : what_was_checked(report));
     const std::string now = result.resumed > 0 ? ", the last " + format_count(tally.cases - result.resumed) : "";
     return fmt::format("{}{}{} in {}\n", outcome, cases(passed ? tally.answered() : tally.cases), now,
                        format_duration(result.elapsed)) +
            (report.grows || (report.possible && report.noun != "board")
                 ? what_was_checked(report)
                 : stress_note("covered", covered_classes(result.classes))) +
-           lines_reached(result.guidance) + rejected_draws(report.rejections) +
+           lines_reached(result.guidance, tally.cases) + cut_run_note(result) + rejected_draws(report.rejections) +
            stress_note("stopped",
                        result.out_of_time && !result.resumable
                            ? "by the clock; a longer --duration tries more cases, and another --seed other ones"
@@ -260,7 +280,7 @@ std::string format_stress_outcome(const StressReport& report) {
     if (result.resumed > 0) text += fmt::format("Resumed after {}\n", plural(result.resumed, report.noun));
     text += result.finding ? describe_finding(report, *result.finding) : describe_search(report);
     if (result.worst && !result.fault) text += describe_worst(report, *result.worst);
-    if (result.growth) text += format_growth(*result.growth, result.by_pattern);
+    if (result.growth && !result.fault) text += format_growth(*result.growth, result.by_pattern);
     const bool crashed = result.finding && result.finding->original.result.verdict == Verdict::RTE;
     if (crashed && !report.explanation && !result.interrupted && is_c_or_cpp(report.solution.source.language))
         text += "Add --explain to find the line that crashed.\n";

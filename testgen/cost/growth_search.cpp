@@ -23,16 +23,17 @@ constexpr int final_tries = 3;
 
 class GrowthSearch {
 public:
-    GrowthSearch(const GrowthSubject& subject, const GrowthOptions& options)
+    GrowthSearch(const GrowthSubject& subject, const GrowthOptions& options, GrowthResult& result)
         : subject_(subject),
           options_(options),
           patterns_(*subject.cases.inputs->spec(), options.constants),
           full_(patterns_.sizes().full()),
           meter_(subject, patterns_),
           uniform_(patterns_.uniform(options.seed)),
-          random_(options.seed, "growth") {}
+          random_(options.seed, "growth"),
+          result_(result) {}
 
-    GrowthResult run() {
+    void run() {
         choose_small_scale();
 
         while (!is_over() && result_.patterns < options_.most_patterns &&
@@ -55,7 +56,6 @@ public:
             const Pattern* const worst = worst_ ? &worst_->pattern : nullptr;
             result_.growth = measure_growth(meter_, patterns_, worst, uniform_, small_.size, time_at(1));
         }
-        return std::move(result_);
     }
 
 private:
@@ -248,7 +248,7 @@ private:
     double larger_effort_ = 0;
     Duration longest_wall_{};  // of a run at full size
     SharedCandidate worst_;
-    GrowthResult result_;
+    GrowthResult& result_;
 };
 
 }  // namespace
@@ -259,7 +259,13 @@ bool can_grow(const InputDomain& inputs) {
 }
 
 GrowthResult search_growth(const GrowthSubject& subject, const GrowthOptions& options) {
-    return can_grow(*subject.cases.inputs) ? growth::GrowthSearch(subject, options).run() : GrowthResult();
+    GrowthResult result;
+    search_growth(subject, options, result);
+    return result;
+}
+
+void search_growth(const GrowthSubject& subject, const GrowthOptions& options, GrowthResult& result) {
+    if (can_grow(*subject.cases.inputs)) growth::GrowthSearch(subject, options, result).run();
 }
 
 }  // namespace gavel

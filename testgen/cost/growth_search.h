@@ -49,5 +49,7 @@ bool can_grow(const InputDomain& inputs);
 // Stops at the first input that is not accepted. Finds nothing unless can_grow(). Throws Interrupted, and whatever
 // `judge` throws.
 GrowthResult search_growth(const GrowthSubject& subject, const GrowthOptions& options);
+// The same, and `result` holds the best so far if it throws.
+void search_growth(const GrowthSubject& subject, const GrowthOptions& options, GrowthResult& result);
 
 }  // namespace gavel

@@ -5,12 +5,13 @@
 #include <deque>
 #include <utility>
 
+#include "checker/support/deadline.h"
+
 namespace gavel::growth {
 namespace {
 
 constexpr double longest_plotted_run = 0.15;
 constexpr std::size_t most_plotted = 8;
-constexpr Duration grace = std::chrono::milliseconds(500);  // for the least sizes, without which there is no order
 
 struct SizedWork {
     Integer scale = 0;
@@ -25,6 +26,11 @@ double ratio_of_scales(Integer full) {
     return full >= 1000 ? 2 : full >= 100 ? std::sqrt(2.0) : 1.15;
 }
 
+Clock::time_point part_of_the_way(Clock::time_point end, double share) {
+    const Clock::time_point now = Clock::now();
+    return end == Clock::time_point::max() ? end : now + scaled(std::chrono::duration_cast<Duration>(end - now), share);
+}
+
 SizedWorks measure_scales(const Meter& meter, Integer full, const Pattern& pattern, Integer start,
                           Clock::time_point end) {
     const double ratio = ratio_of_scales(full);
@@ -32,33 +38,37 @@ SizedWorks measure_scales(const Meter& meter, Integer full, const Pattern& patte
         if (below_full == 0) return full;
         return static_cast<Integer>(std::round(static_cast<double>(full) / std::pow(ratio, below_full)));
     };
-    const auto measure = [&](Integer scale) -> std::optional<SizedWork> {
-        auto measured = meter.measure(pattern, {.size = scale, .in_proportion = true}, longest_plotted_run);
-        if (!measured || !measured->counts || measured->counts->capped || !meter.is_valid(*measured))
-            return std::nullopt;
-        return SizedWork{scale, std::move(measured->sizes), meter.net_work(*measured->counts)};
+    const auto measure = [&](Integer scale, Clock::time_point latest) {
+        std::optional<SizedWork> work;
+        finishes_by(latest, [&] {
+            auto measured = meter.measure(pattern, {.size = scale, .in_proportion = true}, longest_plotted_run);
+            if (measured && measured->counts && !measured->counts->capped && meter.is_valid(*measured))
+                work = SizedWork{scale, std::move(measured->sizes), meter.net_work(*measured->counts)};
+        });
+        return work;
     };
+    // The rest is for the least sizes, without which there may be no order.
+    const Clock::time_point end_of_rise = part_of_the_way(end, 0.75);
     int first = 0;
     while (scale_at(first) > start) ++first;
     SizedWorks works;
-    for (int below = first; below >= 0 && Clock::now() - grace < end; --below) {
+    for (int below = first; below >= 0; --below) {
         const Clock::time_point begun = Clock::now();
         if (!works.empty() && scale_at(below) == works.back().scale) continue;
-        std::optional<SizedWork> next = measure(scale_at(below));
+        std::optional<SizedWork> next = measure(scale_at(below), end_of_rise);
         if (!next) break;
         const double rise = works.empty() || !meter.counts() ? 1 : next->work / works.back().work;
         works.push_back(std::move(*next));
         if (works.back().work * rise > (meter.counts() ? 1 : 3) * longest_plotted_run * meter.work_per_second()) break;
-        if (works.size() > 1 && Clock::now() + scaled(since(begun), std::max(rise, ratio)) > end) break;
+        if (works.size() > 1 && Clock::now() + scaled(since(begun), std::max(rise, ratio)) > end_of_rise) break;
     }
     while (works.size() > most_plotted) works.pop_front();
     // The least sizes say little of the order.
     const Integer least = full >= 1000 ? 16 : 4;
     for (int below = first + 1; works.size() < (meter.counts() ? most_plotted - 2 : 4) && scale_at(below) >= least;
          ++below) {
-        if (Clock::now() - grace > end) break;
         if (!works.empty() && scale_at(below) == works.front().scale) continue;
-        if (std::optional<SizedWork> next = measure(scale_at(below))) works.push_front(std::move(*next));
+        if (std::optional<SizedWork> next = measure(scale_at(below), end)) works.push_front(std::move(*next));
     }
     return works;
 }
@@ -120,8 +130,7 @@ std::optional<Measured> Meter::measure(const Pattern& pattern, const Scale& scal
 Growth measure_growth(const Meter& meter, const Patterns& patterns, const Pattern* worst, const Pattern& random,
                       Integer start, Clock::time_point end) {
     const Integer full = patterns.sizes().full();
-    const Clock::time_point now = Clock::now();
-    const Clock::time_point halfway = end == Clock::time_point::max() ? end : now + (end - now) / 2;
+    const Clock::time_point halfway = part_of_the_way(end, 0.5);
     const SizedWorks worst_works =
         worst != nullptr ? measure_scales(meter, full, *worst, start, halfway) : SizedWorks();
     const SizedWorks random_works = measure_scales(meter, full, random, start, end);

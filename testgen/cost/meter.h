@@ -36,7 +36,7 @@ private:
     std::uint64_t fixed_work_ = 0;
 };
 
-// Measures both patterns at sizes around `start`. It stops soon after `end`.
+// Measures both patterns at sizes around `start`. It cancels what is under way at `end`.
 Growth measure_growth(const Meter& meter, const Patterns& patterns, const Pattern* worst, const Pattern& random,
                       Integer start, Clock::time_point end);
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "checker/support/deadline.h"
 #include "checker/support/interrupt.h"
+#include "testgen/stress/evidence.h"
 #include "testgen/stress/worst.h"
 
 namespace gavel {
@@ -41,14 +43,29 @@ bool goes_by_rounds(const StressTest& tester, bool has_workers, const StressOpti
     return !has_workers && !options.exhaustive && !options.worst && !tester.inputs().count();
 }
 
+// The costliest inputs are all of full size, so a sound brute force may answer none.
+bool expects_answers(const StressTest& tester, const StressOptions& options) {
+    return tester.cases().reach && !options.worst;
+}
+
+// When runs are cancelled. Even the shortest search has time for a case.
+Clock::time_point cut_off_time(const StressOptions& options, Clock::time_point started) {
+    if (!options.duration) return Clock::time_point::max();
+    return started + std::max<Duration>(*options.duration, std::chrono::seconds(1));
+}
+
+// What the rounds leave for the end of the search.
+struct RoundNotes {
+    GuessCounts guesses;
+    std::vector<std::uint64_t> large_draws;
+};
+
 void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
-                  const std::optional<Checkpoint>& checkpoint, StressResult& result) {
+                  const std::optional<Checkpoint>& checkpoint, StressResult& result, RoundNotes& notes) {
     if (checkpoint && !options.restart) resume(*checkpoint, tester.cases(), result);
     const std::uint64_t possible = tester.inputs().count().value_or(UINT64_MAX);
     const std::uint64_t end = result.resumed + std::min(options.cases.value_or(UINT64_MAX), possible - result.resumed);
     const std::uint64_t total = options.cases || options.exhaustive ? end : 0;
-    // The costliest inputs are all of full size, so a sound brute force may answer none.
-    const bool expects_answers = tester.cases().reach && !options.worst;
     const Clock::time_point started = Clock::now();
     Clock::time_point saved = started;
     bool warned = false;
@@ -63,7 +80,7 @@ void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers
             {Stage::searching, tally.cases, total, tally.first_failure ? plural(tally.failed.size(), "failure") : ""});
         if (range.fault) throw JudgeError(*range.fault);
         if (tally.cases >= enough_to_tell) {
-            if (expects_answers) require_a_checked_case(tally);
+            if (expects_answers(tester, options)) require_a_checked_case(tally);
             if (!warned && tally.generated.size() == 1) warned = warn_of_repeats(tally, options.events.warn);
         }
         if (!checkpoint || !result.resumable || since(saved) < std::chrono::seconds(1)) return;
@@ -72,7 +89,12 @@ void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers
     };
     RangeSearch ranges{[&](std::uint64_t first, std::uint64_t size, const Wanted& wanted) {
         const CaseRange asked{first, size, options.keep_going, options.worst};
-        RangeResult range = workers ? workers->run(asked, wanted) : run_range(tester, asked, wanted);
+        const Wanted is_awaited = [&](std::uint64_t number) { return wanted(number) && !interrupted(); };
+        RangeResult range = workers ? workers->run(asked, is_awaited) : run_range(tester, asked, wanted);
+        if (workers) {
+            if (range.tally.first_failure) tester.note_failure(*range.tally.first_failure);
+            throw_if_interrupted();
+        }
         const bool is_last = range.fault || (range.tally.first_failure && !options.keep_going);
         return RangeSearch::Tried{is_last ? first + size : end, [&count, range = std::move(range)] { count(range); }};
     }};
@@ -80,6 +102,11 @@ void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers
         const std::optional<CaseResult>& failure = tried.tally.first_failure;
         if (failure && !result.finding) result.finding = {*failure, {*failure}, false, tally.cases, is_varied};
         count_classes(tester.cases(), draw, !tried.fault, failure.has_value(), result);
+        if (tester.cases().guesses) notes.guesses.add(tester.cases(), tried.tally, draw, is_varied);
+        const bool is_largest = tried.tally.largest_answered.first > tally.largest_answered.first;
+        if (!is_varied && !tried.fault && !tester.inputs().comes_from_a_program() &&
+            (is_largest || tester.inputs().origin(draw).full_size))
+            notes.large_draws.push_back(draw);
         count(tried);
     };
     if (workers) {
@@ -88,15 +115,15 @@ void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers
     }
     const SearchLimits limits{tally.cases, end, time_for_cases(tester, options),
                               workers ? workers->lanes() : options.jobs};
-    if (goes_by_rounds(tester, workers != nullptr, options)) {
+    result.was_cut = !finishes_by(cut_off_time(options, started), [&] {
+        if (!goes_by_rounds(tester, workers != nullptr, options)) return search_ranges(limits, ranges);
         search_in_rounds(tester, {options.seed, options.source, limits, options.keep_going, count_case},
                          result.guidance);
-    } else {
-        search_ranges(limits, ranges);
-    }
+        if (tally.first_failure || options.source == nullptr) return;
+        trace_large_cases(tester, *options.source, notes.large_draws, result.guidance);
+    });
     result.elapsed = since(started);  // with the tracing that followed the last case
     if (!warned) warn_of_repeats(tally, options.events.warn);
-    if (expects_answers) require_a_checked_case(tally);
     result.out_of_time = tally.cases < end && (!tally.first_failure || options.keep_going);
 }
 
@@ -123,21 +150,63 @@ void examine(const StressTest& tester, const StressOptions& options, Finding& fi
     finding.flaky = !repeats(tester, finding.original, slow ? 1 : confirming_runs);
     finding.shrunk.smallest = finding.original;
     if (finding.flaky || !options.shrink_time) return;
-    shrink(tester, {*options.shrink_time, options.jobs, options.events}, finding.shrunk);
+    const ShrinkOptions shrinking{*options.shrink_time, options.jobs, options.events};
+    if (!finishes_by(Clock::now() + shrinking.time, [&] { shrink(tester, shrinking, finding.shrunk); }))
+        finding.shrunk.out_of_time = true;
     const bool changed = finding.shrunk.smallest.test.input.fd() != finding.original.test.input.fd();
     if (!changed || repeats(tester, finding.shrunk.smallest, 1)) return;
     options.events.warn("a smaller input failed once and not again, so the input is as it was found");
     finding.shrunk.smallest = finding.original;
 }
 
-void conclude(const StressTest& tester, StressOptions options, Clock::time_point started, StressResult& result) {
-    if (options.worst) {
-        const Clock::time_point end = options.duration ? started + *options.duration : Clock::time_point::max();
+// A failure that was seen is a finding, though the clock ended the search before its turn came.
+void take_uncounted(const StressTest& tester, StressResult& result) {
+    const Uncounted uncounted = tester.uncounted();
+    result.cut_run = uncounted.longest_cut_run;
+    if (result.finding || !uncounted.failure) return;
+    result.finding = {*uncounted.failure, {*uncounted.failure}, false, result.tally.cases};
+    result.tally.add(Tally::of(*uncounted.failure), std::nullopt);
+    result.worst.reset();
+    result.out_of_time = result.resumable = false;
+}
+
+void require_evidence(const StressTest& tester, const StressOptions& options, const RoundNotes& notes,
+                      const StressResult& result) {
+    if (options.duration && result.cut_run > std::max<Duration>(*options.duration, std::chrono::seconds(1)) / 2) {
+        throw JudgeError(fmt::format(
+            "too little was checked: the solution had been on one case for {} when the time was up; give a longer "
+            "--duration",
+            format_duration(result.cut_run)));
+    }
+    if (result.out_of_time && result.tally.cases == result.resumed)
+        throw JudgeError("too little was checked: no case was finished in time; give a longer --duration");
+    if (!expects_answers(tester, options)) return;
+    require_a_checked_case(result.tally);
+    tester.cases().guesses ? notes.guesses.require_enough(result.tally) : require_enough_answers(result.tally);
+}
+
+void check_in_place_of_large_cases(const StressTest& tester, const StressOptions& options, Clock::time_point end,
+                                   StressResult& result) {
+    if (result.finding || !tester.cases().reach || has_enough_answers(result.tally)) return;
+    if (finishes_by(end, [&] { check_small_cases(tester, options.small_cases(), options, result); })) return;
+    if (tester.uncounted().failure) return;
+    throw JudgeError(fmt::format("too little was checked: only {} before the time was up; give a longer --duration",
+                                 plural(result.tally.answered() + result.small_answers, "answer")));
+}
+
+void conclude(const StressTest& tester, StressOptions options, const RoundNotes& notes, Clock::time_point started,
+              StressResult& result) {
+    take_uncounted(tester, result);
+    if (options.worst && result.tally.cases > 0) {
+        const Clock::time_point end = cut_off_time(options, started);
+        check_in_place_of_large_cases(tester, options, end, result);
         find_worst(tester, options, end, result);
+        take_uncounted(tester, result);
         result.elapsed = since(started);
         if (options.duration && options.shrink_time)
             options.shrink_time = std::min(*options.shrink_time, *options.duration - result.elapsed);
     }
+    if (!result.finding) require_evidence(tester, options, notes, result);
     if (result.finding && !result.finding->flaky) examine(tester, options, *result.finding);
 }
 
@@ -155,21 +224,15 @@ bool completes(StressResult& result, const std::function<void()>& step) {
     return false;
 }
 
-void require_a_checked_case(const Tally& tally) {
-    if (tally.answered() > 0 || tally.first_failure) return;
-    std::string message = "no answer was checked";
-    for (const auto& [reason, cases] : tally.unanswered) message += "\n" + plural(cases, "case") + ": " + reason;
-    throw JudgeError(message);
-}
-
 StressResult stress(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
                     const std::optional<Checkpoint>& checkpoint) {
     const Clock::time_point started = Clock::now();
     StressResult result;
     for (const std::string& name : tester.cases().classes) result.classes.push_back({name});
     const bool by_rounds = goes_by_rounds(tester, workers != nullptr, options);
+    RoundNotes notes;
     const bool searched =
-        completes(result, [&] { search_cases(tester, std::move(workers), options, checkpoint, result); });
+        completes(result, [&] { search_cases(tester, std::move(workers), options, checkpoint, result, notes); });
     if (checkpoint && result.tally.cases > result.resumed) {
         const Uninterrupted to_the_end;
         completes(result, [&] {
@@ -178,7 +241,7 @@ StressResult stress(const StressTest& tester, std::unique_ptr<RangeRunner> worke
         });
     }
     if (!by_rounds) read_tally(tester.cases(), result);
-    if (searched) completes(result, [&] { conclude(tester, options, started, result); });
+    if (searched) completes(result, [&] { conclude(tester, options, notes, started, result); });
     return result;
 }
 

@@ -24,6 +24,7 @@ struct StressOptions {
     Events events;
     std::uint64_t seed = 0;
     const SourceFiles* source = nullptr;  // of the solution, if it is to guide the search
+    std::function<Cases()> small_cases;   // with `worst`, for a reference that cannot answer the large ones
 };
 
 struct Finding {
@@ -49,11 +50,14 @@ struct Checkpoint {
 struct StressResult {
     Tally tally;
     std::vector<ClassTally> classes;
-    std::uint64_t resumed = 0;  // of the tally's cases, those that an earlier run tried
-    bool exhausted = false;     // every possible input has been tried
-    bool resumable = false;     // a checkpoint was left
-    bool out_of_time = false;   // the clock ended the search
-    Duration elapsed{};         // in this run's search
+    std::uint64_t resumed = 0;        // of the tally's cases, those that an earlier run tried
+    bool exhausted = false;           // every possible input has been tried
+    bool resumable = false;           // a checkpoint was left
+    bool out_of_time = false;         // the clock ended the search
+    Duration elapsed{};               // in this run's search
+    bool was_cut = false;             // it cancelled a case, which may have been made but not tried
+    Duration cut_run{};               // the longest run of the solution that the clock cut off
+    std::uint64_t small_answers = 0;  // checked in place of those of the costliest inputs
     Guidance guidance;
     std::optional<Finding> finding;
     std::optional<CaseResult> worst;
@@ -64,11 +68,9 @@ struct StressResult {
     bool interrupted = false;
 };
 
-// Throws JudgeError, with the reasons, unless some case was checked or has failed.
-void require_a_checked_case(const Tally& tally);
-
-// Searches on the workers, or here if they are null, then confirms and shrinks the first failure here. Faults and
-// Ctrl-C come back in the result.
+// Searches on the workers, or here if they are null, then confirms and shrinks the first failure here. Runs that
+// are under way at the end of the duration are cancelled. Ctrl-C and faults come back in the result, and it is a fault
+// if too little was checked.
 StressResult stress(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
                     const std::optional<Checkpoint>& checkpoint);
 

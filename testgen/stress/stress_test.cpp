@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "testgen/inputs/wording.h"
 
 namespace gavel {
@@ -27,12 +29,32 @@ CaseResult StressTest::run(const Case& test, std::uint64_t number) const {
     // The input is taken as invalid, so nothing that the solution does with it is a failure.
     if (cases_.guesses && !test.answered) return {number, test, {.verdict = Verdict::AC}};
     Blob output;
-    TestResult result = judge_.judge(solution_, limits_, test, output);
+    TestResult result;
+    const Clock::time_point started = Clock::now();
+    try {
+        result = judge_.judge(solution_, limits_, test, output);
+    } catch (const Interrupted&) {
+        const std::lock_guard lock(mutex_);
+        uncounted_.longest_cut_run = std::max<Duration>(uncounted_.longest_cut_run, since(started));
+        throw;
+    }
     if (result.verdict == Verdict::JE)
         throw JudgeError(fmt::format("{}: {}", origin_text(cases_, number), result.message));
     result.full_message.clear();  // it may be a megabyte
-    const bool failed = result.verdict != Verdict::AC;
-    return {number, test, std::move(result), failed ? output : Blob()};
+    if (result.verdict == Verdict::AC) return {number, test, std::move(result)};
+    CaseResult failure{number, test, std::move(result), output};
+    note_failure(failure);
+    return failure;
+}
+
+Uncounted StressTest::uncounted() const {
+    const std::lock_guard lock(mutex_);
+    return uncounted_;
+}
+
+void StressTest::note_failure(const CaseResult& failure) const {
+    const std::lock_guard lock(mutex_);
+    if (!uncounted_.failure || failure.number < uncounted_.failure->number) uncounted_.failure = failure;
 }
 
 }  // namespace gavel

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <mutex>
+#include <optional>
+
 #include "checker/cache/result_codec.h"
 #include "testgen/cost/counter.h"
 #include "testgen/inputs/cases.h"
@@ -37,6 +40,12 @@ private:
     Judge lenient_;
 };
 
+// What a search that is cut off may not have counted.
+struct Uncounted {
+    std::optional<CaseResult> failure;  // the earliest, which may have waited for a slow case before it
+    Duration longest_cut_run{};         // of the solution
+};
+
 // A solution with all that is needed to try cases on it, built. Threads share one. The engine must outlive it.
 class StressTest {
 public:
@@ -45,6 +54,10 @@ public:
 
     // Throws JudgeError for a fault on our side, so the verdict is never JE.
     CaseResult run(const Case& test, std::uint64_t number) const;
+
+    // Of all runs so far. A failure on another machine must be noted.
+    Uncounted uncounted() const;
+    void note_failure(const CaseResult& failure) const;
 
     // Builds the solution's source again, as Counter::build() does.
     std::unique_ptr<const Counter> counter_for(const SourceFiles& source) const {
@@ -63,6 +76,8 @@ private:
     Limits limits_;
     StressJudge judge_;
     Cases cases_;
+    mutable std::mutex mutex_;
+    mutable Uncounted uncounted_;
 };
 
 }  // namespace gavel

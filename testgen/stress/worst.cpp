@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "checker/support/deadline.h"
 #include "testgen/cost/growth_search.h"
 #include "testgen/stress/constants.h"
 
@@ -23,8 +24,15 @@ public:
     WorstSearch(const StressTest& tester, const StressOptions& options, Clock::time_point end, StressResult& result)
         : tester_(tester), options_(options), end_(end), result_(result) {}
 
+    // The result holds the best so far at each step, as any may be cut off.
     void run() {
+        if (!result_.finding && !result_.tally.costliest.empty()) result_.worst = result_.tally.costliest.front();
         if (searches_growth(tester_, options_)) return grow();
+        finishes_by(end_, [&] { climb(); });
+    }
+
+private:
+    void climb() {
         if (result_.finding || result_.tally.costliest.empty()) return;
         if (const CaseResult worst = costliest_of(result_.tally.costliest); worst.result.verdict == Verdict::AC) {
             conclude(climb_from(worst), false);
@@ -33,13 +41,13 @@ public:
         }
     }
 
-private:
     Duration time_left() const { return std::chrono::duration_cast<Duration>(end_ - Clock::now()); }
 
     void conclude(const CaseResult& top, bool is_flaky) {
         if (top.result.verdict == Verdict::AC) {
             result_.worst = top;
         } else {
+            result_.worst.reset();
             result_.finding = {top, {top}, is_flaky};
         }
     }
@@ -60,13 +68,14 @@ private:
     }
 
     // Varies the costliest input, and goes on from each variant that costs clearly more. Stops at one that fails.
-    CaseResult climb_from(CaseResult best) const {
+    CaseResult climb_from(CaseResult best) {
         constexpr std::uint64_t most_steps = 60;
         const auto is_costlier = [&](const CaseResult& other) {
             return options_.worst == Cost::time ? other.result.cpu > scaled(best.result.cpu, 1.05)
                                                 : other.result.memory.kib() > best.result.memory.kib() + 256;
         };
         search({.end = most_steps, .duration = seconds(15)}, [&](std::uint64_t step) {
+            result_.worst = best;
             if (time_left() <= best.result.wall) return false;
             const std::optional<Blob> input = tester_.inputs().vary(best.test.input, step);
             if (!input) return false;
@@ -79,7 +88,7 @@ private:
         return best;
     }
 
-    GrowthResult search_patterns() const {
+    void search_patterns(GrowthResult& found) const {
         constexpr std::uint64_t patterns_for_a_case = 20;
         constexpr std::uint64_t patterns_to_explain = 200;  // a time-out that is known already
         const std::unique_ptr<const Counter> counter = tester_.counter_for(*options_.source);
@@ -103,12 +112,13 @@ private:
             options.duration = std::min<Duration>(options.duration.value_or(seconds(10)), seconds(10));
         }
         const auto judge = [&](const Case& test) { return tester_.run(test, result_.tally.cases).result; };
-        return search_growth({tester_.cases(), counter.get(), tester_.limits().cpu, judge}, options);
+        search_growth({tester_.cases(), counter.get(), tester_.limits().cpu, judge}, options, found);
     }
 
     void grow() {
         if (result_.finding && result_.finding->original.result.verdict != Verdict::TLE) return;
-        GrowthResult found = search_patterns();
+        GrowthResult found;
+        finishes_by(end_, [&] { search_patterns(found); });
         result_.out_of_time = false;  // the cases had only their share of it
         result_.patterns = found.patterns;
         result_.growth = std::move(found.growth);
@@ -116,10 +126,13 @@ private:
         std::vector<CaseResult> candidates = result_.tally.costliest;
         candidates.resize(std::min<std::size_t>(candidates.size(), 2));
         if (found.costliest) {
-            const Case test = tester_.cases().answer(found.costliest->test.input, true);
-            CaseResult grown{result_.tally.cases, test, std::move(found.costliest->result)};
-            // Its answer has not been checked yet.
-            if (test.answered && grown.result.verdict == Verdict::AC) grown = tester_.run(test, grown.number);
+            CaseResult grown{result_.tally.cases, found.costliest->test, std::move(found.costliest->result)};
+            finishes_by(end_, [&] {
+                const Case test = tester_.cases().answer(grown.test.input, true);
+                // Its answer has not been checked yet.
+                if (test.answered && grown.result.verdict == Verdict::AC) grown = tester_.run(test, grown.number);
+                grown.test = test;
+            });
             result_.by_pattern = true;
             if (grown.result.verdict != Verdict::AC) return conclude(grown, false);
             result_.tally.most_cpu = std::max(result_.tally.most_cpu, grown.result.cpu);
@@ -127,7 +140,8 @@ private:
             candidates.insert(candidates.begin(), std::move(grown));
         }
         if (candidates.empty()) return;
-        const CaseResult top = costliest_of(candidates);
+        CaseResult top = std::ranges::max(candidates, {}, [](const CaseResult& each) { return each.result.cpu; });
+        finishes_by(end_, [&] { top = costliest_of(candidates); });
         result_.by_pattern = top.number == result_.tally.cases;
         conclude(top, true);
     }

@@ -143,6 +143,19 @@ TEST_F(Guessing, ReportsTheNearestFindingAndWhatItNeeds) {
     EXPECT_EQ(failure["assumptions"], nlohmann::json::parse(R"([{"needs": "n = 54322", "seen": "10 to 20"}])"));
 }
 
+TEST_F(Guessing, IsNoPassIfTheReferenceRefusesNearlyAll) {
+    for (const char* const taken : {"", " || n == 11"}) {
+        const std::string refuses = std::string("if (!(n == 10 || n == 13 || n == 20") + taken + ")) return 1;";
+        const Finished refused = stress("", refuses, {"--json", "--cases", "60"});
+        EXPECT_EQ(refused.status, 3) << refused;
+        EXPECT_EQ(refused.json()["result"], "error");
+        EXPECT_THAT(refused.err, HasSubstr("of 57 guessed inputs"));
+    }
+    const Finished small_domain = stress("", "if (n < 10 || n > 20) return 1;", {"--cases", "60"});
+    EXPECT_EQ(small_domain.status, 0) << small_domain;
+    EXPECT_THAT(small_domain.out, HasSubstr("passed 11 cases"));
+}
+
 TEST_F(Guessing, TakesWhatTheReferenceRefusesAsInvalid) {
     const std::string refuses = "assert(n <= 20); while (n == 2 && clock() < 3 * CLOCKS_PER_SEC) {}";
     const Finished passed = stress("assert(n <= 20 && n != 2);", refuses, {"--json", "--cases", "60"});

@@ -46,6 +46,38 @@ TEST_F(StressEvidence, AReferenceThatAlwaysTimesOutIsAnError) {
     EXPECT_THAT(finished.err, AllOf(HasSubstr("no answer was checked"), HasSubstr("--tool-time-limit")));
 }
 
+TEST_F(StressEvidence, WorstNeedsAnswersPastTheSmallestSize) {
+    script("ref.sh", "[ $n = 1 ] && echo $n");
+    const Finished refused = stress(lists + "--worst memory --cases 1 --json");
+    EXPECT_EQ(refused.status, 3) << refused;
+    EXPECT_EQ(refused.json()["result"], "error");
+    EXPECT_THAT(refused.err, HasSubstr("the reference answered only at n = 1"));
+
+    script("ref.sh", "[ $n -lt 50 ] && echo $n");
+    script("two.sh", "[ $n = 2 ] && n=0; echo $n");
+    EXPECT_EQ(gavel("stress two.sh --ref ref.sh --worst memory --cases 1 --no-shrink " + lists).status, 1);
+}
+
+// A program that sleeps is stopped long after the duration, and is then a fault or a finding.
+TEST_F(StressEvidence, TheDurationCancelsWhatIsRunning) {
+    folder.write("gen.sh", "#!/bin/sh\necho $1\n");
+    script("ref.sh", "[ $n = 1 ] && sleep 20; echo $n");
+    const std::string flags = " --gen gen.sh --duration 2s --time-limit 30s -j2 ";
+    const Finished empty = stress(flags);
+    EXPECT_EQ(empty.status, 3) << empty;
+    EXPECT_THAT(empty.err, HasSubstr("no case was finished in time"));
+
+    script("two.sh", "[ $n = 2 ] && n=0; echo $n");
+    const Finished found = gavel("stress two.sh --ref ref.sh --no-shrink" + flags);
+    EXPECT_EQ(found.status, 1) << found;
+    EXPECT_THAT(found.out, HasSubstr("expected 2, got 0"));
+
+    script("hangs.sh", "[ $n = 2 ] && exec sleep 20; echo $n");
+    const Finished hung = gavel("stress hangs.sh --ref sol.sh --worst time" + flags);
+    EXPECT_EQ(hung.status, 3) << hung;
+    EXPECT_THAT(hung.err, HasSubstr("the solution had been on one case for"));
+}
+
 TEST_F(StressEvidence, AFailedAssertionIsNoSizeLimit) {
     script("ref.sh", "[ $((n % 2)) = 1 ] || { echo n must be odd >&2; exit 1; }; echo $n");
     script("odd.sh", "[ $n = 1 ] || [ $((n % 2)) = 0 ] || n=0; echo $n");
@@ -89,7 +121,8 @@ TEST_F(StressEvidence, WithNoAnswerCheckedNothingIsCalledAccepted) {
 TEST_F(StressEvidence, TheReferenceAnswersAReplay) {
     folder.write("x.in", "5\n");
     script("ref.sh", "echo $n");
-    EXPECT_THAT(stress("--replay x.in").out, HasSubstr("AC  passed x.in"));
+    EXPECT_THAT(stress("--replay x.in").out,
+                AllOf(HasSubstr("AC  passed x.in\n  used   "), HasSubstr(" of 2 s, and ")));
     EXPECT_EQ(gavel("stress sol.sh --replay x.in").status, 2);
 
     folder.write("x.ans", "5\n");

@@ -57,6 +57,13 @@ TEST_F(StressGuidance, APassNamesTheLinesThatNoValidInputReached) {
     EXPECT_THAT(stress("ref.c --cases 110" + lists).out, HasSubstr("lines       all reached"));
 }
 
+TEST_F(StressGuidance, ALineThatOnlyALargeCaseReachesIsNotListed) {
+    write_c("a.c", "if (n > 15000)\n    fflush(stdout);\nif (n < 0)\n    fflush(stderr);");
+    const Finished passed = stress("a.c --cases 110 --spec 'n in 1..2e4; a[n] in 1..9'");
+    EXPECT_THAT(passed.out, HasSubstr("8: fflush(stderr);"));
+    EXPECT_THAT(passed.out, Not(HasSubstr("stdout")));
+}
+
 TEST_F(StressGuidance, GoesOnUnguidedIfTheCountingBuildFails) {
     write_c("a.c", "}\nvoid __sanitizer_cov_trace_pc(void) {");
     folder.write("a.c", replace_all(folder.read("a.c"), "}\nvoid", "puts(\"0\"); }\nvoid"));
