@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
@@ -76,16 +77,7 @@ public:
                 throw JudgeError(*failure);
         }
 
-        std::vector<Blob> first_inputs = saved_inputs();
-        for (const Case& found : find_time_outs(prover)) {
-            save(label_, found);
-            first_inputs.push_back(found.input);
-        }
-        const Duration left = std::max(job_.duration - since(start), scaled(job_.duration, 0.4));
-        const std::string obstacle =
-            search_for_gaps(subject_, prover,
-                            {sources_, first_inputs, at_bounds, can_validate(), left, job_.most_cases,
-                             [&](const Case& found) { save(label_, found); }});
+        const std::string obstacle = find_gaps(prover, at_bounds, start + job_.duration);
         if (report_.disagreements.empty()) {
             if (!obstacle.empty() && !sources_.front().inferred) throw JudgeError(obstacle);
             if (report_.cases == 0)
@@ -155,13 +147,52 @@ private:
         if (sources.spec->text != draft->text) sources_.push_back(stress_cases(engine_, widest_, sources));
     }
 
+    // The submissions that should fail come first: with the cheap inputs, which leave few for the search for growth,
+    // and then with all. Returns why no more cases could be made, if so.
+    std::string find_gaps(strength::Prover& prover, const std::vector<strength::PlacedInput>& at_bounds,
+                          Clock::time_point end) {
+        std::vector<Blob> known = saved_inputs();
+        std::mutex mutex;
+        const auto on_gap = [&](const Case& found) {
+            save(label_, found);
+            const std::lock_guard lock(mutex);
+            known.push_back(found.input);
+        };
+        const auto judge = [&](InputSearch& search, bool for_let_through, Bytes largest, Duration time) {
+            for (const Blob& input : known) search.suggest(input);
+            for (const strength::PlacedInput& each : at_bounds) {
+                if (each.input.size() <= largest) search.suggest(each.input);
+            }
+            return search_for_gaps(subject_, prover, search, {for_let_through, can_validate(), time, on_gap});
+        };
+        const auto time_left = [&](double least_share) {
+            return std::max(std::chrono::duration_cast<Duration>(end - Clock::now()),
+                            scaled(job_.duration, least_share));
+        };
+        const auto is_mutant = [](const strength::Suspect& each) {
+            return each.solution != nullptr && each.status == strength::Status::survived;
+        };
+        constexpr Bytes any_size{UINT64_MAX};
+        std::vector<const Cases*> sources;
+        sources.reserve(sources_.size());
+        for (const Cases& source : sources_) sources.push_back(&source);
+
+        InputSearch for_submissions(sources, report_.seed, job_.most_cases);
+        judge(for_submissions, true, largest_small_input, scaled(job_.duration, 0.25));
+        for (const Case& found : find_time_outs(prover)) on_gap(found);
+        const double share = std::ranges::any_of(subject_.suspects, is_mutant) ? 0.7 : 0.9;
+        judge(for_submissions, true, any_size, scaled(time_left(0.35), share));
+        InputSearch for_the_rest(sources, report_.seed, job_.most_cases);
+        return judge(for_the_rest, false, any_size, time_left(0.15));
+    }
+
     std::vector<Case> find_time_outs(strength::Prover& prover) {
         constexpr std::uint64_t patterns_for_a_case = 20;
         if (is_guess_) return {};
         return search_for_time_outs(
             subject_, prover, sources_.back(),
             {.seed = report_.seed,
-             .duration = scaled(job_.duration, 0.35),
+             .duration = scaled(job_.duration, 0.3),
              .most_patterns = std::min(job_.most_cases, UINT64_MAX / patterns_for_a_case) * patterns_for_a_case,
              .jobs = workspace_.jobs(),
              .events = workspace_.events()});

@@ -59,7 +59,10 @@ public:
     }
 
     std::vector<spec::Bound> bounds() const override { return as_seen_ ? as_seen_->bounds() : InputDomain::bounds(); }
-    Origin origin(std::uint64_t /*number*/) const override { return {.seed = setting_.seed}; }
+    Origin origin(std::uint64_t number) const override {
+        const bool is_full_size = as_seen_ && as_seen_->origin(is_guess() ? number : number / 2).full_size;
+        return {.seed = setting_.seed, .full_size = is_full_size};
+    }
     bool grows() const override { return true; }
     const spec::Spec* spec() const override { return loose_ ? loose_->spec() : as_seen_ ? as_seen_->spec() : nullptr; }
 

@@ -30,8 +30,13 @@ Addition weigh(Subject& subject, Prover& prover, const Gate& gate, const Cases& 
     for (Suspect& suspect : subject.suspects) {
         if (suspect.status != Status::gap) continue;
         const CaseResult& failure = suspect.gap.failure;
-        const bool is_costly = failure.result.verdict == Verdict::TLE && fingerprint(failure.test.input) != input;
-        if (!is_costly && prover.closes(suspect, addition.test, *addition.place)) addition.gaps.push_back(&suspect);
+        // A time-out was proved with a margin on its own input, in that input's place. Another run would only add
+        // noise.
+        const bool closes =
+            failure.result.verdict == Verdict::TLE
+                ? fingerprint(failure.test.input) == input && subject.places.home_of(candidate.input) == addition.place
+                : prover.closes(suspect, addition.test, *addition.place);
+        if (closes) addition.gaps.push_back(&suspect);
     }
     return addition;
 }

@@ -8,7 +8,6 @@
 #include "checker/support/manifest.h"
 #include "checker/support/parallel.h"
 #include "testgen/strength/thresholds.h"
-#include "testgen/stress/guide.h"
 #include "testgen/stress/search.h"
 
 namespace gavel::strength {
@@ -16,6 +15,7 @@ namespace {
 
 constexpr int most_close_calls = 3;             // inputs that are kept for one suspect
 constexpr std::uint64_t agreement_cases = 200;  // tried on the solutions even if no suspect survived
+constexpr std::uint64_t round_size = 10;        // few, as each case is judged on many programs
 constexpr std::uint64_t hopeless_after = 20;    // cases in a row that could not be made
 
 // The time that one program has had. Small cases and large ones are counted apart, as one of the large costs as much
@@ -35,35 +35,29 @@ struct Survivor {
 };
 
 struct NextCase : Trial {
-    enum class Kind : std::uint8_t {
-        drawn,
-        varied,  // from the input in `test`
-        // The rest are used as they are, and on every survivor.
-        chosen,
-        proven,  // it has shown a gap, and has its answer
-    };
+    Offer offer;
+    bool is_proven = false;  // it has shown a gap, and has its answer
 
-    Kind kind = Kind::drawn;
-    Constants constants;  // that may go into a varied input
-    bool submissions_had_it = false;
+    bool is_for_all() const { return is_proven || offer.kind == Offer::Kind::suggested; }
+};
 
-    bool is_for_all() const { return kind >= Kind::chosen; }
+struct Watched {
+    Solution* solution = nullptr;
+    TimeShare time;
+    Coverage coverage;
 };
 
 class GapSearch {
 public:
-    GapSearch(Subject& subject, Prover& prover, const GapSearchOptions& options)
-        : subject_(subject), prover_(prover), options_(options) {
-        const Cases* const first = &options.sources.front();
-        for (const Blob& input : options.saved_inputs) queue_.push_back({{{input}, first}, Kind::chosen});
-        for (const auto& [input, place] : options.boundary_inputs)
-            queue_.push_back({{{input}, first, 0, shrink_time_}, Kind::chosen});
+    GapSearch(Subject& subject, Prover& prover, InputSearch& inputs, const GapSearchOptions& options)
+        : subject_(subject), prover_(prover), inputs_(inputs), options_(options) {
         for (Solution& solution : subject.solutions) {
-            if (!solution.fails_a_test) solutions_.emplace_back(&solution, TimeShare());
-            if (!solution.fails_a_test && solution.role == Solution::Role::accepted_reference) reference_ = &solution;
+            if (solution.fails_a_test) continue;
+            if (!options.for_let_through) solutions_.push_back({&solution});
+            if (solution.role == Solution::Role::accepted_reference) reference_ = &solution;
         }
         for (Suspect& suspect : subject.suspects) {
-            if (suspect.status != Status::survived) continue;
+            if (options.for_let_through ? !suspect.is_let_through() : suspect.status != Status::survived) continue;
             Survivor& survivor = survivors_.emplace_back(Survivor{&suspect});
             if (suspect.solution == nullptr) continue;
             survivor.time = suspect.mutation()->needs_large_inputs() ? TimeShare{0.5, 2} : TimeShare{};
@@ -83,102 +77,70 @@ public:
 
     std::string run() {
         search({.jobs = jobs_}, [&](std::uint64_t number) {
-            std::optional<NextCase> next = number > 0 && is_late() ? std::nullopt : choose_case();
+            std::optional<NextCase> next = number > 0 && is_late() ? std::nullopt : take_case();
+            const Clock::time_point start = Clock::now();
             if (next && complete(*next)) try_case(*next);
+            if (next && !next->is_proven) inputs_.note_work(next->offer, in_seconds(since(start)) * runs_in_a_second);
             const auto seconds = [](Duration time) { return static_cast<std::uint64_t>(in_seconds(time)); };
             const std::lock_guard lock(mutex_);
-            subject_.events.progress(
-                {Stage::searching, seconds(std::min(since(start_), options_.time)), seconds(options_.time),
-                 fmt::format("{}, {}", plural(subject_.found.cases, "case"), plural(gaps_, "gap"))});
+            const auto gaps = std::ranges::count(subject_.suspects, Status::gap,
+                                                 [](const Suspect& each) { return each.status.load(); });
+            subject_.events.progress({Stage::searching, seconds(std::min(since(start_), options_.time)),
+                                      seconds(options_.time),
+                                      fmt::format("{}, {}", plural(subject_.found.cases, "case"),
+                                                  plural(static_cast<std::size_t>(gaps), "gap"))});
             return next.has_value();
         });
-        let_mutants_in();
         std::deque<NextCase> left = std::exchange(queue_, {});
-        std::erase_if(left, [](const NextCase& each) { return each.kind != Kind::proven; });
+        std::erase_if(left, [](const NextCase& each) { return !each.is_proven; });
         parallel_for(jobs_, left.size(), [&](std::size_t at) { try_case(left[at]); });
-        for (const auto& [reason, count] : unanswered_)
-            subject_.note_unchecked(fmt::format("{} with no answer: {}", plural(count, "input"), reason));
         return obstacle_;
     }
 
 private:
-    using Kind = NextCase::Kind;
-
     bool is_late() const { return since(start_) > options_.time + lost_to_hangs_.load(); }
-    bool gives_up_on(const NextCase& next) const {
-        return subject_.answers_in_doubt || (is_late() && next.kind != Kind::proven);
+    bool gives_up_on(const NextCase& next) const { return subject_.answers_in_doubt || (is_late() && !next.is_proven); }
+    bool takes_any_case(const Survivor& survivor) const {
+        return survivor.suspect->status == Status::survived &&
+               survivor.suspect->is_let_through() == options_.for_let_through;
     }
 
-    void let_mutants_in() {
-        submissions_first_ = false;
-        for (NextCase& each : std::exchange(put_off_, {}))
-            each.kind == Kind::proven ? queue_.push_front(std::move(each)) : queue_.push_back(std::move(each));
-    }
-
-    // Proving mutants wrong, or one large input on a few slow programs, can take all of the time. So both wait while a
-    // submission that should fail is let through.
-    void put_submissions_first(bool can_draw) {
-        if (!can_draw || since(start_) > scaled(options_.time, 0.75) ||
-            std::ranges::none_of(subject_.suspects, &Suspect::is_let_through))
-            submissions_first_ = false;
-        if (!submissions_first_) return let_mutants_in();
-        while (!queue_.empty() && queue_.front().kind == Kind::chosen &&
-               queue_.front().test.input.size() > largest_small_input) {
-            put_off_.push_back(std::move(queue_.front()));
-            queue_.pop_front();
-        }
-    }
-
-    std::optional<NextCase> choose_case() {
+    std::optional<NextCase> take_case() {
         const std::lock_guard lock(mutex_);
         bool has_survivors = false;
         Constants constants;
         shares_ = static_cast<double>(solutions_.size());
         for (const Survivor& survivor : survivors_) {
-            if (survivor.suspect->status != Status::survived) continue;
+            if (!takes_any_case(survivor)) continue;
             has_survivors = true;
-            constants.add(survivor.constants);
+            if (queue_.empty()) constants.add(survivor.constants);
             shares_ += survivor.time.small_share;
         }
-        if (subject_.answers_in_doubt || misses_ >= hopeless_after || (!has_survivors && made_ >= agreement_cases))
+        if (subject_.answers_in_doubt || misses_ >= hopeless_after ||
+            (!has_survivors && (options_.for_let_through || taken_ >= agreement_cases)))
             return std::nullopt;
-        NextCase next{
-            {{}, &options_.sources[drawn_ % options_.sources.size()], drawn_ / options_.sources.size(), shrink_time_}};
-        const bool can_draw =
-            made_ < options_.most_cases && next.number < next.source->inputs->count().value_or(UINT64_MAX);
-        put_submissions_first(can_draw);
-        if (!queue_.empty()) {
-            next = std::move(queue_.front());
-            queue_.pop_front();
-        } else if (!can_draw) {
-            return std::nullopt;
-        } else if (++made_ % 4 == 0 && !kept_.empty()) {
-            next.kind = Kind::varied;
-            next.test.input = Blob::of(kept_.pick(random_).text);
-        } else if (made_ % 4 == 2 && recent_ && !constants.empty()) {
-            next.kind = Kind::varied;
-            next.test.input = *recent_;
-            next.constants = std::move(constants);
-        } else {
-            ++drawn_;
+        // What is too large for a solution may still be too much for a slow submission at half the size.
+        if (options_.for_let_through && queue_.empty()) {
+            for (const Blob& input : prover_.take_too_large()) inputs_.suggest_smaller(input);
         }
+        if (queue_.empty()) {
+            inputs_.use_constants(constants, constants.empty() ? std::nullopt : std::optional(constants));
+            for (Offer& offer : inputs_.next_round(round_size, 1, [&] { return is_late(); })) {
+                const Trial trial{
+                    {}, &inputs_.source_of(offer.draw), inputs_.number_in_source(offer.draw), shrink_time_};
+                queue_.push_back({trial, std::move(offer)});
+            }
+        }
+        if (queue_.empty()) return std::nullopt;
+        NextCase next = std::move(queue_.front());
+        queue_.pop_front();
+        taken_ += next.is_for_all() ? 0 : 1;
         return next;
-    }
-
-    std::optional<Blob> input_for(const NextCase& next) {
-        const InputDomain& inputs = *next.source->inputs;
-        if (next.kind != Kind::varied) return next.is_for_all() ? next.test.input : inputs.make(next.number);
-        const Random random(subject_.found.seed + ++variations_, "variation");
-        for (const Cases& source : options_.sources) {
-            std::optional<Blob> varied = vary_input(*source.inputs, next.test.input, next.constants, random);
-            if (varied && (next.constants.empty() || subject_.is_valid(*varied))) return varied;
-        }
-        return std::nullopt;
     }
 
     // Gives the case its input and its answer. False if it cannot have them, or nobody has time for it.
     bool complete(NextCase& next) {
-        if (next.kind == Kind::proven || next.submissions_had_it) return true;
+        if (next.is_proven) return true;
         const Cases& source = *next.source;
         Unanswered why;
         const auto note_miss = [&](const char* obstacle) {
@@ -186,8 +148,9 @@ private:
             if (++misses_ == hopeless_after) obstacle_ = obstacle;
         };
         try {
-            const std::optional<Blob> input = input_for(next);
+            const std::optional<Blob> input = inputs_.input_of(next.offer);
             if (!input) return false;
+            inputs_.note_tried(next.offer, *input);
             next.test = {*input, {}, source.options, false};
             if (!next.is_for_all() && !is_wanted(next)) return false;
             if (reference_ != nullptr && prover_.may_hang(*reference_, next.test)) return false;
@@ -210,8 +173,7 @@ private:
         }
         const std::lock_guard lock(mutex_);
         if (next.test.answered) has_an_answer_ = true;
-        if (next.test.answered && next.test.input.size() <= kibibytes(1)) recent_ = next.test.input;
-        next.test.answered ? ++subject_.found.cases : ++unanswered_[why.reason];
+        next.test.answered ? ++subject_.found.cases : ++subject_.unanswered[why.reason];
         return next.test.answered;
     }
 
@@ -232,10 +194,8 @@ private:
                 return std::nullopt;
             }
         };
-        const std::vector<Blob> pair = step_in_answer(next.test.input, answer_of, random);
+        for (const Blob& input : step_in_answer(next.test.input, answer_of, random)) inputs_.suggest(input);
         lock.lock();
-        for (const Blob& input : pair)
-            queue_.push_back({{{input}, next.source, next.number, shrink_time_}, Kind::chosen});
         on_steps_ += since(start);
     }
 
@@ -249,8 +209,8 @@ private:
     }
 
     bool is_wanted(const NextCase& next) {
-        return !due_survivors(nullptr, next).empty() || std::ranges::any_of(solutions_, [&](const auto& each) {
-            return is_due(each.second, next.test.input) || !due_survivors(each.first, next).empty();
+        return !due_survivors(nullptr, next).empty() || std::ranges::any_of(solutions_, [&](const Watched& each) {
+            return is_due(each.time, next.test.input) || !due_survivors(each.solution, next).empty();
         });
     }
 
@@ -259,18 +219,12 @@ private:
         (input.size() <= largest_small_input ? time.on_small : time.on_large) += spent;
     }
 
-    void keep(const Blob& input, Novelty novelty, Survivor* came_close = nullptr) {
-        const std::lock_guard lock(mutex_);
-        if (came_close != nullptr && ++came_close->close_calls > most_close_calls) return;
-        kept_.keep(input, novelty);
-    }
-
     // The mutants of the solution that get this case, or with none, the submissions.
     std::vector<Survivor*> due_survivors(const Solution* solution, const NextCase& next) {
         std::vector<Survivor*> due;
         for (Survivor& survivor : survivors_) {
             if (survivor.suspect->solution == solution && survivor.suspect->status == Status::survived &&
-                (next.is_for_all() || is_due(survivor.time, next.test.input)))
+                (next.is_for_all() || (takes_any_case(survivor) && is_due(survivor.time, next.test.input))))
                 due.push_back(&survivor);
         }
         return due;
@@ -278,17 +232,11 @@ private:
 
     void try_case(const NextCase& next) {
         const Blob& input = next.test.input;
-        if (!next.submissions_had_it && !try_survivors(due_survivors(nullptr, next), next, nullptr)) return;
-        const bool mutants_wait = submissions_first_;
-        if (mutants_wait && next.is_for_all()) {
-            const std::lock_guard lock(mutex_);
-            put_off_.emplace_back(next).submissions_had_it = true;
-            return;
-        }
-        for (auto& [solution, time] : solutions_) {
-            const std::vector<Survivor*> due = mutants_wait ? std::vector<Survivor*>() : due_survivors(solution, next);
+        if (!try_survivors(due_survivors(nullptr, next), next, nullptr)) return;
+        for (auto& [solution, time, coverage] : solutions_) {
+            const std::vector<Survivor*> due = due_survivors(solution, next);
             // One that has hung would only cost more time, unless it is the reference, which has answered this case.
-            const bool is_left_out = solution->hangs && solution != reference_ && next.kind != Kind::proven;
+            const bool is_left_out = solution->hangs && solution != reference_ && !next.is_proven;
             if (gives_up_on(next) || is_left_out || (due.empty() && !is_due(time, input))) continue;
             const Clock::time_point start = Clock::now();
             const bool had_hung = solution->hangs;
@@ -302,7 +250,9 @@ private:
             charge(time, input, each);
             for (Survivor* const survivor : due) charge(survivor->time, input, each);
             if (!baseline) continue;
-            keep(input, solution->note_coverage(baseline->trace));
+            std::unique_lock lock(mutex_);
+            inputs_.keep(input, coverage.add(baseline->trace.counts), next.offer.draw);
+            lock.unlock();
             if (!try_survivors(due, next, &*baseline)) return;
         }
         if (!next.is_for_all()) look_for_step(next);
@@ -317,10 +267,9 @@ private:
             charge(survivor->time, next.test.input, since(start));
             if (!is_gap) continue;
             const Case& found = survivor->suspect->gap.failure.test;
-            ++gaps_;
             options_.on_gap(found);
-            const bool is_queued = next.kind != Kind::proven && queue_proven(next, next.test, next.shrink_time);
-            if (found.input.fd() != next.test.input.fd())
+            const bool is_queued = !next.is_proven && queue_proven(next, next.test, next.shrink_time);
+            if (!is_same_input(found.input, next.test.input))
                 queue_proven(next, found, found.input.size().count < 100 ? Duration() : shrink_time_);
             if (is_queued) return false;
         }
@@ -330,7 +279,7 @@ private:
     bool queue_proven(const NextCase& origin, const Case& test, Duration shrink_time) {
         const std::lock_guard lock(mutex_);
         if (!proven_.insert(fingerprint(test.input)).second) return false;
-        queue_.push_front({{test, origin.source, origin.number, shrink_time}, Kind::proven});
+        queue_.push_front({{test, origin.source, origin.number, shrink_time}, {.draw = origin.offer.draw}, true});
         return true;
     }
 
@@ -344,46 +293,41 @@ private:
         const Verdict verdict = screening.result.verdict;
         const Trial trial{next.test, next.source, next.number, is_late() ? Duration() : next.shrink_time};
         if (verdict != Verdict::AC && verdict != Verdict::JE && prover_.prove(suspect, trial)) return true;
-        if (verdict != Verdict::AC || screening.came_close) keep(next.test.input, Novelty::branch, &survivor);
+        const std::lock_guard lock(mutex_);
+        if ((verdict != Verdict::AC || screening.came_close) && ++survivor.close_calls <= most_close_calls)
+            inputs_.keep(next.test.input, Novelty::branch, next.offer.draw);
         return false;
     }
 
     Subject& subject_;
     Prover& prover_;
+    InputSearch& inputs_;
     const GapSearchOptions& options_;
     const unsigned jobs_ = subject_.runner.threads();
     const Clock::time_point start_ = Clock::now();
     const Duration shrink_time_ = std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
     std::atomic<Duration> lost_to_hangs_{Duration()};  // making sure of one can take all of the search's time
-    std::vector<std::pair<Solution*, TimeShare>> solutions_;
+    std::vector<Watched> solutions_;
     Solution* reference_ = nullptr;  // if it is an accepted solution, and so must answer every valid input
     std::vector<Survivor> survivors_;
-    std::atomic<bool> submissions_first_{true};
-    std::atomic<std::uint64_t> gaps_{0};
     std::atomic<std::uint64_t> misses_{0};
-    std::atomic<std::uint64_t> variations_{0};
     std::atomic<bool> has_an_answer_{false};  // so a failure of the reference is the fault of that input
 
     std::mutex mutex_;
     std::deque<NextCase> queue_;
-    std::vector<NextCase> put_off_;                    // while submissions come first
-    std::set<std::string> proven_;                     // the inputs' fingerprints
-    KeptInputs kept_;                                  // inputs that reached something new or came close, to be varied
-    std::optional<Blob> recent_;                       // a small input
-    std::map<std::string, std::uint64_t> unanswered_;  // by the reason
+    std::set<std::string> proven_;  // the inputs' fingerprints
     std::string obstacle_;
     TimeShare unanswered_time_;
     Duration on_steps_{};
     Random random_{subject_.found.seed, "gaps"};
-    std::uint64_t made_ = 0;
-    std::uint64_t drawn_ = 0;
+    std::uint64_t taken_ = 0;  // that were drawn or varied
     double shares_ = 0;
 };
 
 }  // namespace
 
-std::string search_for_gaps(Subject& subject, Prover& prover, const GapSearchOptions& options) {
-    return GapSearch(subject, prover, options).run();
+std::string search_for_gaps(Subject& subject, Prover& prover, InputSearch& inputs, const GapSearchOptions& options) {
+    return GapSearch(subject, prover, inputs, options).run();
 }
 
 }  // namespace gavel::strength

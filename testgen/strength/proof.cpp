@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "checker/grade/key.h"
+#include "testgen/stress/guide.h"
 #include "testgen/stress/shrink.h"
 
 namespace gavel::strength {
 namespace {
+
+constexpr std::size_t most_too_large = 8;  // each holds a descriptor
 
 bool is_failure(const CaseResult& run) {
     return run.result.verdict != Verdict::AC && run.result.verdict != Verdict::JE;
@@ -45,7 +49,7 @@ std::optional<CaseResult> Prover::shrunk(const Program& program, const Limits& l
     shrink(StressTest(subject_.runner.engine(), subject_.runner.problem().rules, *trial.source, program),
            {trial.shrink_time}, shrinking);
     const Case& smaller = shrinking.smallest.test;
-    if (smaller.input.fd() == failure.test.input.fd() || !smaller.answered || !subject_.is_valid(smaller.input))
+    if (is_same_input(smaller.input, failure.test.input) || !smaller.answered || !subject_.is_valid(smaller.input))
         return std::nullopt;
     const CaseResult again = run_to_be_sure(program, limits, shrinking.smallest);
     return is_failure(again) ? std::optional(again) : std::nullopt;
@@ -71,6 +75,8 @@ std::optional<Baseline> Prover::examine_in_full(Solution& solution, const Trial&
     if (verdict == Verdict::AC && run.result.cpu <= solution.limits.cpu) return Baseline{run.result.cpu};
     if (!subject_.is_valid(trial.test.input)) return std::nullopt;
     const bool broke_a_limit = verdict != Verdict::WA && verdict != Verdict::RTE && verdict != Verdict::JE;
+    if (const std::lock_guard lock(mutex_); broke_a_limit && too_large_.size() < most_too_large)
+        too_large_.push_back(trial.test.input);
     if (verdict == Verdict::AC || (broke_a_limit && solution.role == Solution::Role::reference)) {
         subject_.note_unchecked(fmt::format("the inputs on which {} goes past a limit", solution.name));
         return std::nullopt;
@@ -82,6 +88,11 @@ std::optional<Baseline> Prover::examine_in_full(Solution& solution, const Trial&
     if (auto smaller = shrunk(solution.program, solution.limits, brief, run))
         subject_.note_failure({solution.name, std::move(*smaller)});
     return std::nullopt;
+}
+
+std::vector<Blob> Prover::take_too_large() {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(too_large_, {});
 }
 
 bool Prover::solutions_pass(const Case& test) {

@@ -30,6 +30,8 @@ public:
     bool solutions_pass(const Case& test);
     // The input with its answer in that place, if every solution passes it.
     std::optional<Case> agreed_case(const Cases& source, const Blob& input, const Place& place);
+    // The valid inputs on which a solution has gone past a limit since the last call.
+    std::vector<Blob> take_too_large();
     // With the time past which a time-out is beyond doubt.
     Limits with_margin(Limits limits) const;
 
@@ -45,6 +47,7 @@ private:
     const StressJudge judge_;
     std::mutex mutex_;
     std::map<std::string, bool> passed_;  // by all solutions, by the case's key
+    std::vector<Blob> too_large_;
 };
 
 }  // namespace gavel::strength

@@ -72,9 +72,4 @@ std::optional<Program> Solution::switched_to(std::size_t mutation) {
                                                                   : std::nullopt;
 }
 
-Novelty Solution::note_coverage(const Trace& trace) {
-    const std::lock_guard lock(mutex_);
-    return coverage_.add(trace.counts);
-}
-
 }  // namespace gavel::strength

@@ -5,7 +5,6 @@
 
 #include "checker/grade/runner.h"
 #include "testgen/strength/probes.h"
-#include "testgen/stress/guide.h"
 
 namespace gavel::strength {
 
@@ -52,8 +51,6 @@ public:
     std::optional<Program> switched_to(std::size_t mutation);
     Trace trace_in(std::string_view errors) const { return probed_ ? probes_->trace_in(errors) : Trace(); }
 
-    Novelty note_coverage(const Trace& trace);
-
 private:
     // Built by the first call. Null if it does not compile.
     const Program* probed();
@@ -69,7 +66,6 @@ private:
     std::mutex mutex_;
     std::optional<ProbedSource> probes_;
     std::optional<Program> probed_;
-    Coverage coverage_;
 };
 
 }  // namespace gavel::strength

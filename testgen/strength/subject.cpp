@@ -125,6 +125,8 @@ bool Subject::is_set_aside(const Blob& input) {
 
 void Subject::summarise(bool is_guess) {
     found.answers_in_doubt = answers_in_doubt;
+    for (const auto& [reason, count] : unanswered)
+        note_unchecked(fmt::format("{} with no answer: {}", plural(count, "input"), reason));
     for (Suspect& suspect : suspects) {
         const bool is_mutant = suspect.solution != nullptr;
         if (is_mutant && suspect.solution->fails_a_test) continue;

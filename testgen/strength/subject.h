@@ -20,7 +20,8 @@ struct Subject {
     std::deque<Suspect> suspects;
     std::atomic<bool> answers_in_doubt{false};  // a solution fails a stored test
     std::mutex mutex;
-    std::set<std::string> set_aside;  // the fingerprints of the inputs on which a solution has failed
+    std::set<std::string> set_aside;                  // the fingerprints of the inputs on which a solution has failed
+    std::map<std::string, std::uint64_t> unanswered;  // how many inputs of the search, by the reason
 
     bool is_valid(const Blob& input) const { return places.home_of(input) != nullptr; }
     void note_unchecked(const std::string& what);

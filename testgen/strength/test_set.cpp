@@ -169,7 +169,6 @@ const Baseline* TestSet::baseline(Solution& solution, std::size_t test) {
         if (!passes(solution, test, result)) return nullptr;
         made = Baseline{result.cpu};
     }
-    solution.note_coverage(made->trace);
     lock.lock();
     return &solution.baselines.try_emplace(test, std::move(*made)).first->second;
 }

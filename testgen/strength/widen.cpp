@@ -111,6 +111,45 @@ struct DraftWidener {
         return false;
     }
 
+    // Whether the validators take an input with many values, as large as the text allows.
+    bool allows_large_values(const std::string& text) const {
+        constexpr spec::Integer enough_values = 1000;
+        throw_if_interrupted();
+        try {
+            const spec::Drawing drawing{.size_cap = enough_values,
+                                        .sizes = spec::Drawing::Sizes::largest,
+                                        .look = spec::Look{spec::ValueStyle::near_upper}};
+            return places.allows(places.widest(),
+                                 Blob::of(spec::draw_input(spec::parse_spec(text, draft.file), drawing, Random(seed))));
+        } catch (const spec::BrokenRule&) {
+        } catch (const InputError&) {
+        }
+        return false;
+    }
+
+    // Where they refuse such an input, and take it with a cap on the total of one name, that cap joins the draft.
+    void cap_a_sum() {
+        if (Clock::now() >= deadline || allows_large_values(draft.text)) return;
+        for (std::size_t at = 0; at < draft.nodes.size() && Clock::now() < deadline; ++at) {
+            const spec::Node& node = draft.nodes[at];
+            const spec::Range range = draft.ranges[at];
+            if (node.kind != spec::Kind::number || node.decimals > 0 || node.is_unsigned || node.is_size ||
+                range.low < 0)
+                continue;
+            const auto capped = [&](spec::Integer cap) {
+                return fmt::format("{}\nrequire sum({}) <= {}\n", trim(draft.text), node.name, cap);
+            };
+            const auto is_allowed = [&](spec::Integer cap) {
+                return Clock::now() < deadline && allows_large_values(capped(cap));
+            };
+            const spec::Values caps = steps_past({.value = range.high - 1}, known);
+            if (caps.empty() || !is_allowed(caps.front())) continue;
+            const auto refused = std::partition_point(caps.begin() + 1, caps.end(), is_allowed);
+            draft = spec::parse_spec(capped(*(refused - 1)), draft.file);
+            return;
+        }
+    }
+
     // Most limits are right already, which the first step shows.
     bool widen(const DraftLimit& limit) {
         const spec::Values steps = steps_past(limit, known);
@@ -136,6 +175,7 @@ std::string widened_draft(const spec::Spec& draft, const Places& places, const s
         for (std::size_t at = 0; at < limits_of(widener.draft).size() && Clock::now() < deadline; ++at)
             has_grown |= widener.widen(limits_of(widener.draft)[at]);
     }
+    widener.cap_a_sum();
     return widener.draft.text;
 }
 

@@ -10,7 +10,8 @@ namespace gavel::strength {
 
 // Tests that are too small give a draft that is too small. This returns its text with each constant limit moved out as
 // far as the validators allow: to a round number, or to one of the `known` bounds. A limit that they do not check
-// stays, as only the statement knows it. So does one that there is no time for.
+// stays, as only the statement knows it. So does one that there is no time for. A cap that they put on a sum of values
+// is added.
 std::string widened_draft(const spec::Spec& draft, const Places& places, const spec::Values& known, std::uint64_t seed,
                           Clock::time_point deadline);
 

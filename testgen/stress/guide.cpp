@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
+#include <utility>
+
+#include "checker/support/blob_text.h"
 
 namespace gavel {
 namespace {
@@ -35,6 +39,38 @@ std::optional<Blob> with_constant(const InputDomain& inputs, const Blob& input, 
     const std::optional<Slot> slot = any_slot(input, random);
     return slot ? if_vouched_for(inputs, slot->with(value)) : std::nullopt;
 }
+
+class Halver final : public Shrinker {
+public:
+    Halver(const InputDomain& inputs, Blob whole) : inputs_(inputs), whole_(std::move(whole)) {}
+
+    Blob smallest() const override { return half_.value_or(whole_); }
+    void try_next_inputs(std::uint64_t /*count*/) override {}
+    bool has_time() override { return !half_ && tries_ < most_tries; }
+    bool wants_halves_only() override { return false; }
+    void warn(const std::string& /*message*/) const override {}
+    const std::optional<Blob>& half() const { return half_; }
+
+    std::optional<std::size_t> first_failing(std::size_t count,
+                                             const std::function<Blob(std::size_t)>& input_at) override {
+        for (std::size_t at = 0; at < count && has_time(); ++at, ++tries_) {
+            const Blob part = input_at(at);
+            if (part.size() * 8 < whole_.size() || part.size() * 4 > whole_.size() * 3 || inputs_.reject(part))
+                continue;
+            half_ = part;
+            return at;
+        }
+        return std::nullopt;
+    }
+
+private:
+    static constexpr int most_tries = 30;
+
+    const InputDomain& inputs_;
+    Blob whole_;
+    std::optional<Blob> half_;
+    int tries_ = 0;
+};
 
 }  // namespace
 
@@ -92,6 +128,16 @@ std::optional<Blob> vary_input(const InputDomain& inputs, const Blob& input, con
     const std::string original = input.text();
     if (varied.text() == original || random.one_in(5)) varied = inputs.vary(varied, random.next()).value_or(varied);
     return varied.text() == original ? std::nullopt : std::optional(varied);
+}
+
+std::optional<Blob> halved(const InputDomain& inputs, const Blob& input) {
+    Halver halver(inputs, input);
+    inputs.shrink(halver);
+    return halver.half();
+}
+
+bool is_same_input(const Blob& one, const Blob& other) {
+    return one.size() == other.size() && BlobText(one).view() == BlobText(other).view();
 }
 
 }  // namespace gavel

@@ -10,8 +10,8 @@
 #include "testgen/inputs/input_domain.h"
 #include "testgen/stress/constants.h"
 
-// How a program guides a search, in `stress` and in `strengthen`: an input that makes it do something new is kept, and
-// is then varied at random and with the program's constants. Callers lock what threads share.
+// How a program guides the search: an input that makes it do something new is kept, and is then varied at random and
+// with the program's constants. Callers lock what threads share.
 namespace gavel {
 
 constexpr Bytes largest_small_input = kibibytes(16);
@@ -42,7 +42,7 @@ public:
     };
 
     // Passes over an input that is large, or shows nothing new.
-    void keep(const Blob& input, Novelty novelty, std::uint64_t draw = 0);
+    void keep(const Blob& input, Novelty novelty, std::uint64_t draw);
     bool empty() const { return for_branches_.empty() && for_counts_.empty(); }
     // It favours those that found a branch, the latest, and the short.
     const Kept& pick(Random& random) const;
@@ -54,5 +54,11 @@ private:
 
 // Another input of the domain that is like this one, and may hold some of the constants. Nothing if it found none.
 std::optional<Blob> vary_input(const InputDomain& inputs, const Blob& input, const Constants& constants, Random random);
+
+// A part of the input that is valid, and roughly half of it. Nothing if it found none.
+std::optional<Blob> halved(const InputDomain& inputs, const Blob& input);
+
+// Whether the two hold the same bytes.
+bool is_same_input(const Blob& one, const Blob& other);
 
 }  // namespace gavel

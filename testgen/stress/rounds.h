@@ -9,8 +9,8 @@
 
 #include "testgen/stress/range.h"
 
-// The search of a stress test on this machine. Each round is planned from the counts of those before it, and never
-// from a clock, so the cases and their order are the same with any number of jobs.
+// A stress test on this machine: judges what the InputSearch offers, and tells it what the solution did. That goes by
+// counts and never by a clock, so the cases and their order are the same with any number of jobs.
 namespace gavel {
 
 struct SourceLine {
@@ -34,8 +34,7 @@ struct RoundOptions {
     std::function<void(const RangeResult& tried, std::uint64_t draw, bool is_varied)> on_case;
 };
 
-// Tries the domain's draws, of which those of full size wait until the rest have cost as much. After the first cases,
-// the solution guides a part of them. `guidance` is up to date even if this throws.
+// After the first cases, the solution guides a part of them. `guidance` is up to date even if this throws.
 void search_in_rounds(const StressTest& tester, const RoundOptions& options, Guidance& guidance);
 
 }  // namespace gavel

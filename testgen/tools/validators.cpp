@@ -39,11 +39,17 @@ void InputValidators::add(const Source& validator, std::optional<Protocol> proto
     if (const auto script = script_of(validator)) return add(*script);
     Validator built{validator.path.filename(), engine_.build_tool(validator, "input validator"), protocol};
     // This is BAPCtools' own rule for which validators take its flag.
-    const auto names_flag = [](const NamedFile& file) { return contains(file.content, "constraints_file"); };
+    const auto names = [&](std::string_view word) {
+        return std::ranges::any_of(read_source(validator, engine_.languages).files,
+                                   [&](const NamedFile& file) { return contains(file.content, word); });
+    };
     if (protocol == Protocol::testlib) {
         built.bounds_flag = testlib_bounds_flag;
-    } else if (std::ranges::any_of(read_source(validator, engine_.languages).files, names_flag)) {
+    } else if (names("constraints_file")) {
         built.bounds_flag = bapctools_bounds_flag;
+        // An old copy of validation.h is silent without it.
+        if (names("ifdef use_source_location"))
+            built.for_bounds.emplace(validator).flags.emplace_back("-Duse_source_location");
     }
     programs_.push_back(std::move(built));
 }
@@ -157,8 +163,14 @@ std::string InputValidators::bounds_log(std::string_view flag, const Blob& input
     if (std::ranges::count(programs_, flag, &Validator::bounds_flag) == 0) return "";
     const auto ask = [&] {
         std::string text;
-        for (const Validator& validator : programs_) {
+        for (Validator validator : programs_) {
             if (validator.bounds_flag != flag) continue;
+            try {
+                if (validator.for_bounds)
+                    validator.program = engine_.build_tool(*validator.for_bounds, "input validator");
+            } catch (const JudgeError&) {
+                continue;  // it still validates, and only tells no bounds
+            }
             const RunResult result = run(validator, input, test.options.get(), true);
             if (const auto log = find_in_bundle(result.files, bounds_file); log && validator.accepts(result))
                 text += log->head(mebibytes(1));
@@ -167,7 +179,7 @@ std::string InputValidators::bounds_log(std::string_view flag, const Blob& input
         return text;
     };
     if (store_ == nullptr) return ask();
-    return store_->remember(store_key<std::string>("bounds log", std::string(flag), key(test), content_hash(input)),
+    return store_->remember(store_key<std::string>("bounds log 2", std::string(flag), key(test), content_hash(input)),
                             ask);
 }
 

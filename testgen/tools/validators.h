@@ -57,6 +57,7 @@ private:
         Program program;
         std::optional<Protocol> protocol;  // none for one that may use either
         std::string_view bounds_flag;      // names a file for the bounds; empty if it has no such flag
+        std::optional<Source> for_bounds;  // if only a build of its own tells them
 
         Words arguments(const TestOptions* options) const;
         bool accepts(const RunResult& run) const;
