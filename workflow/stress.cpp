@@ -11,6 +11,7 @@
 #include "testgen/gate/gate.h"
 #include "testgen/gate/reference.h"
 #include "testgen/inputs/wording.h"
+#include "testgen/stress/guide.h"
 #include "workflow/checker_trial.h"
 #include "workflow/saved_findings.h"
 
@@ -37,7 +38,7 @@ CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
 void keep_case(const StressJob& job, const Gate* gate, const CaseResult& shown, const CaseResult& original,
                const Warn& warn, StressReport& report) {
     const Verdict verdict = shown.result.verdict;
-    const bool is_shrunk = shown.test.input.fd() != original.test.input.fd();
+    const bool is_shrunk = !is_same_input(shown.test.input, original.test.input);
     try {
         report.notes.saved = save_finding(job, verdict == Verdict::AC ? "worst" : lower_case(to_string(verdict)),
                                           shown.test, is_shrunk ? &original.test : nullptr, warn);

@@ -8,6 +8,7 @@
 #include "cli/report/evidence_text.h"
 #include "cli/report/growth_report.h"
 #include "cli/report/wording.h"
+#include "testgen/stress/guide.h"
 
 namespace gavel::cli {
 namespace {
@@ -95,7 +96,7 @@ std::string shrinking_summary(const Finding& finding, const CaseNotes& notes) {
                                            shrunk.out_of_time ? " before --shrink-time ran out" : "");
     const Bytes before = finding.original.test.input.size();
     const Bytes after = shrunk.smallest.test.input.size();
-    if (shrunk.smallest.test.input.fd() == finding.original.test.input.fd())
+    if (is_same_input(shrunk.smallest.test.input, finding.original.test.input))
         return fmt::format("nothing smaller was found to fail ({})", effort);
     if (before <= after && notes.origin != notes.original_origin)
         return fmt::format("to {} ({})", notes.origin, effort);

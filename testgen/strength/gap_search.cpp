@@ -98,7 +98,7 @@ public:
     }
 
 private:
-    bool is_late() const { return since(start_) > options_.time + lost_to_hangs_.load(); }
+    bool is_late() const { return since(start_) > options_.time + lost_to_hangs_.load() + on_top_.load(); }
     bool gives_up_on(const NextCase& next) const { return subject_.answers_in_doubt || (is_late() && !next.is_proven); }
     bool takes_any_case(const Survivor& survivor) const {
         return survivor.suspect->status == Status::survived &&
@@ -266,6 +266,7 @@ private:
             const bool is_gap = try_survivor(*survivor, next, baseline);
             charge(survivor->time, next.test.input, since(start));
             if (!is_gap) continue;
+            if (options_.for_let_through) on_top_ = on_top_.load() + since(start) / jobs_;
             const Case& found = survivor->suspect->gap.failure.test;
             options_.on_gap(found);
             const bool is_queued = !next.is_proven && queue_proven(next, next.test, next.shrink_time);
@@ -307,6 +308,7 @@ private:
     const Clock::time_point start_ = Clock::now();
     const Duration shrink_time_ = std::min<Duration>(options_.time / 10, std::chrono::seconds(30));
     std::atomic<Duration> lost_to_hangs_{Duration()};  // making sure of one can take all of the search's time
+    std::atomic<Duration> on_top_{Duration()};         // so can proving that a few submissions time out
     std::vector<Watched> solutions_;
     Solution* reference_ = nullptr;  // if it is an accepted solution, and so must answer every valid input
     std::vector<Survivor> survivors_;

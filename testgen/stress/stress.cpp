@@ -7,6 +7,7 @@
 #include "checker/support/deadline.h"
 #include "checker/support/interrupt.h"
 #include "testgen/stress/evidence.h"
+#include "testgen/stress/guide.h"
 #include "testgen/stress/worst.h"
 
 namespace gavel {
@@ -153,7 +154,7 @@ void examine(const StressTest& tester, const StressOptions& options, Finding& fi
     const ShrinkOptions shrinking{*options.shrink_time, options.jobs, options.events};
     if (!finishes_by(Clock::now() + shrinking.time, [&] { shrink(tester, shrinking, finding.shrunk); }))
         finding.shrunk.out_of_time = true;
-    const bool changed = finding.shrunk.smallest.test.input.fd() != finding.original.test.input.fd();
+    const bool changed = !is_same_input(finding.shrunk.smallest.test.input, finding.original.test.input);
     if (!changed || repeats(tester, finding.shrunk.smallest, 1)) return;
     options.events.warn("a smaller input failed once and not again, so the input is as it was found");
     finding.shrunk.smallest = finding.original;

@@ -101,6 +101,51 @@ int main(int count, char** words) {
     EXPECT_TRUE(report["bounds"].back()["added"].is_string()) << report;
 }
 
+TEST_F(Bounds, ComeFromAnOldBapctoolsHeaderToo) {
+    fs::remove(scratch_ / "p/input.spec");
+    scratch_.write("p/input_validators/valid.c", R"(#include <stdio.h>
+int main(int count, char** words) {  // takes --constraints_file
+    int n;
+    if (scanf("%d", &n) != 1 || n < 1 || n > 40) return 43;
+#ifdef use_source_location
+    if (count == 3) fprintf(fopen(words[2], "w"), "valid.c:4 n %d %d %d %d 1 40\n", n == 1, n == 40, n, n);
+#endif
+    return 42;
+})");
+    EXPECT_THAT(gavel({"verify", "p"}).out, HasSubstr("no test reaches n = 40"));
+}
+
+TEST_F(Bounds, AnInputThatIsTooLargeForASolutionIsTriedAtHalfTheSize) {
+    scratch_.write("p/problem.yaml",
+                   "problem_format_version: 2025-09\nname: Count\nlimits: {time_limit: 10, output: 1}\n");
+    scratch_.write("p/input.spec", "n in 1..4000; a[n] in 0..20\n");
+    accept("wordy.c",
+           replace_all(counting_in_c, "while (n--)", R"(if (n > 3000) printf("%2000000d", 0); while (n--))"));
+    scratch_.write("p/submissions/wrong_answer/short.c",
+                   replace_all(counting_in_c, "while (n--)", "best = n > 1500 ? 99 : 0; while (n--)"));
+    const nlohmann::json report = strengthen({"--json", "--add", "--seed", "1"}, 0, 1).json();
+    ASSERT_EQ(report["gaps"].size(), 1U) << report;
+    EXPECT_THAT(std::stoi(scratch_.read(report["gaps"][0]["added"].get<std::string>())),
+                ::testing::AllOf(::testing::Gt(1500), ::testing::Le(3000)));
+}
+
+TEST_F(Bounds, AValidatorsCapOnASumJoinsTheDraft) {
+    fs::remove(scratch_ / "p/input.spec");
+    scratch_.write("p/input_validators/valid.c", R"(#include <stdio.h>
+int main(void) {
+    long long n, a, sum = 0;
+    if (scanf("%lld", &n) != 1 || n < 1 || n > 30) return 43;
+    while (n--) if (scanf("%lld", &a) != 1 || a < 0 || a > 100000 || (sum += a) > 200000) return 43;
+    return scanf("%lld", &a) == EOF ? 42 : 43;
+})");
+    scratch_.write(
+        "p/submissions/wrong_answer/total.c",
+        replace_all(replace_all(counting_in_c, "int n,", "int sum = 0, n,"), "if (a > best) best = a;",
+                    "if (a > best) best = a; if ((sum += a) > 190000 && count > 5 && best < 50000) count = -99;"));
+    const nlohmann::json report = strengthen({"--json", "--seed", "1", "--jobs", "1"}, 0, 150).json();
+    EXPECT_EQ(report["submissions"]["gaps"], 1) << report;
+}
+
 TEST_F(Bounds, ASubtasksTestGoesInTheGroupWhoseConstraintsItMeets) {
     for (const char* const name : {"secret/least", "secret/most", "secret/near"}) remove_test(name);
     scratch_.write("p/problem.yaml",

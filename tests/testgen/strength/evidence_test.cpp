@@ -166,7 +166,7 @@ TEST_P(HangingSolution, IsShownAndSavedAndTheSearchGoesOn) {
     EXPECT_EQ(hang["program"], "submissions/accepted/" + GetParam());
     EXPECT_EQ(hang["verdict"], "TLE");
     EXPECT_EQ(std::stoi(scratch_.read(hang["saved"].get<std::string>())) % 2, 0);
-    EXPECT_GE(report["cases"], GetParam() == "a.c" ? 10 : 35);
+    EXPECT_GE(report["cases"], GetParam() == "a.c" ? 10 : 19);  // there are 19 inputs
 }
 
 INSTANTIATE_TEST_SUITE_P(Roles, HangingSolution, ::testing::Values("a.c", "b.c"),
