@@ -41,15 +41,17 @@ std::optional<Fault> fault_at(const SourceFiles& source, std::size_t file, unsig
                  .code = std::string(first_bytes(trim(rest.substr(0, rest.find('\n'))), 300))};
 }
 
-// From `File "main.py", line 3`, "main.py, line 3" or "Main.java:3".
+// From `File "main.py", line 3`, "main.py, line 3", "Main.java:3", "main.php on line 3", "main.ts(3,1)" or
+// "line 3 of main.pas".
 std::optional<Fault> place_in(std::string_view text, const SourceFiles& source) {
-    static const RE2 place(R"re(([^\s"'():]+\.\w+)(?:"?, line |:)(\d{1,9}))re", RE2::Latin1);
+    static const RE2 place(R"re(([^\s"'():]+\.\w+)(?:"?, line | on line |:|\()(\d{1,9}))re", RE2::Latin1);
+    static const RE2 pascal_place(R"(line (\d{1,9}) of (\S+))", RE2::Latin1);
     static const RE2 java_library(R"(^\s*at (?:java|jdk|sun|kotlin)\.)", RE2::Latin1);
     re2::StringPiece rest(text.data(), text.size());
     if (RE2::PartialMatch(rest, java_library)) return {};
     std::string path;
     unsigned line = 0;
-    while (RE2::FindAndConsume(&rest, place, &path, &line)) {
+    while (RE2::FindAndConsume(&rest, place, &path, &line) || RE2::FindAndConsume(&rest, pascal_place, &line, &path)) {
         if (const auto file = file_meant(path, source)) return fault_at(source, *file, line);
     }
     return {};

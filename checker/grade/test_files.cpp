@@ -20,8 +20,8 @@ Words names_in_bundle(const Blob& bundle) {
 }
 
 bool is_loadable(const Path& name) {
-    static const std::set<Path> extensions{".py",  ".pypy", ".pyc",  ".so",    ".js",
-                                           ".mjs", ".cjs",  ".node", ".class", ".jar"};
+    static const std::set<Path> extensions{".py",    ".pypy", ".pyc", ".so",  ".js",  ".mjs", ".cjs", ".node",
+                                           ".class", ".jar",  ".rb",  ".php", ".lua", ".r",   ".R"};
     return extensions.contains(name.extension());
 }
 

@@ -425,7 +425,8 @@ Build Builder::build(const SourceFiles& source, const Limits& limits) {
 
 Path Builder::tool_of(const Language& language) {
     const Toolchain& tools = state_->toolchain(language);
-    return tools.compile.empty() ? tools.run.front() : tools.compile.front();
+    return tools.tools.empty() ? Path(tools.compile.empty() ? tools.run.front() : tools.compile.front())
+                               : tools.tools.front();
 }
 
 Program Builder::build_empty_program(const Language& language) {

@@ -90,7 +90,9 @@ Outline outline_of(const NamedFile& file) {
 
 // Kotlin puts the top-level functions of hello.kt in the class HelloKt.
 std::string kotlin_file_class(const Path& file) {
-    std::string name = replace_all(file.stem(), "-", "_");
+    std::string name = file.stem();
+    std::ranges::replace_if(
+        name, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; }, '_');
     if (name.front() >= 'a' && name.front() <= 'z') name.front() = static_cast<char>(name.front() - 'a' + 'A');
     return (name.front() >= '0' && name.front() <= '9' ? "_" : "") + name + "Kt";
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "checker/language/later_languages.h"
 #include "checker/support/blob.h"
 #include "checker/support/executable.h"
 #include "checker/support/installation.h"
@@ -85,6 +86,21 @@ void update_language(Language& language, const Yaml& row, const Warn& warn) {
     if (language.extensions.empty()) row.fail("\"extensions\" is missing");
 }
 
+// A row that is a whole language by itself inherits nothing from a later built-in one that has one of its names.
+void make_way_for(const Yaml& row, std::vector<Language>& languages, const Words& users_own) {
+    Words names = row["aliases"].words();
+    if (row["extensions"] && row["run"]) names.push_back(lower_case(row.key()));
+    std::erase_if(languages, [&](const Language& language) {
+        const auto names_it = [&](const std::string& name) {
+            return name == language.name || lists(language.aliases, name);
+        };
+        const bool is_changed =
+            lower_case(row.key()) == language.name || lists(language.aliases, lower_case(row.key()));
+        return is_later_language(&language) && !lists(users_own, language.name) &&
+               (!is_changed || (row["extensions"] && row["run"])) && std::ranges::any_of(names, names_it);
+    });
+}
+
 }  // namespace
 
 Languages Languages::load(const Warn& warn) {
@@ -103,12 +119,16 @@ void Languages::read(const Path& file, const Warn& warn) {
     const Yaml yaml = Yaml::load(file);
     yaml.warn_of_unknown_keys({"version", "languages"}, warn);
     if (yaml["version"] && yaml["version"].count(1) > languages_version) yaml["version"].fail("needs a newer Gavel");
+    const bool is_users = !languages_.empty();
+    Words users_own;
     for (const Yaml& row : yaml["languages"].entries()) {
+        if (is_users) make_way_for(row, languages_, users_own);
         const Language* const known = find(row.key());
         Language& language = known != nullptr
                                  ? languages_[static_cast<std::size_t>(known - languages_.data())]
                                  : languages_.emplace_back(Language{.name = row.key(), .title = row.key()});
         update_language(language, row, warn);
+        if (known == nullptr) users_own.push_back(language.name);
         for (Language& other : languages_) {
             const auto is_taken = [&](const std::string& id) { return lists(language.judge0_ids, id); };
             if (&other != &language) std::erase_if(other.judge0_ids, is_taken);
@@ -120,6 +140,9 @@ void Languages::read(const Path& file, const Warn& warn) {
             if (&other != &language) std::erase_if(other.extensions, is_claimed);
         }
     }
+    std::erase_if(languages_, [&](const Language& language) {
+        return language.extensions.empty() && is_later_language(&language) && !lists(users_own, language.name);
+    });
 }
 
 const Language* Languages::find(std::string_view name) const {
@@ -139,6 +162,8 @@ const Language& Languages::named(std::string_view name) const {
 }
 
 const Language* Languages::of_file(const Path& file) const {
+    // It holds only types, so it is no program.
+    if (file.native().ends_with(".d.ts")) return nullptr;
     // As written first, because .C is C++ and .c is C.
     for (const std::string& extension : {file.extension().string(), lower_case(file.extension().native())}) {
         for (const Language& language : languages_) {

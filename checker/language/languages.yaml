@@ -7,7 +7,7 @@ languages:
     judge0_ids: [50, 48, 49, 75, 103, 110]
     extensions: [.c]
     headers: [.h, .inc, .def]
-    package: gcc
+    package: gcc libc6-dev
     compile: [gcc, "{flags}", -I., -o, "{binary}", "{sources}", -lm, "-Wl,--dependency-file={binary}.link.d"]
     flags: [-std=gnu17, -O2, -DONLINE_JUDGE, -pipe, -pthread, -fmax-errors=20]
     optional_flags: [-static]
@@ -146,7 +146,7 @@ languages:
     jvm: true
     mounts: *java_settings
     compile: [kotlinc, -J-Xms128m, -J-Xmx1g, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData,
-              -J-XX:ActiveProcessorCount=2, "{flags}", -include-runtime, -d, program.jar, "{sources}"]
+              -J-XX:ActiveProcessorCount=2, -J-XX:-PrintWarnings, "{flags}", -include-runtime, -d, program.jar, "{sources}"]
     run: *run_java
     out_of_memory: *java_out_of_memory
     probe: "fun main() {}"
@@ -164,8 +164,244 @@ languages:
     compile: [node, --check, "{flags}", "./{entry}"]
     run: [node, "--max-old-space-size={heap}", --max-semi-space-size=8, "--stack-size={stack_kib}",
           --v8-pool-size=2, "{program}/{entry}"]
-    environment: [OPENSSL_CONF=/dev/null]
+    environment: &node_environment [OPENSSL_CONF=/dev/null]
     # The last is there again as the name to suggest.
     entries: [index.js, main.js, index.mjs, main.mjs, index.cjs, main.cjs, main.js]
-    out_of_memory: {status: 134, text: JavaScript heap out of memory}
+    out_of_memory: &node_out_of_memory {status: 134, text: JavaScript heap out of memory}
     probe: "process.exitCode = 0;"
+
+  typescript:
+    title: TypeScript
+    judge0_ids: [74, 94, 101]
+    aliases: [ts]
+    extensions: [.ts]
+    package: node-typescript
+    imports: \b(?:require|import|from)\s*\(?\s*["']\.[^"'\n]*
+    # What Node provides has the type `any`, so that a verdict does not depend on whether @types/node is installed.
+    compile:
+      - sh
+      - -c
+      - |
+        echo 'declare module "fs" {
+          function readFileSync(file: any, options: string | {encoding: string, flag?: string}): string;
+          function readFileSync(file: any, options?: any): Uint8Array & {toString(...how: any[]): string, [more: string]: any};
+        } declare module "node:fs" { export * from "fs"; }' >.node.d.ts
+        "$0" "$@" .node.d.ts $(find . -name '[!.]*.d.ts' ! -path '* *' ! -path '*/node_modules/*') >.log
+        status=$?
+        names='require|module|exports|process|console|global|Buffer(Encoding)?|NodeJS|__(dir|file)name|performance|URL'
+        names="$names|(set|clear)(Timeout|Interval|Immediate)|queueMicrotask|structuredClone|Text(En|De)coder|atob|btoa"
+        modules='readline|process|util|os|path|assert|stream|events|buffer|crypto|console|perf_hooks|fs|v8|vm|timers|url'
+        modules="node:.*|($modules|string_decoder|worker_threads|child_process)(/.*)?"
+        grep -Ev "Cannot find (name(space)? '($names)'|module '($modules)')|TS(2305|2339|2551|2694|2724).*\"(node:)?fs\"" .log &&
+          exit 1
+        [ $status = 0 ] || [ $status = 2 ] || exit
+        rm .log .node.d.ts
+        echo '{}' >package.json
+        printf 'require("module").runMain(process.argv[1] = __dirname + `/%s.js`);' "${1%.*}" >{binary}
+      - tsc
+      - ./{entry}
+      - "{flags}"
+    flags: [--target, es2021, --lib, esnext, --module, commonjs, --esModuleInterop, --skipLibCheck, --inlineSourceMap,
+            --typeRoots, .none]
+    run: [node, "--max-old-space-size={heap}", --max-semi-space-size=8, "--stack-size={stack_kib}",
+          --v8-pool-size=2, --enable-source-maps, "{program}/{binary}"]
+    environment: *node_environment
+    entries: [index.ts, main.ts]
+    out_of_memory: *node_out_of_memory
+    probe: "process.exitCode = 0;"
+
+  csharp:
+    title: C#
+    judge0_ids: [51, 22]
+    aliases: [c#, cs]
+    extensions: [.cs]
+    package: mono-mcs libmono-system-numerics4.0-cil
+    mounts: [/etc/mono]
+    compile: [mcs, "{flags}", "-out:{binary}", "{sources}"]
+    flags: [-optimize+, -debug, -unsafe, -codepage:utf8, -langversion:latest, -define:ONLINE_JUDGE, -r:System.Numerics]
+    run: [mono, --debug, "{program}/{binary}"]
+    environment: [MONO_DISABLE_SHARED_AREA=1, MONO_DEBUG=no-gdb-backtrace, MONO_CRASH_NOFILE=1]
+    out_of_memory: {status: 1, text: System.OutOfMemoryException}
+    probe: "class Empty { static void Main() {} }"
+
+  pascal:
+    title: Pascal
+    judge0_ids: [67]
+    aliases: [pas, delphi]
+    extensions: [.pas, .pp, .dpr, .lpr]
+    package: fp-compiler fp-units-rtl fp-units-fcl
+    mounts: [/etc/fpc.cfg]
+    imports: (?i)\buses\b[^;]*
+    # Few sources name their dialect, so each is tried; the messages are those of the first. With SysUtils linked in,
+    # a crash has a name and not only a number.
+    compile:
+      - sh
+      - -c
+      - |
+        for dialect in '-Mobjfpc -Sh' -Mdelphi -Mfpc; do
+          mkdir .units
+          echo 'unit GavelErrors; interface implementation uses SysUtils; end.' >.units/gavelerrors.pas
+          "$0" $dialect -FU.units -Fu.units -FaGavelErrors -FE. "$@" >.log 2>&1 && exec rm -rf .units .log .first
+          [ -e .first ] || mv .log .first
+          rm -r .units
+        done
+        cat .first
+        exit 1
+      - fpc
+      - "{flags}"
+      - -o{binary}
+      - ./{entry}
+    flags: [-O2, -Sgic, -gl, -XS, -l-, -v0e, -dONLINE_JUDGE]
+    run: ["{program}/{binary}"]
+    entries: [main.pp, main.dpr, main.lpr, main.pas]
+    out_of_memory: {status: 217, text: "EOutOfMemory: Out of memory"}
+    probe: "uses SysUtils, Math; begin end."
+
+  haskell:
+    title: Haskell
+    judge0_ids: [61]
+    aliases: [hs, runghc, runhaskell]
+    extensions: [.hs]
+    package: ghc
+    mounts: [/var/lib/ghc]
+    imports: (?m)^import\s+(?:qualified\s+)?[\w.]+
+    # GHC links nothing unless it is told the name of a main module that is not Main.
+    compile:
+      - sh
+      - -c
+      - |
+        module=$(sed -n 's/^module  *\([A-Z][[:alnum:]_.]*\).*/\1/p' "$1" | head -n 1)
+        "$0" -main-is "${module:-Main}.main" "-i${1%/*}" -outputdir .objects "$@" && rm -r .objects
+      - ghc
+      - ./{entry}
+      - "{flags}"
+      - -o
+      - "{binary}"
+    flags: [-O2, -v0, -DONLINE_JUDGE, -optl-s, -rtsopts=ignoreAll]
+    run: ["{program}/{binary}"]
+    entries: [main.hs, Main.hs]
+    out_of_memory: {status: 251, text: "ut of memory"}
+    probe: "main = return ()"
+
+  ocaml:
+    title: OCaml
+    judge0_ids: [65]
+    aliases: [ml]
+    extensions: [.ml]
+    package: ocaml-nox
+    # Each module must be linked after those that it uses.
+    compile:
+      - sh
+      - -c
+      - |
+        IFS='
+        '
+        files=$(find . -name '*.ml' -o -name '*.mli' | grep -v /_build/ | sort)
+        folders=$(dirname $files | sort -u | sed 's/^/-I\n/')
+        sorted=$("$0" -depend -sort $folders $files) || exit
+        "$0" $folders "$@" $(echo "$sorted" | sed 's| \./|\n./|g; s/ $//; s/\\ / /g') &&
+          find . \( -name '*.cm[ix]' -o -name '*.o' \) -delete
+      - ocamlopt
+      - "{flags}"
+      - -o
+      - "{binary}"
+    flags: [-O3, -g, -w, -a, -I, +str, -I, +unix, str.cmxa, unix.cmxa]
+    run: ["{program}/{binary}"]
+    # Each minor collection scans the whole stack, so a small minor heap makes deep recursion slow.
+    environment: ["OCAMLRUNPARAM=b,s=1M"]
+    entries: [main.ml]
+    out_of_memory: {status: 2, text: "exception Out"}
+    probe: "let () = ()"
+
+  ruby:
+    title: Ruby
+    judge0_ids: [72]
+    aliases: [rb]
+    extensions: [.rb]
+    package: ruby
+    locate: [-e, puts RbConfig.ruby]
+    mounts: [/var/lib/gems]
+    imports: \b(?:require_relative[ (]*["']|(?:require|load)[ (]*["']\.|load[ (]*["'])[^"'\n]*
+    compile:
+      - ruby
+      - --disable-gems
+      - -e
+      - "ARGV.each { |name| begin; RubyVM::InstructionSequence.compile_file(name); rescue SyntaxError; abort $!.message; end }"
+      - "{sources}"
+    run: [ruby, "{program}/{entry}"]
+    environment: [RUBY_THREAD_VM_STACK_SIZE=1073741824]
+    entries: [main.rb]
+    out_of_memory: {status: 1, text: failed to allocate memory (NoMemoryError)}
+    probe: nil
+
+  php:
+    title: PHP
+    judge0_ids: [68, 98]
+    extensions: [.php]
+    package: php-cli php-mbstring php-bcmath php-gmp
+    mounts: [/etc/php, /etc/php.ini, /etc/php.d]
+    imports: \b(?:require|include)(?:_once)?\b[^;]*
+    compile:
+      - sh
+      - -c
+      - for name; do "$0" -ddisplay_errors=stderr -dlog_errors=0 -dshort_open_tag=1 -dmemory_limit=-1 -l "$name" >/dev/null || exit; done
+      - php
+      - "{sources}"
+    run: [php, -ddisplay_errors=stderr, -dlog_errors=0, -dshort_open_tag=1, -dmemory_limit=-1, "{program}/{entry}"]
+    entries: [index.php, main.php]
+    out_of_memory: {status: 255, text: "Fatal error: Out of memory"}
+    probe: "<?php"
+
+  lua:
+    title: Lua
+    judge0_ids: [64]
+    extensions: [.lua]
+    package: lua5.4
+    imports: \b(?:require|dofile|loadfile)\s*\(?\s*["'][^"'\n]*
+    # os.exit comes before the first file would be run.
+    compile:
+      - lua5.4
+      - -e
+      - |
+        for at = 0, #arg do
+          local _, fault = loadfile(arg[at], 't')
+          if fault then io.stderr:write(fault, '\n') os.exit(1) end
+        end
+        os.exit(0)
+      - "{sources}"
+    run: [lua5.4, "{program}/{entry}"]
+    environment: ["LUA_PATH={program}/?.lua;{program}/?/init.lua;;"]
+    entries: [main.lua]
+    out_of_memory: {status: 1, text: not enough memory}
+    probe: return
+
+  r:
+    title: R
+    judge0_ids: [80, 99]
+    aliases: [rscript]
+    extensions: [.r]
+    package: r-base-core
+    mounts: [/etc/R]
+    imports: \bsource\s*\([^)]*
+    # A program may start no process, and R starts several. So its settings are found here, once, and utils is kept
+    # from running uname. R deletes its temporary folder itself, and not by rm, only if the path has a character like $.
+    compile:
+      - Rscript
+      - --default-packages=base
+      - -e
+      - |
+        for (name in commandArgs(TRUE)) tryCatch(parse(name, keep.source = FALSE), error = function(fault) {
+            message(conditionMessage(fault)); quit(status = 1) })
+        kept <- Sys.getenv(c("R_HOME", "R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "LD_LIBRARY_PATH"))
+        writeLines(c(paste0("export ", names(kept), "=", shQuote(kept)), 'export R_PROFILE_USER="${0%/*}/\\$/profile"',
+                     paste0('TMPDIR="${0%/*}/\\$', strrep("/..", 40), '$TMPDIR"'), 'exec "$R_HOME/bin/exec/R" "$@"'), "{binary}")
+        dir.create("$")
+        writeLines(con = "$/profile", 'options(expressions = 500000)
+            local({ own <- Sys.which; unlockBinding("Sys.which", baseenv())
+                    assign("Sys.which", function(names) "", baseenv()); loadNamespace("utils"); assign("Sys.which", own, baseenv()) })')
+      - "{sources}"
+    run: [sh, "{program}/{binary}", --no-echo, --no-restore, --max-ppsize=500000, "--file={program}/{entry}", --args]
+    environment: [GAVEL_MORE_FILES=1, OPENBLAS_NUM_THREADS=1, TZ=UTC]
+    entries: [main.R, main.r]
+    out_of_memory: {status: 1, text: cannot allocate}
+    probe: invisible()

@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "checker/language/later_languages.h"
 #include "checker/language/toolchain.h"
 
 namespace gavel {
@@ -140,7 +141,7 @@ private:
     }
 
     void add_modules_of(std::size_t file) {
-        std::string imports = imports_in(program_.files[file].content, language_);
+        std::string imports = as_module_name(imports_in(program_.files[file].content, language_), language_);
         if (imports.empty()) return;
         const Path name = program_.files[file].name;
         if (file > 0) imports += name.stem();  // Rust keeps the modules of util.rs in util/
@@ -156,7 +157,7 @@ private:
             const Path name = folder / path.filename();
             const std::string stem = path.stem();
             const bool opens_folder = !folder.empty() && (stem == "__init__" || stem == "index" || stem == "mod");
-            if (!opens_folder && !has_word(imports, stem)) continue;
+            if (!opens_folder && !has_word(imports, as_module_name(stem, language_))) continue;
             if (fs::is_directory(real_path(path))) {
                 add_modules_in(name, imports, by_main_file, seen);
                 continue;

@@ -9,10 +9,12 @@
 
 #include "checker/language/java.h"
 #include "checker/language/languages.h"
+#include "checker/language/later_languages.h"
 #include "checker/language/named_files.h"
 #include "checker/support/checkout.h"
 #include "checker/support/encoding.h"
 #include "checker/support/executable.h"
+#include "checker/support/installation.h"
 
 namespace gavel {
 namespace {
@@ -41,6 +43,21 @@ std::string plain_file_name(const Path& file) {
 // Our table builds these as C++ and Python, but to the Kattis format they are languages of their own.
 bool is_variant(std::string_view language) {
     return language == "cppgmp" || language == "python3numpy";
+}
+
+// What a #! line runs, such as ruby for "#!/usr/bin/env -S ruby -w".
+std::string interpreter_of(std::string_view script) {
+    for (const std::string& word : split_words(script.substr(2, script.find('\n') - 2))) {
+        const std::string name = Path(word).filename();
+        if (name != "env" && !word.starts_with('-') && !contains(word, "=")) return name;
+    }
+    return "";
+}
+
+std::string how_to_add_a_language() {
+    return fmt::format(
+        "name its language with --language, or add one to {} (see \"Adding a language\" in docs/languages.md)",
+        (config_folder() / "languages.yaml").string());
 }
 
 class SourceReader {
@@ -72,7 +89,8 @@ public:
                             [&](const Path& file, const std::string& name) { add(file, name); });
         }
         if (source_.tests && !result_.works_among_own_files && opens_own_data()) work_among_own_data();
-        if (asks_for_python2()) result_.language = executable_language;
+        result_.works_among_own_files |= may_load_by_path();
+        if (asks_for_other_interpreter()) result_.language = executable_language;
         return std::move(result_);
     }
 
@@ -104,6 +122,7 @@ public:
         if (driver_files_.empty() && !language_->jvm) result_.entry = result_.files.front().name;
         if (language_->jvm && !compile_all) result_.entry = find_main_class({result_.files.front()});
         choose_entry(false);
+        result_.works_among_own_files |= may_load_by_path();
         return std::move(result_);
     }
 
@@ -159,9 +178,8 @@ private:
             fail("a program may have at most 1,000 files and 64 MiB");
         }
         // Compilers stumble on what Windows editors add, and no language gives it a meaning.
-        const bool is_code = languages_.of_file(name) != nullptr || languages_.is_header(name);
-        if (is_code) code_size_.count += content.size();
-        if (is_code || is_script(content)) content = clean_text(content);
+        if (is_code(name)) code_size_.count += content.size();
+        if (is_code(name) || is_script(content)) content = clean_text(content);
         const bool executable = is_executable(content);
         result_.files.push_back({std::move(name), with_constants(file, std::move(content)), executable});
         result_.origins.push_back(file);
@@ -187,7 +205,7 @@ private:
         const bool elf = is_elf(start);
         if (language_ == nullptr && !elf && source_.language.empty()) language_ = languages_.of_file(source_.path);
         if (language_ == nullptr && !elf && !is_script(start)) {
-            fail("is neither an executable nor a source file of a known language; name the language with --language");
+            fail("is neither an executable nor a source file of a known language; " + how_to_add_a_language());
         }
         if (elf) language_ = nullptr;
         if (language_ == nullptr) result_.language = executable_language;
@@ -214,12 +232,24 @@ private:
         }
         if (language_ != nullptr) return;
         std::set<std::string> found;
+        std::set<std::string> later;
         for (const NamedFile& file : result_.files) {
-            if (const Language* const language = languages_.of_file(file.name)) found.insert(language->name);
+            if (const Language* const language = languages_.of_file(file.name))
+                (is_later_language(language) ? later : found).insert(language->name);
         }
-        if (found.empty()) fail("holds no source file of a known language");
+        if (const Language* const named = languages_.of_file(source_.entry); is_later_language(named)) {
+            found = {named->name};
+        } else if (found.empty()) {
+            found = later;
+        }
+        if (found.empty()) fail("holds no source file of a known language; " + how_to_add_a_language());
         if (found.size() > 1) fail("mixes the languages " + join({found.begin(), found.end()}, " and "));
         language_ = &languages_.named(*found.begin());
+        for (NamedFile& file : result_.files) {
+            if (!is_later_language(language_) || languages_.of_file(file.name) != language_) continue;
+            code_size_.count += file.content.size();
+            file.content = clean_text(file.content);
+        }
     }
 
     bool has_included_files() const { return !source_.include_root.empty() && fs::is_directory(source_.include_root); }
@@ -246,7 +276,7 @@ private:
     void settle_clashes(std::size_t own) {
         std::vector<NamedFile>& files = result_.files;
         for (std::size_t at = own; at < files.size(); ++at) driver_files_.insert(files[at].name);
-        const auto is_source = [&](const NamedFile& file) { return languages_.of_file(file.name) != nullptr; };
+        const auto is_source = [&](const NamedFile& file) { return has_a_language(file.name); };
         const bool has_one_source = std::ranges::count_if(std::span(files).first(own), is_source) == 1;
         for (std::size_t at = own; at-- > 0;) {
             NamedFile& file = files[at];
@@ -275,14 +305,23 @@ private:
     // Copying costs time on every run, so it is done only for a program that may have something to open.
     bool has_files_to_open() const {
         return result_.language != executable_language &&
-               std::ranges::any_of(result_.files, [&](const NamedFile& file) {
-                   return languages_.of_file(file.name) == nullptr && !languages_.is_header(file.name);
-               });
+               std::ranges::any_of(result_.files, [&](const NamedFile& file) { return !is_code(file); });
     }
 
-    bool is_code(const NamedFile& file) const {
-        return languages_.of_file(file.name) != nullptr || languages_.is_header(file.name);
+    // As R's source("util.R") and Ruby's require "./util" do, which look in the working folder.
+    bool may_load_by_path() const {
+        const auto is_own = [&](const NamedFile& file) { return languages_.of_file(file.name) == language_; };
+        return is_later_language(language_) && contains(join(language_->run, " "), "{entry}") &&
+               size_ <= mebibytes(8) && std::ranges::count_if(result_.files, is_own) > 1;
     }
+
+    bool has_a_language(const std::string& name) const {
+        const Language* const language = languages_.of_file(name);
+        return language != nullptr && (language == language_ || !is_later_language(language));
+    }
+
+    bool is_code(const std::string& name) const { return has_a_language(name) || languages_.is_header(name); }
+    bool is_code(const NamedFile& file) const { return is_code(file.name); }
 
     // And whether all fits into the smallest working folder.
     bool opens_own_data() const {
@@ -305,11 +344,28 @@ private:
         }
     }
 
-    // Older packages and judges tell Python 2 from Python 3 by the first line alone.
-    bool asks_for_python2() {
+    // Older packages and judges tell Python 2 from Python 3 by the first line alone. So is LuaJIT told from Lua.
+    bool asks_for_other_interpreter() {
         const NamedFile* const entry = find(result_.entry);
         if (entry == nullptr || !source_.language.empty() || !is_script(entry->content)) return false;
-        return contains(entry->content.substr(0, entry->content.find('\n')), "python2");
+        if (!is_later_language(language_))
+            return contains(entry->content.substr(0, entry->content.find('\n')), "python2");
+        const std::string name = interpreter_of(entry->content);
+        return languages_.find(name) != language_ && name != Path(language_->run.front()).filename();
+    }
+
+    // The sources that no other imports, or if there are several, those of them that look like a whole program.
+    Words starts_among(Words sources) {
+        std::string imports;
+        for (const std::string& name : sources) imports += imports_in(find(name)->content, *language_);
+        imports = as_module_name(imports, *language_);
+        std::erase_if(sources, [&](const Path& name) {
+            return has_word(imports, as_module_name(name.stem().native(), *language_));
+        });
+        if (sources.size() > 1)
+            std::erase_if(
+                sources, [&](const std::string& name) { return !looks_like_a_start(find(name)->content, *language_); });
+        return sources;
     }
 
     void choose_entry(bool folder) {
@@ -335,9 +391,11 @@ private:
             result_.entry = file.name;
             return;
         }
-        const Words sources =
-            folder ? source_names(result_, *language_, languages_) : Words{result_.files.front().name};
+        Words sources = folder ? source_names(result_, *language_, languages_) : Words{result_.files.front().name};
         if (sources.empty()) fail("holds no " + language_->title + " source");
+        if (sources.size() > 1 && is_later_language(language_)) {
+            if (Words starts = starts_among(sources); starts.size() == 1) sources = std::move(starts);
+        }
         if (sources.size() > 1 && contains(join(language_->compile, " ") + join(language_->run, " "), "{entry}")) {
             fail("cannot tell which file to start" +
                  (language_->entries.empty() ? "" : "; name it " + language_->entries.back()));
@@ -373,7 +431,7 @@ Words source_names(const SourceFiles& source, const Language& language, const La
         if (std::ranges::count(source.included, file.name) > 0) continue;
         const Language* const found = languages.of_file(file.name);
         if (found == &language) own.push_back(file.name);
-        if (found != nullptr || file.name == source.entry) any.push_back(file.name);
+        if ((found != nullptr && !is_later_language(found)) || file.name == source.entry) any.push_back(file.name);
     }
     return own.empty() ? any : own;
 }

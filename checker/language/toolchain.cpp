@@ -162,6 +162,12 @@ bool starts_with_a_tool(const Words& command) {
     return !command.empty() && !command.front().starts_with('{');
 }
 
+// In `sh -c SCRIPT TOOL ...` the tool is the one that the script runs as "$0".
+std::size_t place_of_tool(const Words& command) {
+    const bool is_script = command.size() > 3 && command[0] == "sh" && command[1] == "-c";
+    return is_script && contains(command[2], "\"$0\" ") && command[3].find_first_of("{.") == std::string::npos ? 3 : 0;
+}
+
 }  // namespace
 
 bool is_system_path(const Path& path) {
@@ -178,7 +184,11 @@ std::vector<Path> paths_matching(const std::string& pattern) {
 
 std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& language) {
     for (const std::string& pattern : language.mounts) {
-        for (const Path& path : paths_matching(pattern)) mounts.push_back(fs::weakly_canonical(path));
+        for (const Path& path : paths_matching(pattern)) {
+            mounts.push_back(fs::weakly_canonical(path));
+            // A tool looks for its settings under the link's name, as with /etc/fpc.cfg.
+            if (path.parent_path() == "/etc" && fs::is_symlink(path)) mounts.push_back(path);
+        }
     }
     std::ranges::sort(mounts);
     mounts.erase(std::unique(mounts.begin(), mounts.end()), mounts.end());
@@ -203,24 +213,26 @@ Toolchain find_toolchain(const Language& language) {
     Toolchain toolchain{.compile = language.compile, .run = language.run, .environment = language.environment};
     FoundTool tool;
     std::string path(sandbox_path);
-    const auto adopt = [&](Words& command) {
-        command.front() = tool.executable;
+    const auto adopt = [&](std::string& word) {
+        word = tool.executable;
         add_with_wrapped(tool.executable, toolchain.tools);
         toolchain.mounts.insert(toolchain.mounts.end(), tool.mounts.begin(), tool.mounts.end());
         if (!is_system_path(tool.executable)) path.insert(0, tool.executable.parent_path().string() + ':');
     };
+    const std::size_t compiler = place_of_tool(language.compile);
     if (starts_with_a_tool(language.compile)) {
-        tool = find_tool(language.compile.front(), language);
-        adopt(toolchain.compile);
+        tool = find_tool(language.compile[compiler], language);
+        adopt(toolchain.compile[compiler]);
+        if (compiler > 0) toolchain.compile.front() = "/bin/sh";
     }
     if (starts_with_a_tool(language.run)) {
         // The runtime that came with the compiler is the one that can load what it wrote.
         const Path sibling =
             tool.executable.empty() ? Path() : fs::canonical(tool.executable).replace_filename(language.run.front());
-        if (language.compile.empty() || language.run.front() != language.compile.front()) {
+        if (language.compile.empty() || language.run.front() != language.compile[compiler]) {
             tool = fs::exists(sibling) ? FoundTool{sibling, tool.mounts} : find_tool(language.run.front(), language);
         }
-        adopt(toolchain.run);
+        adopt(toolchain.run.front());
         if (!language.libraries.empty()) find_libraries(language, toolchain);
     }
     toolchain.mounts = with_extra_mounts(toolchain.mounts, language);

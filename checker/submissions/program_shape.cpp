@@ -1,8 +1,12 @@
 #include "checker/submissions/program_shape.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 
+#include "checker/language/later_languages.h"
 #include "checker/language/lexer.h"
+#include "checker/language/named_files.h"
 #include "checker/support/blob.h"
 #include "checker/support/encoding.h"
 
@@ -19,13 +23,15 @@ Syntax syntax_for(const Language* language) {
                                    [&](const std::string& own) { return own.ends_with(extension); });
     };
     return syntax_of(language->name)
-        .value_or(takes("py")   ? Syntax::python
-                  : takes("js") ? Syntax::javascript
-                                : Syntax::cpp);
+        .value_or(takes("py")                   ? Syntax::python
+                  : takes("js") || takes(".ts") ? Syntax::javascript
+                                                : Syntax::cpp);
 }
 
 // A script has no main function: it starts at whichever file no other imports.
 bool is_script(const Language& language) {
+    if (is_later_language(&language))
+        return language.name != "csharp" && language.name != "haskell" && language.name != "pascal";
     return syntax_for(&language) == Syntax::python || syntax_for(&language) == Syntax::javascript;
 }
 
@@ -94,7 +100,8 @@ std::string module_name(const Path& file) {
 }
 
 bool is_used_by_another(const SourceOutline& source, const Outlines& files) {
-    const std::string name = module_name(source.file);
+    std::string name = module_name(source.file);
+    if (source.language != nullptr) name = as_module_name(name, *source.language);
     return std::ranges::any_of(files, [&](auto* other) { return other != &source && other->mentions.contains(name); });
 }
 
@@ -146,10 +153,27 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
     return (*std::ranges::find(sources, true, &SourceOutline::has_main))->file;
 }
 
+// For a language that the lexer does not know. One with no imports, as C# and OCaml, names its modules with capitals.
+SourceOutline outline_by_patterns(const Path& file, const Language& language, const std::string& text) {
+    constexpr std::size_t most_mentions = 2000;
+    static const RE2 any_name(R"(([\w-]+))", RE2::Latin1);
+    static const RE2 capital_name(R"(\b([A-Z]\w*))", RE2::Latin1);
+    SourceOutline outline{file, &language, looks_like_a_start(text, language)};
+    const std::string names = language.imports.empty() ? text : imports_in(text, language);
+    re2::StringPiece rest(names);
+    for (std::string name; outline.mentions.size() < most_mentions &&
+                           RE2::FindAndConsume(&rest, language.imports.empty() ? capital_name : any_name, &name);) {
+        outline.mentions.insert(as_module_name(name, language));
+    }
+    return outline;
+}
+
 }  // namespace
 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
+    if (is_later_language(language) && syntax_for(language) == Syntax::cpp)
+        return outline_by_patterns(file, *language, text);
     const SourceTokens code(syntax_for(language), text);
     bool reads = false;
     bool acts = false;

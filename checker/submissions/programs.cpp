@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "checker/language/later_languages.h"
 #include "checker/problem/plain.h"
 #include "checker/problem/verdict_folders.h"
 #include "checker/submissions/steps.h"
@@ -38,6 +39,23 @@ bool is_teachers_file(const Found& file) {
     }
     const auto extensions = split(".md .csv .tsv .xlsx .html .json .xml .yaml .ini .db .log .in .ans .out", ' ');
     return file.kind == Found::Kind::header || std::ranges::count(extensions, extension) > 0;
+}
+
+// The sources of later languages that only lie beside a program in another, as plot.R does beside main.py.
+std::set<const Found*> side_files_among(const std::vector<const Found*>& files) {
+    std::set<const Found*> later;
+    bool has_other = false;
+    bool has_other_main = false;
+    bool has_later_main = false;
+    for (const Found* file : files) {
+        if (file->kind != Found::Kind::source) continue;
+        const bool is_later = is_later_language(file->outline.language);
+        if (is_later) later.insert(file);
+        has_other = has_other || !is_later;
+        if (lower_case(file->path.stem().native()) == "main") (is_later ? has_later_main : has_other_main) = true;
+    }
+    if (!has_other || (has_later_main && !has_other_main)) later.clear();
+    return later;
 }
 
 class Chooser {
@@ -128,8 +146,10 @@ private:
         const std::vector<const Found*> files = files_under(folder);
         std::vector<const SourceOutline*> outlines;
         std::vector<const Found*> sources;
+        const std::set<const Found*> aside = one_owner ? side_files_among(files) : std::set<const Found*>();
         for (const Found* file : files) {
             if (has_owner_within(*file) || (file->is_folder() && file->holds_code())) return false;
+            if (aside.contains(file)) continue;
             if (file->kind == Found::Kind::executable && !one_owner) return false;
             if (file->kind == Found::Kind::source) sources.push_back(file);
             if (file->is_source_or_header()) outlines.push_back(&file->outline);
@@ -153,6 +173,12 @@ private:
         // Beside the one program of a class, a file may be anybody's.
         const Found* const student = place.whole ? nullptr : choice.programs.back().student;
         for (const Found* file : files) {
+            if (aside.contains(file)) {
+                choice.doubts.push_back(
+                    fmt::format("{} is not graded, as it lies beside a program in {}; if it is a program too, name it "
+                                "on the command line",
+                                file->shown, sources.front()->outline.language->title));
+            }
             if (file->kind == Found::Kind::source || (file->kind == Found::Kind::header && !is_one_file)) continue;
             leave(*file, student);
         }

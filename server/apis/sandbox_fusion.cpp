@@ -84,7 +84,9 @@ PipelineJob run_code_job(RequestFields& fields, const Languages& languages, cons
     std::string code = fields.text("code").value_or("");
     std::vector<NamedFile> files = files_to_restore(fields);
     std::string stem = "gavel_main";  // SandboxFusion draws a name, so none of the client's files has it
-    if (language->name == "java") {
+    if (language->name == "php") {    // SandboxFusion adds the tag
+        code = trim(code).starts_with("<?") ? std::string(trim(code)) : "<?php " + code;
+    } else if (language->name == "java") {
         std::erase_if(files, [](const NamedFile& file) { return file.name == "Main.java"; });
         if (std::ranges::any_of(files, [](const NamedFile& file) { return file.name.ends_with(".jar"); }))
             fields.refuse("files", "a .jar cannot be put on the class path");

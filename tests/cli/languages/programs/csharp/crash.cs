@@ -1,0 +1,3 @@
+class Crash {
+    static void Main() { throw new System.InvalidOperationException("oops"); }
+}

@@ -1,0 +1,1 @@
+static class Sums { public static long UpTo(long n) => n * (n + 1) / 2; }

@@ -1,0 +1,2 @@
+main :: IO ()
+main = print (oops + 1)

@@ -1,0 +1,2 @@
+import Lib.Sums
+main = readLn >>= print . upTo >> getLine >>= putStrLn . (++ " é")

@@ -1,0 +1,5 @@
+package course
+
+object Sums {
+    fun upTo(n: Long) = n * (n + 1) / 2
+}

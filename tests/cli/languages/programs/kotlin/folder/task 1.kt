@@ -1,0 +1,3 @@
+package course
+
+fun main() = println("${Sums.upTo(readLine()!!.toLong())}\n${readLine()} é")

@@ -1,0 +1,4 @@
+fun main() {
+    val start = System.nanoTime()
+    while (System.nanoTime() - start < 20e9) {}
+}

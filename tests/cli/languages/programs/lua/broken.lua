@@ -1,0 +1,2 @@
+print("ran")
+local n = 1 oops oops

@@ -1,0 +1,1 @@
+return {up_to = function(n) return n * (n + 1) // 2 end}

@@ -1,0 +1,1 @@
+while os.clock() < 20 do end

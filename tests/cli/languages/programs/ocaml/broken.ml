@@ -1,0 +1,2 @@
+let () = print_string "ran"
+let () = print_int oops

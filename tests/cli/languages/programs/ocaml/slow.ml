@@ -1,0 +1,1 @@
+let () = while Sys.time () < 20. do () done

@@ -1,0 +1,3 @@
+begin
+  oops := 1
+end.

@@ -1,0 +1,3 @@
+uses SysUtils;
+begin raise Exception.Create('oops')
+end.

@@ -1,0 +1,2 @@
+<?php echo "ran";
+function oops() {} function oops() {}

@@ -1,0 +1,2 @@
+<?php
+for ($start = time(); time() - $start < 20;);

@@ -1,0 +1,2 @@
+cat("ran")
+n <- 1 oops

@@ -1,0 +1,1 @@
+up_to <- function(n) n * (n + 1) / 2

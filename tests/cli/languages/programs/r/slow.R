@@ -1,0 +1,1 @@
+while (proc.time()[["elapsed"]] < 20) {}

@@ -1,0 +1,2 @@
+n = 1
+raise ArgumentError, 'oops' if n == 1

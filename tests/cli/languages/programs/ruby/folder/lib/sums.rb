@@ -1,0 +1,3 @@
+def up_to(n)
+  n * (n + 1) / 2
+end

@@ -1,0 +1,3 @@
+def marked(word)
+  "#{word} é"
+end

@@ -1,0 +1,2 @@
+start = Time.now
+nil while Time.now - start < 20

@@ -1,0 +1,2 @@
+console.log("ran");
+const n: number = oops;

@@ -1,0 +1,2 @@
+interface Unused {}
+throw new RangeError("oops");

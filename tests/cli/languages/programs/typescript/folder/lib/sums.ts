@@ -1,0 +1,1 @@
+export const upTo = (n: number): number => (n * (n + 1)) / 2;

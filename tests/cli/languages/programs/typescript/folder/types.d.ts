@@ -1,0 +1,1 @@
+type Line = string;

@@ -1,0 +1,1 @@
+for (const start = Date.now(); Date.now() - start < 20000; );
