@@ -96,7 +96,10 @@ TestResult judge_ending(const Program& program, const RunResult& run, const Limi
     if (run.succeeded()) return result;
     result.verdict = verdict_of(run.ending);
     result.idle = run.ending == Ending::wall_limit;
-    result.message = describe_with_exception(run, limits);
+    RunResult shown = run;
+    // R always tries to run rm as it ends, so that refusal explains nothing.
+    if (program.language == "r" && run.refusal == Refusal::process) shown.refusal = Refusal::none;
+    result.message = describe_with_exception(shown, limits);
     if (result.verdict == Verdict::RTE && ran_out_of_heap(program, run)) {
         result.verdict = Verdict::MLE;
         result.message = fmt::format("ran out of heap under the limit of {}", format_size(limits.memory));

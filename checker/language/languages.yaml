@@ -288,6 +288,7 @@ languages:
     judge0_ids: [65]
     aliases: [ml]
     extensions: [.ml]
+    headers: [.mli]
     package: ocaml-nox
     # Each module must be linked after those that it uses.
     compile:
@@ -384,7 +385,7 @@ languages:
     mounts: [/etc/R]
     imports: \bsource\s*\([^)]*
     # A program may start no process, and R starts several. So its settings are found here, once, and utils is kept
-    # from running uname. R deletes its temporary folder itself, and not by rm, only if the path has a character like $.
+    # from running uname.
     compile:
       - Rscript
       - --default-packages=base
@@ -393,10 +394,9 @@ languages:
         for (name in commandArgs(TRUE)) tryCatch(parse(name, keep.source = FALSE), error = function(fault) {
             message(conditionMessage(fault)); quit(status = 1) })
         kept <- Sys.getenv(c("R_HOME", "R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "LD_LIBRARY_PATH"))
-        writeLines(c(paste0("export ", names(kept), "=", shQuote(kept)), 'export R_PROFILE_USER="${0%/*}/\\$/profile"',
-                     paste0('TMPDIR="${0%/*}/\\$', strrep("/..", 40), '$TMPDIR"'), 'exec "$R_HOME/bin/exec/R" "$@"'), "{binary}")
-        dir.create("$")
-        writeLines(con = "$/profile", 'options(expressions = 500000)
+        writeLines(c(paste0("export ", names(kept), "=", shQuote(kept)), 'export R_PROFILE_USER="$0.profile"',
+                     'exec "$R_HOME/bin/exec/R" "$@"'), "{binary}")
+        writeLines(con = "{binary}.profile", 'options(expressions = 500000)
             local({ own <- Sys.which; unlockBinding("Sys.which", baseenv())
                     assign("Sys.which", function(names) "", baseenv()); loadNamespace("utils"); assign("Sys.which", own, baseenv()) })')
       - "{sources}"

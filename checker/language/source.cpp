@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 
+#include "checker/language/adding.h"
 #include "checker/language/java.h"
 #include "checker/language/languages.h"
 #include "checker/language/later_languages.h"
@@ -14,7 +15,6 @@
 #include "checker/support/checkout.h"
 #include "checker/support/encoding.h"
 #include "checker/support/executable.h"
-#include "checker/support/installation.h"
 
 namespace gavel {
 namespace {
@@ -52,12 +52,6 @@ std::string interpreter_of(std::string_view script) {
         if (name != "env" && !word.starts_with('-') && !contains(word, "=")) return name;
     }
     return "";
-}
-
-std::string how_to_add_a_language() {
-    return fmt::format(
-        "name its language with --language, or add one to {} (see \"Adding a language\" in docs/languages.md)",
-        (config_folder() / "languages.yaml").string());
 }
 
 class SourceReader {

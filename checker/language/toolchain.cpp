@@ -209,6 +209,13 @@ void require_interpreter(std::string_view script) {
     }
 }
 
+Words tools_named_by(const Language& language) {
+    Words tools;
+    if (starts_with_a_tool(language.compile)) tools.push_back(language.compile[place_of_tool(language.compile)]);
+    if (starts_with_a_tool(language.run) && language.run.front() != "sh") tools.push_back(language.run.front());
+    return tools;
+}
+
 Toolchain find_toolchain(const Language& language) {
     Toolchain toolchain{.compile = language.compile, .run = language.run, .environment = language.environment};
     FoundTool tool;

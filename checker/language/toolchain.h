@@ -29,6 +29,9 @@ std::vector<Path> with_extra_mounts(std::vector<Path> mounts, const Language& la
 // Throws MissingToolchain if the script's #! line names a program that is not there.
 void require_interpreter(std::string_view script);
 
+// The programs that the language's commands need, as the table names them.
+Words tools_named_by(const Language& language);
+
 // Throws MissingToolchain.
 Toolchain find_toolchain(const Language& language);
 

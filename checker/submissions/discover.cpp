@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "checker/language/adding.h"
 #include "checker/language/named_files.h"
 #include "checker/submissions/steps.h"
 #include "checker/support/blob.h"
@@ -361,6 +362,8 @@ private:
     for (std::size_t at = 0; at < std::min<std::size_t>(leftovers.size(), 5); ++at) {
         message += fmt::format("\n  {}: {}", leftovers[at].found->shown, leftovers[at].found->reason);
     }
+    if (contains(message, "no language has the extension"))
+        message += "\nIf it is a program, " + how_to_add_a_language();
     throw NothingHandedIn(message);
 }
 

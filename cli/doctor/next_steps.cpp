@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "checker/language/toolchain.h"
 #include "checker/support/installation.h"
 
 namespace gavel::cli {
@@ -35,10 +36,9 @@ std::string how_to_install(const Statuses& missing, const std::string& os_releas
     Words files;
     for (const LanguageStatus* status : missing) {
         for (const std::string_view name : split(status->language->package, ' ')) add_once(packages, std::string(name));
-        for (const Words* command : {&status->language->compile, &status->language->run}) {
-            if (command->empty() || command->front().starts_with('{')) continue;
-            add_once(tools, command->front());
-            add_once(files, Path("/usr/bin") / command->front());
+        for (const std::string& tool : tools_named_by(*status->language)) {
+            add_once(tools, tool);
+            add_once(files, Path("/usr/bin") / tool);
         }
     }
     const char* const sudo = is_root ? "" : "sudo ";

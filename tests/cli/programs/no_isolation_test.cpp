@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "checker/language/languages.h"
 #include "tests/harness/harness.h"
 
 namespace gavel::test {
@@ -50,8 +51,9 @@ TEST_F(BareHost, TheUserMayAskForNone) {
 
 TEST_F(BareHost, DoctorExplains) {
     std::string table = "languages:\n";
-    for (const char* name : {"cpp", "python3", "pypy3", "java", "rust", "go", "kotlin", "javascript"}) {
-        table += std::string("  ") + name + ": {compile: [], run: [not-installed]}\n";
+    const Languages known = Languages::load([](const std::string&) {});
+    for (const Language& language : known.all()) {
+        if (language.name != "c") table += "  " + language.name + ": {compile: [], run: [not-installed]}\n";
     }
     scratch.write("config/gavel/languages.yaml", table);
     const Finished finished = gavel("doctor --json", {"XDG_CONFIG_HOME=" + scratch / "config"});

@@ -1,3 +1,3 @@
 class Broken {
-    static void Main() { int n = "oops"; }
+    static void Main() { int n = oops; }
 }
