@@ -217,7 +217,18 @@ languages:
     extensions: [.cs]
     package: mono-mcs libmono-system-numerics4.0-cil
     mounts: [/etc/mono]
-    compile: [mcs, "{flags}", "-out:{binary}", "{sources}"]
+    # Unlike .NET, Mono prints a byte order mark when the console is given Encoding.UTF8.
+    compile:
+      - sh
+      - -c
+      - |
+        find . -name '*.cs' -exec env LC_ALL=C sed -i -E \
+          's/(Console\.OutputEncoding *= *)((System\.)?Text\.)?(UTF8)?Encoding\.UTF8/\1new System.Text.UTF8Encoding(false)/' {} +
+        exec "$0" "$@"
+      - mcs
+      - "{flags}"
+      - -out:{binary}
+      - "{sources}"
     flags: [-optimize+, -debug, -unsafe, -codepage:utf8, -langversion:latest, -define:ONLINE_JUDGE, -r:System.Numerics]
     run: [mono, --debug, "{program}/{binary}"]
     environment: [MONO_DISABLE_SHARED_AREA=1, MONO_DEBUG=no-gdb-backtrace, MONO_CRASH_NOFILE=1]
@@ -233,11 +244,13 @@ languages:
     mounts: [/etc/fpc.cfg]
     imports: (?i)\buses\b[^;]*
     # Few sources name their dialect, so each is tried; the messages are those of the first. With SysUtils linked in,
-    # a crash has a name and not only a number.
+    # a crash has a name and not only a number. Delphi's System.Math is Math here.
     compile:
       - sh
       - -c
       - |
+        find . \( -name '*.pas' -o -name '*.dpr' \) -exec env LC_ALL=C sed -i -E \
+          's/\bSystem\.(SysUtils|StrUtils|DateUtils|Math|Classes|Types|Variants|Generics)( *[,;]|\.[CD])/\1\2/gI' {} +
         for dialect in '-Mobjfpc -Sh' -Mdelphi -Mfpc; do
           mkdir .units
           echo 'unit GavelErrors; interface implementation uses SysUtils; end.' >.units/gavelerrors.pas
@@ -277,10 +290,11 @@ languages:
       - "{flags}"
       - -o
       - "{binary}"
-    flags: [-O2, -v0, -DONLINE_JUDGE, -optl-s, -rtsopts=ignoreAll]
-    run: ["{program}/{binary}"]
+    flags: [-O2, -v0, -DONLINE_JUDGE, -optl-s, -rtsopts]
+    # A cap of ten times the limit is met only by one vast request, which would otherwise look like a crash.
+    run: ["{program}/{binary}", +RTS, "-M{memory}0m", --RTS]
     entries: [main.hs, Main.hs]
-    out_of_memory: {status: 251, text: "ut of memory"}
+    out_of_memory: {status: 251, text: Heap exhausted}
     probe: "main = return ()"
 
   ocaml:
@@ -348,9 +362,10 @@ languages:
       - for name; do "$0" -ddisplay_errors=stderr -dlog_errors=0 -dshort_open_tag=1 -dmemory_limit=-1 -l "$name" >/dev/null || exit; done
       - php
       - "{sources}"
-    run: [php, -ddisplay_errors=stderr, -dlog_errors=0, -dshort_open_tag=1, -dmemory_limit=-1, "{program}/{entry}"]
+    # PHP also counts memory that is never touched, so its own cap is ten times the limit.
+    run: [php, -ddisplay_errors=stderr, -dlog_errors=0, -dshort_open_tag=1, "-dmemory_limit={memory}0M", "{program}/{entry}"]
     entries: [index.php, main.php]
-    out_of_memory: {status: 255, text: "Fatal error: Out of memory"}
+    out_of_memory: {status: 255, text: "Fatal error: Allowed memory size"}
     probe: "<?php"
 
   lua:
@@ -394,14 +409,14 @@ languages:
         for (name in commandArgs(TRUE)) tryCatch(parse(name, keep.source = FALSE), error = function(fault) {
             message(conditionMessage(fault)); quit(status = 1) })
         kept <- Sys.getenv(c("R_HOME", "R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "LD_LIBRARY_PATH"))
-        writeLines(c(paste0("export ", names(kept), "=", shQuote(kept)), 'export R_PROFILE_USER="$0.profile"',
+        writeLines(c(paste0("export ", names(kept), "=", shQuote(kept)), 'export R_PROFILE_USER="$0.profile" R_MAX_VSIZE=$1; shift',
                      'exec "$R_HOME/bin/exec/R" "$@"'), "{binary}")
         writeLines(con = "{binary}.profile", 'options(expressions = 500000)
             local({ own <- Sys.which; unlockBinding("Sys.which", baseenv())
                     assign("Sys.which", function(names) "", baseenv()); loadNamespace("utils"); assign("Sys.which", own, baseenv()) })')
       - "{sources}"
-    run: [sh, "{program}/{binary}", --no-echo, --no-restore, --max-ppsize=500000, "--file={program}/{entry}", --args]
+    run: [sh, "{program}/{binary}", "{heap}M", --no-echo, --no-restore, --max-ppsize=500000, "--file={program}/{entry}", --args]
     environment: [GAVEL_MORE_FILES=1, OPENBLAS_NUM_THREADS=1, TZ=UTC]
     entries: [main.R, main.r]
-    out_of_memory: {status: 1, text: cannot allocate}
+    out_of_memory: {status: 1, text: vector memory}
     probe: invisible()

@@ -1,5 +1,5 @@
 program Right;
-uses SysUtils, Math, Classes;
+uses SysUtils, System.Math, Classes;
 
 function Sum(n: Integer): Int64;
 begin
