@@ -344,7 +344,7 @@ languages:
       - "ARGV.each { |name| begin; RubyVM::InstructionSequence.compile_file(name); rescue SyntaxError; abort $!.message; end }"
       - "{sources}"
     run: [ruby, "{program}/{entry}"]
-    environment: [RUBY_THREAD_VM_STACK_SIZE=1073741824]
+    environment: [GAVEL_ENDLESS_STACK=1, RUBY_THREAD_VM_STACK_SIZE=1073741824]
     entries: [main.rb]
     out_of_memory: {status: 1, text: failed to allocate memory (NoMemoryError)}
     probe: nil

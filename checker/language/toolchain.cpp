@@ -242,6 +242,11 @@ Toolchain find_toolchain(const Language& language) {
         adopt(toolchain.run.front());
         if (!language.libraries.empty()) find_libraries(language, toolchain);
     }
+    // Conda's wrapper scripts, such as its kotlinc, find the real tool by this.
+    const auto is_condas = [](const Path& mount) { return ::access((mount / "conda-meta").c_str(), F_OK) == 0; };
+    if (const auto conda = std::ranges::find_if(toolchain.mounts, is_condas);
+        language.jvm && conda != toolchain.mounts.end())
+        toolchain.environment.push_back("CONDA_PREFIX=" + conda->string());
     toolchain.mounts = with_extra_mounts(toolchain.mounts, language);
     toolchain.environment.push_back("PATH=" + path);
     return toolchain;

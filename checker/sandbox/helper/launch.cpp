@@ -13,13 +13,19 @@
 namespace gavel::helper {
 namespace {
 
+// What the runtimes of a few languages insist on. The language table asks for each in the environment.
+struct Needs {
+    bool more_files = false;     // pipes hold memory that nobody counts, so others get few
+    bool endless_stack = false;  // Ruby fills a stack that has a limit as it starts
+};
+
 // What the new process needs, made beforehand because it must not allocate, and what it reports if it fails.
 struct Child {
     const Launch& plan;
     Enclosure& enclosure;
     std::vector<char*> argv;
     std::vector<char*> environment;
-    bool wants_more_files = false;
+    Needs needs;
     const char* failed_step = nullptr;
     int error = 0;
 };
@@ -41,14 +47,21 @@ bool set_limit(__rlimit_resource_t resource, rlim_t value, bool may_be_raised = 
     return ::setrlimit(resource, &limit) == 0;
 }
 
-bool set_limits(const Launch& plan, bool wants_more_files) {
+rlim_t endless_or_usual_stack() {
+    rlimit limit{};
+    const bool may_be_endless = ::getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_max == RLIM_INFINITY;
+    return may_be_endless ? RLIM_INFINITY : mebibytes(8).count;
+}
+
+bool set_limits(const Launch& plan, const Needs& needs) {
     const auto order = plan.order.head<protocol::Order>();
     const bool is_server = !plan.warm_server.empty();  // each of its forks sets the two limits that vary most
     const unsigned tasks = 1 + (is_server ? 1 : 0) + order.processes + protocol::most_threads;
-    const rlim_t open_files = wants_more_files ? 192 : 64;
+    const rlim_t open_files = needs.more_files ? 192 : 64;
+    const rlim_t stack = needs.endless_stack ? endless_or_usual_stack() : (order.memory + mebibytes(16)).count;
     // The stack may pass the memory limit, so that deep recursion is stopped as MLE and not by a fault. Programs that
     // raise it themselves must not fail. A core limit of 1 also stops a piped core handler, which ignores 0.
-    return set_limit(RLIMIT_STACK, (order.memory + mebibytes(16)).count, true) && set_limit(RLIMIT_CORE, 1) &&
+    return set_limit(RLIMIT_STACK, stack, true) && set_limit(RLIMIT_CORE, 1) &&
            (is_server || set_limit(RLIMIT_FSIZE, most_file_size(order))) &&
            (is_server || order.in_laps || set_limit(RLIMIT_CPU, most_cpu_seconds(order))) &&
            set_limit(RLIMIT_NOFILE, plan.compiler ? 1024 : open_files) &&
@@ -87,7 +100,7 @@ bool arrange_streams(const Launch& plan) {
 const char* become_program(Child& child) {
     if (const char* const step = child.enclosure.confine()) return step;
     if (!arrange_streams(child.plan)) return "connect the streams of";
-    if (!set_limits(child.plan, child.wants_more_files)) return "set the limits of";
+    if (!set_limits(child.plan, child.needs)) return "set the limits of";
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -116,9 +129,9 @@ std::uint64_t most_file_size(const protocol::Order& order) {
 int launch(const Launch& plan, Enclosure& enclosure) {
     const auto command = plan.warm_server.empty() ? plan.order.all(protocol::Field::argument) : plan.warm_server;
     const auto environment = plan.order.all(protocol::Field::environment);
-    // Pipes hold memory that nobody counts, so only a language whose runtime insists on more descriptors gets them.
-    const bool wants_more_files = std::ranges::count(environment, std::string_view("GAVEL_MORE_FILES=1")) > 0;
-    Child child{plan, enclosure, c_strings(command), c_strings(environment), wants_more_files};
+    const auto has = [&](std::string_view setting) { return std::ranges::count(environment, setting) > 0; };
+    const Needs needs{has("GAVEL_MORE_FILES=1"), has("GAVEL_ENDLESS_STACK=1")};
+    Child child{plan, enclosure, c_strings(command), c_strings(environment), needs};
     if (child.argv.size() < 2) throw std::runtime_error("there is no command to run");
     alignas(64) static char stack[64U << 10U];
     // We sleep until it has been executed, and it borrows our memory until then: nothing is copied.

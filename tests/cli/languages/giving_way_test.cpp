@@ -78,6 +78,16 @@ TEST_F(GivingWay, TheirFilesBesideAStudentsProgramAreNoPrograms) {
     EXPECT_THAT(last.err, HasSubstr("generate.rb is not graded"));
 }
 
+TEST_F(GivingWay, APackagesFolderStartsAtTheFileThatNoOtherImports) {
+    table("  ruby: {compile: [], locate: [], run: [sh, '{program}/{entry}']}\n");
+    for (const std::string name : {"problem.yaml", "data/secret/1.in"}) scratch.write("package/" + name, "\n");
+    scratch.write("package/data/secret/1.ans", "5\n");
+    scratch.write("package/submissions/accepted/one/a.rb", "echo 4\n");
+    scratch.write("package/submissions/accepted/one/b.rb", "# require_relative 'a'\necho 5\n");
+    const Finished verified = gavel("verify package --json");
+    EXPECT_EQ(verified.json()["submissions"][0]["verdict"], "AC") << verified;
+}
+
 TEST_F(GivingWay, AFirstLineThatNamesAnotherInterpreterHolds) {
     scratch.write("a.lua", "#!/usr/bin/env python3\nprint(int('5'))\n");
     EXPECT_EQ(grade("a.lua"), "executable AC") << last;

@@ -28,7 +28,7 @@ const Sample samples[] = {{"csharp", "mcs", ".cs", 51, "raised InvalidOperationE
                           {"ocaml", "ocamlopt", ".ml", 65, "raised Failure: oops;"},
                           {"pascal", "fpc", ".pas", 67, "raised Exception: oops;"},
                           {"php", "php", ".php", 68, "raised RuntimeException: oops;"},
-                          {"r", "Rscript", ".R", 80, "exited", 10'000},
+                          {"r", "Rscript", ".R", 80, "exited", 5'500},
                           {"ruby", "ruby", ".rb", 72, "raised ArgumentError: oops;"},
                           {"typescript", "tsc", ".ts", 74, "raised RangeError: oops;"}};
 
