@@ -53,8 +53,9 @@ protected:
         const Finished packed = run({source_folder() / "packaging/dist.py", build_folder(), "--out", scratch.path()});
         ASSERT_EQ(packed.status, 0) << packed;
         said = packed.out;
+        const std::string listed = "(drwxr-xr-x|-rwxr-xr-x|-rw-r--r--) root/root [-0-9: ]* " + name + "/.*";
         for (const std::string& line : lines_of("tar -tvf \"$1\"", scratch / (name + ".tar.gz"))) {
-            ASSERT_THAT(line, MatchesRegex("(drwxr-xr-x|-rwxr-xr-x|-rw-r--r--) root/root [-0-9: ]* " + name + "/.*"));
+            ASSERT_THAT(line, MatchesRegex(listed));
         }
         make_folder(top.parent_path());
         ASSERT_EQ(run({"tar", "-xf", scratch / (name + ".tar.gz"), "-C", top.parent_path()}).status, 0);
