@@ -2,6 +2,7 @@
 """Packs a build of the targets gavel-portable and manual into an archive that needs only the host's C library."""
 
 import argparse
+import os
 import platform
 import re
 import shutil
@@ -94,6 +95,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="where the files go (default: the build folder)")
     parser.add_argument("--deb", action="store_true", help="also make a Debian package of the same files")
     arguments = parser.parse_args()
+    os.umask(0o022)  # for the folders that cpack adds
     try:
         pack(arguments.build.resolve(), (arguments.out or arguments.build).resolve(), arguments.deb)
     except (PackagingError, OSError) as error:

@@ -48,7 +48,7 @@ def output_of(*command: str | Path, check: bool = True) -> str:
     environment = os.environ | {"LC_ALL": "C", "LD_LIBRARY_PATH": ""}
     finished = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if check and finished.returncode != 0:
-        raise PackagingError(f"{command[0]} failed:\n{finished.stdout}{finished.stderr}")
+        raise PackagingError(f"{command[0]} failed:\n{finished.stderr or finished.stdout}")
     return finished.stdout
 
 
