@@ -141,7 +141,9 @@ Symptom file_symptom(const TestResult& result, const std::string& file, const Ev
 }  // namespace
 
 Symptom compile_symptom(const SubmissionResult& submission, std::string_view log) {
-    static const RE2 place(R"(^.*?\berror(?:\[\w+\])?: |^.*?(?::\d+|\+0x\w+\)): )", RE2::Latin1);
+    static const RE2 place(
+        R"(^.*?\berror(?:\[\w+\]| [CT]S\d+)?: |^\S+\([\d,]+\) (?:Error|Fatal): |^.*?(?::\d+|\+0x\w+\)): )",
+        RE2::Latin1);
     static const RE2 advice(R"(; did you mean.*| \(first use in this function\)| before .*| at end of input)",
                             RE2::Latin1);
     const std::string error =
@@ -213,7 +215,8 @@ std::string_view first_error(std::string_view log) {
         const bool is_link_failure = contains(line, "ld returned") || contains(line, "linker command failed");
         if (is_link_failure && !before.empty()) return before;
         // The word may also be in a file's name, or in a line of source that a warning quotes.
-        static const RE2 error(R"((?:^|: )(?:fatal )?error[:\[]|^\w*Error\b|undefined ref|\.go:\d+:)", RE2::Latin1);
+        static const RE2 error(R"((?:^|: )(?:fatal )?error(?:[:\[]| [CT]S\d)|^\w*Error\b|undefined ref|\.go:\d+:)",
+                               RE2::Latin1);
         if (RE2::PartialMatch({line.data(), line.size()}, error)) return trim(line);
         before = trim(line);
     }

@@ -217,14 +217,15 @@ languages:
     extensions: [.cs]
     package: mono-mcs libmono-system-numerics4.0-cil
     mounts: [/etc/mono]
-    # Unlike .NET, Mono prints a byte order mark when the console is given Encoding.UTF8.
+    # Unlike .NET, Mono prints a byte order mark when the console is given Encoding.UTF8. An IDE writes obj/.
     compile:
       - sh
       - -c
       - |
         find . -name '*.cs' -exec env LC_ALL=C sed -i -E \
           's/(Console\.OutputEncoding *= *)((System\.)?Text\.)?(UTF8)?Encoding\.UTF8/\1new System.Text.UTF8Encoding(false)/' {} +
-        exec "$0" "$@"
+        for word; do shift; case $word in obj/* | */obj/*) ;; *) set -- "$@" "$word" ;; esac; done
+        "$0" "$@" 2>&1 >/dev/null
       - mcs
       - "{flags}"
       - -out:{binary}
@@ -253,12 +254,16 @@ languages:
           's/\bSystem\.(SysUtils|StrUtils|DateUtils|Math|Classes|Types|Variants|Generics)( *[,;]|\.[CD])/\1\2/gI' {} +
         for dialect in '-Mobjfpc -Sh' -Mdelphi -Mfpc; do
           mkdir .units
+          # A unit's file may be in any case, as on Windows.
+          find . -path ./.units -prune -o \( -name '*.pas' -o -name '*.pp' \) -print | while read -r unit; do
+            cp "$unit" ".units/$(echo "${unit##*/}" | tr A-Z a-z)"
+          done
           echo 'unit GavelErrors; interface implementation uses SysUtils; end.' >.units/gavelerrors.pas
           "$0" $dialect -FU.units -Fu.units -FaGavelErrors -FE. "$@" >.log 2>&1 && exec rm -rf .units .log .first
           [ -e .first ] || mv .log .first
           rm -r .units
         done
-        cat .first
+        grep -v 'returned an error exitcode$' .first
         exit 1
       - fpc
       - "{flags}"
