@@ -44,7 +44,7 @@ std::optional<Fault> fault_at(const SourceFiles& source, std::size_t file, unsig
 // From `File "main.py", line 3`, "main.py, line 3", "Main.java:3", "main.php on line 3", "main.ts(3,1)" or
 // "line 3 of main.pas".
 std::optional<Fault> place_in(std::string_view text, const SourceFiles& source) {
-    static const RE2 place(R"re(([^\s"'():]+\.\w+)(?:"?, line | on line |:|\()(\d{1,9}))re", RE2::Latin1);
+    static const RE2 place(R"re(([^\s"'():]+\.\w+)(?:"?, line | on line |:|\()(\d{1,9})\b)re", RE2::Latin1);
     static const RE2 pascal_place(R"(line (\d{1,9}) of (\S+))", RE2::Latin1);
     static const RE2 java_library(R"(^\s*at (?:java|jdk|sun|kotlin)\.)", RE2::Latin1);
     re2::StringPiece rest(text.data(), text.size());

@@ -225,7 +225,7 @@ languages:
         find . -name '*.cs' -exec env LC_ALL=C sed -i -E \
           's/(Console\.OutputEncoding *= *)((System\.)?Text\.)?(UTF8)?Encoding\.UTF8/\1new System.Text.UTF8Encoding(false)/' {} +
         for word; do shift; case $word in obj/* | */obj/*) ;; *) set -- "$@" "$word" ;; esac; done
-        "$0" "$@" 2>&1 >/dev/null
+        exec "$0" "$@" 2>&1 >/dev/null
       - mcs
       - "{flags}"
       - -out:{binary}
