@@ -75,7 +75,6 @@ void update_language(Language& language, const Yaml& row, const Warn& warn) {
         language.out_of_memory_text = sign.required("text").text();
     }
     row.warn_of_unknown_keys(known, warn);
-    if (row["imports"] && !RE2(language.imports, RE2::Quiet).ok()) row["imports"].fail("is not a regular expression");
     check_placeholders(row["compile"], {"{flags}", "{sources}", "{entry}", "{binary}"});
     check_placeholders(row["run"], {"{program}", "{work}", "{entry}", "{binary}", "{memory}", "{heap}", "{first_heap}",
                                     "{young}", "{stack}", "{stack_kib}"});
@@ -128,6 +127,9 @@ void Languages::read(const Path& file, const Warn& warn) {
                                  ? languages_[static_cast<std::size_t>(known - languages_.data())]
                                  : languages_.emplace_back(Language{.name = row.key(), .title = row.key()});
         update_language(language, row, warn);
+        // Compiling the built-in ones too would add a millisecond to every start.
+        if (is_users && row["imports"] && !RE2(language.imports, RE2::Quiet).ok())
+            row["imports"].fail("is not a regular expression");
         if (known == nullptr) users_own.push_back(language.name);
         for (Language& other : languages_) {
             const auto is_taken = [&](const std::string& id) { return lists(language.judge0_ids, id); };
