@@ -32,7 +32,7 @@ set_source_files_properties(support/installation.cpp PROPERTIES COMPILE_DEFINITI
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gavel)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/problems ${PROJECT_BINARY_DIR}/share/gavel/problems SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/packaging/apparmor-profile ${PROJECT_BINARY_DIR}/share/gavel/apparmor-profile SYMBOLIC)
-foreach(name languages.yaml warm_main.py warm_server.py warm_modules.py)
+foreach(name languages.yaml compile warm_main.py warm_server.py warm_modules.py)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/language/${name} ${PROJECT_BINARY_DIR}/share/gavel/${name} SYMBOLIC)
 endforeach()
 

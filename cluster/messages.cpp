@@ -58,6 +58,7 @@ std::string lane_of(const Languages& languages, std::string_view language) {
     if (const Language* const row = languages.find(language)) {
         hasher.add(without_folder(row->compile)).add(row->flags).add(row->optional_flags).add(without_folder(row->run));
         hasher.add(row->environment).add(row->extensions).add(row->out_of_memory_text);
+        if (!row->compile_script.empty()) hasher.add(row->compile_script);
         hasher.add(std::to_string(row->out_of_memory_status.value_or(-1)));
     } else if (utsname host{}; language == executable_language && ::uname(&host) == 0) {
         hasher.add(host.machine);

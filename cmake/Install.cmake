@@ -6,6 +6,7 @@ install(FILES checker/language/languages.yaml checker/language/warm_server.py ch
   checker/language/warm_main.py packaging/apparmor-profile
         packaging/gavel.schema.json
         DESTINATION share/gavel)
+install(DIRECTORY checker/language/compile DESTINATION share/gavel)
 install(DIRECTORY problems DESTINATION share/gavel PATTERN __pycache__ EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/manual/gavel.1 DESTINATION share/man/man1)
 install(FILES ${PROJECT_BINARY_DIR}/manual/gavel.bash DESTINATION share/bash-completion/completions RENAME gavel)

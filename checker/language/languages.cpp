@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "checker/language/later_languages.h"
 #include "checker/support/blob.h"
+#include "checker/support/encoding.h"
 #include "checker/support/executable.h"
 #include "checker/support/installation.h"
 #include "checker/support/yaml.h"
@@ -35,8 +35,15 @@ constexpr std::pair<std::string_view, std::string Language::*> text_keys[] = {
     {"title", &Language::title},
     {"package", &Language::package},
     {"imports", &Language::imports},
+    {"main", &Language::main},
+    {"reads_input", &Language::reads_input},
     {"precompiled_header", &Language::precompiled_header},
     {"probe", &Language::probe}};
+
+constexpr std::pair<std::string_view, bool Language::*> switch_keys[] = {
+    {"jvm", &Language::jvm},
+    {"gives_way", &Language::gives_way},
+    {"modules_ignore_case", &Language::modules_ignore_case}};
 
 bool lists(const Words& words, std::string_view word) {
     return std::ranges::find(words, word) != words.end();
@@ -54,8 +61,8 @@ void check_placeholders(const Yaml& command, const Words& known) {
 }
 
 // Keys that are not given keep their values.
-void update_language(Language& language, const Yaml& row, const Warn& warn) {
-    Words known{"judge0_ids", "jvm", "out_of_memory"};
+void update_language(Language& language, const Yaml& row, const Path& folder, const Warn& warn) {
+    Words known{"judge0_ids", "compile_script", "out_of_memory"};
     for (const auto& [key, member] : list_keys) {
         known.emplace_back(key);
         if (row[key]) language.*member = row[key].words();
@@ -69,7 +76,15 @@ void update_language(Language& language, const Yaml& row, const Warn& warn) {
         for (const Yaml& id : row["judge0_ids"].items())
             language.judge0_ids.push_back(std::to_string(id.count(1, 1'000'000)));
     }
-    if (row["jvm"]) language.jvm = row["jvm"].boolean();
+    for (const auto& [key, member] : switch_keys) {
+        known.emplace_back(key);
+        if (row[key]) language.*member = row[key].boolean();
+    }
+    if (row["compile"]) language.compile_script.clear();  // it was written for the arguments of another command
+    if (const Yaml& script = row["compile_script"]) {
+        language.compile_script =
+            clean_text(in_context(script.place(), [&] { return read_file(folder / script.text(), kibibytes(64)); }));
+    }
     if (const Yaml& sign = row["out_of_memory"]) {
         language.out_of_memory_status = static_cast<int>(sign.required("status").count(1, 255));
         language.out_of_memory_text = sign.required("text").text();
@@ -85,19 +100,24 @@ void update_language(Language& language, const Yaml& row, const Warn& warn) {
     if (language.extensions.empty()) row.fail("\"extensions\" is missing");
 }
 
-// A row that is a whole language by itself inherits nothing from a later built-in one that has one of its names.
-void make_way_for(const Yaml& row, std::vector<Language>& languages, const Words& users_own) {
-    Words names = row["aliases"].words();
-    if (row["extensions"] && row["run"]) names.push_back(lower_case(row.key()));
+// A row that is a whole language by itself inherits nothing from one of the same name that gives way. Nor does that
+// one keep a name that another row has as an alias.
+void make_way_for(const Yaml& row, std::vector<Language>& languages) {
+    const bool is_whole = row["extensions"] && row["run"];
+    const Words aliases = row["aliases"].words();
     std::erase_if(languages, [&](const Language& language) {
         const auto names_it = [&](const std::string& name) {
             return name == language.name || lists(language.aliases, name);
         };
-        const bool is_changed =
-            lower_case(row.key()) == language.name || lists(language.aliases, lower_case(row.key()));
-        return is_later_language(&language) && !lists(users_own, language.name) &&
-               (!is_changed || (row["extensions"] && row["run"])) && std::ranges::any_of(names, names_it);
+        return language.gives_way &&
+               (names_it(lower_case(row.key())) ? is_whole : std::ranges::any_of(aliases, names_it));
     });
+}
+
+void check_patterns(const Yaml& row) {
+    for (const char* const key : {"imports", "main", "reads_input"}) {
+        if (row[key] && !RE2(row[key].text(), RE2::Quiet).ok()) row[key].fail("is not a regular expression");
+    }
 }
 
 }  // namespace
@@ -119,18 +139,14 @@ void Languages::read(const Path& file, const Warn& warn) {
     yaml.warn_of_unknown_keys({"version", "languages"}, warn);
     if (yaml["version"] && yaml["version"].count(1) > languages_version) yaml["version"].fail("needs a newer Gavel");
     const bool is_users = !languages_.empty();
-    Words users_own;
     for (const Yaml& row : yaml["languages"].entries()) {
-        if (is_users) make_way_for(row, languages_, users_own);
+        if (is_users) make_way_for(row, languages_);
         const Language* const known = find(row.key());
         Language& language = known != nullptr
                                  ? languages_[static_cast<std::size_t>(known - languages_.data())]
                                  : languages_.emplace_back(Language{.name = row.key(), .title = row.key()});
-        update_language(language, row, warn);
-        // Compiling the built-in ones too would add a millisecond to every start.
-        if (is_users && row["imports"] && !RE2(language.imports, RE2::Quiet).ok())
-            row["imports"].fail("is not a regular expression");
-        if (known == nullptr) users_own.push_back(language.name);
+        update_language(language, row, file.parent_path(), warn);
+        if (is_users) check_patterns(row);  // those of the built-in table would add a millisecond to every start
         for (Language& other : languages_) {
             const auto is_taken = [&](const std::string& id) { return lists(language.judge0_ids, id); };
             if (&other != &language) std::erase_if(other.judge0_ids, is_taken);
@@ -142,9 +158,8 @@ void Languages::read(const Path& file, const Warn& warn) {
             if (&other != &language) std::erase_if(other.extensions, is_claimed);
         }
     }
-    std::erase_if(languages_, [&](const Language& language) {
-        return language.extensions.empty() && is_later_language(&language) && !lists(users_own, language.name);
-    });
+    std::erase_if(languages_,
+                  [](const Language& language) { return language.gives_way && language.extensions.empty(); });
 }
 
 const Language* Languages::find(std::string_view name) const {

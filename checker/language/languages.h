@@ -13,7 +13,7 @@ namespace gavel {
 
 // One row of languages.yaml; docs/languages.md explains each field.
 struct Language {
-    std::string name;  // "c", "cpp", "python3", "pypy3", "java", "rust", "go", "kotlin", "javascript"
+    std::string name;  // such as "cpp" or "python3"
     std::string title;
     Words aliases;
     Words judge0_ids;  // whole numbers, with no zeros before them
@@ -36,7 +36,16 @@ struct Language {
     std::optional<int> out_of_memory_status;
     std::string out_of_memory_text;
     std::string probe;
+    std::string compile_script;  // its text
+    std::string main;
+    std::string reads_input;
+    bool modules_ignore_case = false;
+    bool gives_way = false;  // to a user's own row, to another language in the same folder, and to a #! line
 };
+
+inline bool gives_way(const Language* language) {
+    return language != nullptr && language->gives_way;
+}
 
 class Languages {
 public:

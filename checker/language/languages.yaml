@@ -175,32 +175,12 @@ languages:
     judge0_ids: [74, 94, 101]
     aliases: [ts]
     extensions: [.ts]
+    gives_way: true
     package: node-typescript
     imports: \b(?:require|import|from)\s*\(?\s*["']\.[^"'\n]*
-    # What Node provides has the type `any`, so that a verdict does not depend on whether @types/node is installed.
-    compile:
-      - sh
-      - -c
-      - |
-        echo 'declare module "fs" {
-          function readFileSync(file: any, options: string | {encoding: string, flag?: string}): string;
-          function readFileSync(file: any, options?: any): Uint8Array & {toString(...how: any[]): string, [more: string]: any};
-        } declare module "node:fs" { export * from "fs"; }' >.node.d.ts
-        "$0" "$@" .node.d.ts $(find . -name '[!.]*.d.ts' ! -path '* *' ! -path '*/node_modules/*') >.log
-        status=$?
-        names='require|module|exports|process|console|global|Buffer(Encoding)?|NodeJS|__(dir|file)name|performance|URL'
-        names="$names|(set|clear)(Timeout|Interval|Immediate)|queueMicrotask|structuredClone|Text(En|De)coder|atob|btoa"
-        modules='readline|process|util|os|path|assert|stream|events|buffer|crypto|console|perf_hooks|fs|v8|vm|timers|url'
-        modules="node:.*|($modules|string_decoder|worker_threads|child_process)(/.*)?"
-        grep -Ev "Cannot find (name(space)? '($names)'|module '($modules)')|TS(2305|2339|2551|2694|2724).*\"(node:)?fs\"" .log &&
-          exit 1
-        [ $status = 0 ] || [ $status = 2 ] || exit
-        rm .log .node.d.ts
-        echo '{}' >package.json
-        printf 'require("module").runMain(process.argv[1] = __dirname + `/%s.js`);' "${1%.*}" >{binary}
-      - tsc
-      - ./{entry}
-      - "{flags}"
+    reads_input: \bstdin\b|readFileSync\(0
+    compile: [tsc, "{binary}", "./{entry}", "{flags}"]
+    compile_script: compile/typescript.sh
     flags: [--target, es2021, --lib, esnext, --module, commonjs, --esModuleInterop, --skipLibCheck, --inlineSourceMap,
             --typeRoots, .none]
     run: [node, "--max-old-space-size={heap}", --max-semi-space-size=8, "--stack-size={stack_kib}",
@@ -215,21 +195,12 @@ languages:
     judge0_ids: [51, 22]
     aliases: [c#, cs]
     extensions: [.cs]
+    gives_way: true
     package: mono-mcs libmono-system-numerics4.0-cil
     mounts: [/etc/mono]
-    # Unlike .NET, Mono prints a byte order mark when the console is given Encoding.UTF8. An IDE writes obj/.
-    compile:
-      - sh
-      - -c
-      - |
-        find . -name '*.cs' -exec env LC_ALL=C sed -i -E \
-          's/(Console\.OutputEncoding *= *)((System\.)?Text\.)?(UTF8)?Encoding\.UTF8/\1new System.Text.UTF8Encoding(false)/' {} +
-        for word; do shift; case $word in obj/* | */obj/*) ;; *) set -- "$@" "$word" ;; esac; done
-        exec "$0" "$@" 2>&1 >/dev/null
-      - mcs
-      - "{flags}"
-      - -out:{binary}
-      - "{sources}"
+    main: \bMain\s*\(
+    compile: [mcs, "{flags}", "-out:{binary}", "{sources}"]
+    compile_script: compile/csharp.sh
     flags: [-optimize+, -debug, -unsafe, -codepage:utf8, -langversion:latest, -define:ONLINE_JUDGE, -r:System.Numerics]
     run: [mono, --debug, "{program}/{binary}"]
     environment: [MONO_DISABLE_SHARED_AREA=1, MONO_DEBUG=no-gdb-backtrace, MONO_CRASH_NOFILE=1]
@@ -241,34 +212,14 @@ languages:
     judge0_ids: [67]
     aliases: [pas, delphi]
     extensions: [.pas, .pp, .dpr, .lpr]
+    gives_way: true
     package: fp-compiler fp-units-rtl fp-units-fcl
     mounts: [/etc/fpc.cfg]
     imports: (?i)\buses\b[^;]*
-    # Few sources name their dialect, so each is tried; the messages are those of the first. With SysUtils linked in,
-    # a crash has a name and not only a number. Delphi's System.Math is Math here.
-    compile:
-      - sh
-      - -c
-      - |
-        find . \( -name '*.pas' -o -name '*.dpr' \) -exec env LC_ALL=C sed -i -E \
-          's/\bSystem\.(SysUtils|StrUtils|DateUtils|Math|Classes|Types|Variants|Generics)( *[,;]|\.[CD])/\1\2/gI' {} +
-        for dialect in '-Mobjfpc -Sh' -Mdelphi -Mfpc; do
-          mkdir .units
-          # A unit's file may be in any case, as on Windows.
-          find . -path ./.units -prune -o \( -name '*.pas' -o -name '*.pp' \) -print | while read -r unit; do
-            cp "$unit" ".units/$(echo "${unit##*/}" | tr A-Z a-z)"
-          done
-          echo 'unit GavelErrors; interface implementation uses SysUtils; end.' >.units/gavelerrors.pas
-          "$0" $dialect -FU.units -Fu.units -FaGavelErrors -FE. "$@" >.log 2>&1 && exec rm -rf .units .log .first
-          [ -e .first ] || mv .log .first
-          rm -r .units
-        done
-        grep -v 'returned an error exitcode$' .first
-        exit 1
-      - fpc
-      - "{flags}"
-      - -o{binary}
-      - ./{entry}
+    main: '(?is)\A(?:\s|\{[^}]*\}|\(\*.*?\*\)|//[^\n]*\n)*(?:program|uses|const|type|var|label|procedure|function|begin)\b'
+    modules_ignore_case: true
+    compile: [fpc, "{flags}", "-o{binary}", "./{entry}"]
+    compile_script: compile/pascal.sh
     flags: [-O2, -Sgic, -gl, -XS, -l-, -v0e, -dONLINE_JUDGE]
     run: ["{program}/{binary}"]
     entries: [main.pp, main.dpr, main.lpr, main.pas]
@@ -280,21 +231,13 @@ languages:
     judge0_ids: [61]
     aliases: [hs, runghc, runhaskell]
     extensions: [.hs]
+    gives_way: true
     package: ghc
     mounts: [/var/lib/ghc]
     imports: (?m)^import\s+(?:qualified\s+)?[\w.]+
-    # GHC links nothing unless it is told the name of a main module that is not Main.
-    compile:
-      - sh
-      - -c
-      - |
-        module=$(sed -n 's/^module  *\([A-Z][[:alnum:]_.]*\).*/\1/p' "$1" | head -n 1)
-        "$0" -main-is "${module:-Main}.main" "-i${1%/*}" -outputdir .objects "$@" && rm -r .objects
-      - ghc
-      - ./{entry}
-      - "{flags}"
-      - -o
-      - "{binary}"
+    main: (?m)^main\b
+    compile: [ghc, "./{entry}", "{flags}", -o, "{binary}"]
+    compile_script: compile/haskell.sh
     flags: [-O2, -v0, -DONLINE_JUDGE, -optl-s, -rtsopts]
     # A cap of ten times the limit is met only by one vast request, which would otherwise look like a crash.
     run: ["{program}/{binary}", +RTS, "-M{memory}0m", --RTS]
@@ -308,23 +251,12 @@ languages:
     aliases: [ml]
     extensions: [.ml]
     headers: [.mli]
+    gives_way: true
     package: ocaml-nox
-    # Each module must be linked after those that it uses.
-    compile:
-      - sh
-      - -c
-      - |
-        IFS='
-        '
-        files=$(find . -name '*.ml' -o -name '*.mli' | grep -v /_build/ | sort)
-        folders=$(dirname $files | sort -u | sed 's/^/-I\n/')
-        sorted=$("$0" -depend -sort $folders $files) || exit
-        "$0" $folders "$@" $(echo "$sorted" | sed 's| \./|\n./|g; s/ $//; s/\\ / /g') &&
-          find . \( -name '*.cm[ix]' -o -name '*.o' \) -delete
-      - ocamlopt
-      - "{flags}"
-      - -o
-      - "{binary}"
+    reads_input: \b(?:scanf|stdin|read_(?:line|int|float))\b
+    modules_ignore_case: true
+    compile: [ocamlopt, "{flags}", -o, "{binary}"]
+    compile_script: compile/ocaml.sh
     flags: [-O3, -g, -w, -a, -I, +str, -I, +unix, str.cmxa, unix.cmxa]
     run: ["{program}/{binary}"]
     # Each minor collection scans the whole stack, so a small minor heap makes deep recursion slow.
@@ -338,10 +270,12 @@ languages:
     judge0_ids: [72]
     aliases: [rb]
     extensions: [.rb]
+    gives_way: true
     package: ruby
     locate: [-e, puts RbConfig.ruby]
     mounts: [/var/lib/gems]
     imports: \b(?:require_relative[ (]*["']|(?:require|load)[ (]*["']\.|load[ (]*["'])[^"'\n]*
+    reads_input: \b(?:gets|STDIN|stdin|ARGF|readlines)\b
     compile:
       - ruby
       - --disable-gems
@@ -358,15 +292,13 @@ languages:
     title: PHP
     judge0_ids: [68, 98]
     extensions: [.php]
+    gives_way: true
     package: php-cli php-mbstring php-bcmath php-gmp
     mounts: [/etc/php, /etc/php.ini, /etc/php.d]
     imports: \b(?:require|include)(?:_once)?\b[^;]*
-    compile:
-      - sh
-      - -c
-      - for name; do "$0" -ddisplay_errors=stderr -dlog_errors=0 -dshort_open_tag=1 -dmemory_limit=-1 -l "$name" >/dev/null || exit; done
-      - php
-      - "{sources}"
+    reads_input: (?i)\b(?:stdin|readline)\b
+    compile: [php, "{sources}"]
+    compile_script: compile/php.sh
     # PHP also counts memory that is never touched, so its own cap is ten times the limit.
     run: [php, -ddisplay_errors=stderr, -dlog_errors=0, -dshort_open_tag=1, "-dmemory_limit={memory}0M", "{program}/{entry}"]
     entries: [index.php, main.php]
@@ -377,8 +309,10 @@ languages:
     title: Lua
     judge0_ids: [64]
     extensions: [.lua]
+    gives_way: true
     package: lua5.4
     imports: \b(?:require|dofile|loadfile)\s*\(?\s*["'][^"'\n]*
+    reads_input: \bio\.(?:read|lines|stdin)\b
     # os.exit comes before the first file would be run.
     compile:
       - lua5.4
@@ -401,25 +335,13 @@ languages:
     judge0_ids: [80, 99]
     aliases: [rscript]
     extensions: [.r]
+    gives_way: true
     package: r-base-core
     mounts: [/etc/R]
     imports: \bsource\s*\([^)]*
-    # A program may start no process, and R starts several. So its settings are found here, once, and utils is kept
-    # from running uname.
-    compile:
-      - Rscript
-      - --default-packages=base
-      - -e
-      - |
-        for (name in commandArgs(TRUE)) tryCatch(parse(name, keep.source = FALSE), error = function(fault) {
-            message(conditionMessage(fault)); quit(status = 1) })
-        kept <- Sys.getenv(c("R_HOME", "R_SHARE_DIR", "R_INCLUDE_DIR", "R_DOC_DIR", "LD_LIBRARY_PATH"))
-        writeLines(c(paste0("export ", names(kept), "=", shQuote(kept)), 'export R_PROFILE_USER="$0.profile" R_MAX_VSIZE=$1; shift',
-                     'exec "$R_HOME/bin/exec/R" "$@"'), "{binary}")
-        writeLines(con = "{binary}.profile", 'options(expressions = 500000)
-            local({ own <- Sys.which; unlockBinding("Sys.which", baseenv())
-                    assign("Sys.which", function(names) "", baseenv()); loadNamespace("utils"); assign("Sys.which", own, baseenv()) })')
-      - "{sources}"
+    reads_input: \bstdin\b
+    compile: [Rscript, "{binary}", "{sources}"]
+    compile_script: compile/r.sh
     run: [sh, "{program}/{binary}", "{heap}M", --no-echo, --no-restore, --max-ppsize=500000, "--file={program}/{entry}", --args]
     environment: [GAVEL_MORE_FILES=1, OPENBLAS_NUM_THREADS=1, TZ=UTC]
     entries: [main.R, main.r]

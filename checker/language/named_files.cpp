@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "checker/language/later_languages.h"
+#include "checker/language/modules.h"
 #include "checker/language/toolchain.h"
 
 namespace gavel {

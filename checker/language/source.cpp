@@ -10,7 +10,7 @@
 #include "checker/language/adding.h"
 #include "checker/language/java.h"
 #include "checker/language/languages.h"
-#include "checker/language/later_languages.h"
+#include "checker/language/modules.h"
 #include "checker/language/named_files.h"
 #include "checker/support/checkout.h"
 #include "checker/support/encoding.h"
@@ -226,21 +226,21 @@ private:
         }
         if (language_ != nullptr) return;
         std::set<std::string> found;
-        std::set<std::string> later;
+        std::set<std::string> yielding;
         for (const NamedFile& file : result_.files) {
             if (const Language* const language = languages_.of_file(file.name))
-                (is_later_language(language) ? later : found).insert(language->name);
+                (gives_way(language) ? yielding : found).insert(language->name);
         }
-        if (const Language* const named = languages_.of_file(source_.entry); is_later_language(named)) {
+        if (const Language* const named = languages_.of_file(source_.entry); gives_way(named)) {
             found = {named->name};
         } else if (found.empty()) {
-            found = later;
+            found = yielding;
         }
         if (found.empty()) fail("holds no source file of a known language; " + how_to_add_a_language());
         if (found.size() > 1) fail("mixes the languages " + join({found.begin(), found.end()}, " and "));
         language_ = &languages_.named(*found.begin());
         for (NamedFile& file : result_.files) {
-            if (!is_later_language(language_) || languages_.of_file(file.name) != language_) continue;
+            if (!gives_way(language_) || languages_.of_file(file.name) != language_) continue;
             code_size_.count += file.content.size();
             file.content = clean_text(file.content);
         }
@@ -305,13 +305,14 @@ private:
     // As R's source("util.R") and Ruby's require "./util" do, which look in the working folder.
     bool may_load_by_path() const {
         const auto is_own = [&](const NamedFile& file) { return languages_.of_file(file.name) == language_; };
-        return is_later_language(language_) && contains(join(language_->run, " "), "{entry}") &&
-               size_ <= mebibytes(8) && std::ranges::count_if(result_.files, is_own) > 1;
+        return language_ != nullptr && !language_->reads_input.empty() &&
+               contains(join(language_->run, " "), "{entry}") && size_ <= mebibytes(8) &&
+               std::ranges::count_if(result_.files, is_own) > 1;
     }
 
     bool has_a_language(const std::string& name) const {
         const Language* const language = languages_.of_file(name);
-        return language != nullptr && (language == language_ || !is_later_language(language));
+        return language != nullptr && (language == language_ || !gives_way(language));
     }
 
     bool is_code(const std::string& name) const { return has_a_language(name) || languages_.is_header(name); }
@@ -342,8 +343,7 @@ private:
     bool asks_for_other_interpreter() {
         const NamedFile* const entry = find(result_.entry);
         if (entry == nullptr || !source_.language.empty() || !is_script(entry->content)) return false;
-        if (!is_later_language(language_))
-            return contains(entry->content.substr(0, entry->content.find('\n')), "python2");
+        if (!gives_way(language_)) return contains(entry->content.substr(0, entry->content.find('\n')), "python2");
         const std::string name = interpreter_of(entry->content);
         return languages_.find(name) != language_ && name != Path(language_->run.front()).filename();
     }
@@ -387,7 +387,7 @@ private:
         }
         Words sources = folder ? source_names(result_, *language_, languages_) : Words{result_.files.front().name};
         if (sources.empty()) fail("holds no " + language_->title + " source");
-        if (sources.size() > 1 && is_later_language(language_)) {
+        if (sources.size() > 1 && has_sign_of_a_start(*language_)) {
             if (Words starts = starts_among(sources); starts.size() == 1) sources = std::move(starts);
         }
         if (sources.size() > 1 && contains(join(language_->compile, " ") + join(language_->run, " "), "{entry}")) {
@@ -425,7 +425,7 @@ Words source_names(const SourceFiles& source, const Language& language, const La
         if (std::ranges::count(source.included, file.name) > 0) continue;
         const Language* const found = languages.of_file(file.name);
         if (found == &language) own.push_back(file.name);
-        if ((found != nullptr && !is_later_language(found)) || file.name == source.entry) any.push_back(file.name);
+        if ((found != nullptr && !gives_way(found)) || file.name == source.entry) any.push_back(file.name);
     }
     return own.empty() ? any : own;
 }

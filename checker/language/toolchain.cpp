@@ -162,12 +162,6 @@ bool starts_with_a_tool(const Words& command) {
     return !command.empty() && !command.front().starts_with('{');
 }
 
-// In `sh -c SCRIPT TOOL ...` the tool is the one that the script runs as "$0".
-std::size_t place_of_tool(const Words& command) {
-    const bool is_script = command.size() > 3 && command[0] == "sh" && command[1] == "-c";
-    return is_script && contains(command[2], "\"$0\" ") && command[3].find_first_of("{.") == std::string::npos ? 3 : 0;
-}
-
 }  // namespace
 
 bool is_system_path(const Path& path) {
@@ -211,7 +205,7 @@ void require_interpreter(std::string_view script) {
 
 Words tools_named_by(const Language& language) {
     Words tools;
-    if (starts_with_a_tool(language.compile)) tools.push_back(language.compile[place_of_tool(language.compile)]);
+    if (starts_with_a_tool(language.compile)) tools.push_back(language.compile.front());
     if (starts_with_a_tool(language.run) && language.run.front() != "sh") tools.push_back(language.run.front());
     return tools;
 }
@@ -226,17 +220,17 @@ Toolchain find_toolchain(const Language& language) {
         toolchain.mounts.insert(toolchain.mounts.end(), tool.mounts.begin(), tool.mounts.end());
         if (!is_system_path(tool.executable)) path.insert(0, tool.executable.parent_path().string() + ':');
     };
-    const std::size_t compiler = place_of_tool(language.compile);
     if (starts_with_a_tool(language.compile)) {
-        tool = find_tool(language.compile[compiler], language);
-        adopt(toolchain.compile[compiler]);
-        if (compiler > 0) toolchain.compile.front() = "/bin/sh";
+        tool = find_tool(language.compile.front(), language);
+        adopt(toolchain.compile.front());
     }
+    if (!language.compile_script.empty())
+        toolchain.compile.insert(toolchain.compile.begin(), {"/bin/sh", "-c", language.compile_script, language.name});
     if (starts_with_a_tool(language.run)) {
         // The runtime that came with the compiler is the one that can load what it wrote.
         const Path sibling =
             tool.executable.empty() ? Path() : fs::canonical(tool.executable).replace_filename(language.run.front());
-        if (language.compile.empty() || language.run.front() != language.compile[compiler]) {
+        if (language.compile.empty() || language.run.front() != language.compile.front()) {
             tool = fs::exists(sibling) ? FoundTool{sibling, tool.mounts} : find_tool(language.run.front(), language);
         }
         adopt(toolchain.run.front());

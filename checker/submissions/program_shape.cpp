@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "checker/language/later_languages.h"
 #include "checker/language/lexer.h"
+#include "checker/language/modules.h"
 #include "checker/language/named_files.h"
 #include "checker/support/blob.h"
 #include "checker/support/encoding.h"
@@ -30,8 +30,7 @@ Syntax syntax_for(const Language* language) {
 
 // A script has no main function: it starts at whichever file no other imports.
 bool is_script(const Language& language) {
-    if (is_later_language(&language))
-        return language.name != "csharp" && language.name != "haskell" && language.name != "pascal";
+    if (has_sign_of_a_start(language)) return language.main.empty();
     return syntax_for(&language) == Syntax::python || syntax_for(&language) == Syntax::javascript;
 }
 
@@ -172,7 +171,7 @@ SourceOutline outline_by_patterns(const Path& file, const Language& language, co
 
 SourceOutline outline_source(const Path& file, const Language* language) {
     const std::string text = clean_text(Blob::open(file).head(mebibytes(1)));
-    if (is_later_language(language) && syntax_for(language) == Syntax::cpp)
+    if (language != nullptr && has_sign_of_a_start(*language) && syntax_for(language) == Syntax::cpp)
         return outline_by_patterns(file, *language, text);
     const SourceTokens code(syntax_for(language), text);
     bool reads = false;

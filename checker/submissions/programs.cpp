@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "checker/language/later_languages.h"
 #include "checker/problem/plain.h"
 #include "checker/problem/verdict_folders.h"
 #include "checker/submissions/steps.h"
@@ -41,21 +40,21 @@ bool is_teachers_file(const Found& file) {
     return file.kind == Found::Kind::header || std::ranges::count(extensions, extension) > 0;
 }
 
-// The sources of later languages that only lie beside a program in another, as plot.R does beside main.py.
+// The sources of languages that give way, where they lie beside a program in another, as plot.R does beside main.py.
 std::set<const Found*> side_files_among(const std::vector<const Found*>& files) {
-    std::set<const Found*> later;
+    std::set<const Found*> yielding;
     bool has_other = false;
     bool has_other_main = false;
-    bool has_later_main = false;
+    bool has_yielding_main = false;
     for (const Found* file : files) {
         if (file->kind != Found::Kind::source) continue;
-        const bool is_later = is_later_language(file->outline.language);
-        if (is_later) later.insert(file);
-        has_other = has_other || !is_later;
-        if (lower_case(file->path.stem().native()) == "main") (is_later ? has_later_main : has_other_main) = true;
+        const bool yields = gives_way(file->outline.language);
+        if (yields) yielding.insert(file);
+        has_other = has_other || !yields;
+        if (lower_case(file->path.stem().native()) == "main") (yields ? has_yielding_main : has_other_main) = true;
     }
-    if (!has_other || (has_later_main && !has_other_main)) later.clear();
-    return later;
+    if (!has_other || (has_yielding_main && !has_other_main)) yielding.clear();
+    return yielding;
 }
 
 class Chooser {

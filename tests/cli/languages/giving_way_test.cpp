@@ -1,4 +1,4 @@
-// The later languages change nothing that worked without them. These tests need none of their toolchains.
+// The languages that give way change nothing that worked without them. These tests need none of their toolchains.
 #include <nlohmann/json.hpp>
 
 #include "tests/harness/harness.h"
@@ -48,7 +48,7 @@ TEST_F(GivingWay, AUsersOwnRowInheritsNothing) {
 }
 
 TEST_F(GivingWay, AMissingOrBrokenToolchainNamesItsPackage) {
-    table("  haskell: {compile: [sh, -c, '\"$0\" \"$@\"', no-such-ghc]}\n  lua: {compile: ['false'], run: [sh]}\n");
+    table("  haskell: {compile: [no-such-ghc]}\n  lua: {compile: ['false'], run: [sh]}\n");
     scratch.write("a.hs", "main = print 5\n");
     scratch.write("a.lua", "print(5)\n");
     EXPECT_EQ(gavel("grade tests a.hs").status, 3);
@@ -86,6 +86,20 @@ TEST_F(GivingWay, APackagesFolderStartsAtTheFileThatNoOtherImports) {
     scratch.write("package/submissions/accepted/one/b.rb", "# require_relative 'a'\necho 5\n");
     const Finished verified = gavel("verify package --json");
     EXPECT_EQ(verified.json()["submissions"][0]["verdict"], "AC") << verified;
+}
+
+TEST_F(GivingWay, ACompileScriptGoesWithItsCommand) {
+    scratch.write("config/gavel/wrap.sh", "\xEF\xBB\xBF\"$@\" | tr 4 5 >made\r\n");
+    table(
+        "  mine: {extensions: [.my], compile: [cat, '{entry}'], compile_script: wrap.sh, run: [cat, "
+        "'{program}/made']}\n"
+        "  php: {compile: [cp, '{entry}', made], run: [cat, '{program}/made']}\n");
+    scratch.write("a.my", "4\n");
+    scratch.write("a.php", "5\n");
+    EXPECT_EQ(grade("a.my"), "mine AC") << last;
+    EXPECT_EQ(grade("a.php"), "php AC") << last;
+    fs::remove(scratch / "config/gavel/wrap.sh");
+    EXPECT_THAT(gavel("grade tests a.my").err, HasSubstr("wrap.sh"));
 }
 
 TEST_F(GivingWay, AFirstLineThatNamesAnotherInterpreterHolds) {
