@@ -15,4 +15,4 @@ for word; do
 done
 
 # Mono reads /proc/self, which at `restricted` only the first process may. Standard output has only a count of errors.
-exec "$@" 2>&1 >/dev/null
+exec "$@" >/dev/null
