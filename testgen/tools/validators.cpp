@@ -47,9 +47,12 @@ void InputValidators::add(const Source& validator, std::optional<Protocol> proto
         built.bounds_flag = testlib_bounds_flag;
     } else if (names("constraints_file")) {
         built.bounds_flag = bapctools_bounds_flag;
-        // An old copy of validation.h is silent without it.
-        if (names("ifdef use_source_location"))
-            built.for_bounds.emplace(validator).flags.emplace_back("-Duse_source_location");
+        // An old copy of validation.h is silent without the first. It then compares a type of std::experimental by an
+        // operator in std, which GCC 12 finds only if the type's namespace is an inline one.
+        if (names("ifdef use_source_location")) {
+            Words& flags = built.for_bounds.emplace(validator).flags;
+            flags.insert(flags.end(), {"-Duse_source_location", "-Dexperimental=__cxx11"});
+        }
     }
     programs_.push_back(std::move(built));
 }

@@ -172,7 +172,8 @@ void report_links(Package& package) {
 }  // namespace
 
 std::vector<Path> Package::programs_in(const Path& folder) {
-    static const Words not_programs{".h", ".hpp", ".hh", ".md", ".txt", ".yaml", ".pdf", ".class", ".pyc", ".o"};
+    static const Words not_programs{".h",   ".hpp",   ".hh",  ".md", ".txt",     ".yaml",
+                                    ".pdf", ".class", ".pyc", ".o",  ".template"};
     std::vector<Path> programs;
     if (!is_folder(folder)) return programs;
     for (const Tree::Entry& entry : tree.list(folder)) {

@@ -103,7 +103,15 @@ int main(int count, char** words) {
 
 TEST_F(Bounds, ComeFromAnOldBapctoolsHeaderToo) {
     fs::remove(scratch_ / "p/input.spec");
-    scratch_.write("p/input_validators/valid.c", R"(#include <stdio.h>
+    scratch_.write("p/input_validators/validate.ctd.template", "EOF\n");  // the same skeleton leaves this behind
+    scratch_.write("p/input_validators/valid.cpp", R"(#include <cstdio>
+#include <functional>
+#ifdef use_source_location
+#include <experimental/source_location>
+using Place = std::experimental::source_location;
+namespace std { bool operator<(const Place&, const Place&) { return false; } }
+bool ordered = std::less<Place>()({}, {});
+#endif
 int main(int count, char** words) {  // takes --constraints_file
     int n;
     if (scanf("%d", &n) != 1 || n < 1 || n > 40) return 43;
