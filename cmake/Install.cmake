@@ -13,7 +13,7 @@ install(FILES ${PROJECT_BINARY_DIR}/manual/gavel.bash DESTINATION share/bash-com
 # Debian's zsh looks in the first under /usr, and in the second under /usr/local.
 install(FILES ${PROJECT_BINARY_DIR}/manual/_gavel DESTINATION share/zsh/vendor-completions)
 install(FILES ${PROJECT_BINARY_DIR}/manual/_gavel DESTINATION share/zsh/site-functions)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/gavel)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/gavel)
 install(FILES LICENSE DESTINATION share/doc/gavel RENAME copyright)
 install(DIRECTORY docs DESTINATION share/doc/gavel)
 

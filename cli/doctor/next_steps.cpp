@@ -87,7 +87,10 @@ Words steps_to_languages(const Diagnosis& diagnosis, const std::string& os_relea
         steps.push_back("The other languages are needed only to grade programs in them. For those that you want" +
                         how_to_install(others, os_release, is_root));
     }
-    if (!steps.empty() && !is_root) steps.emplace_back("With no sudo, put a copy of each tool on your PATH.");
+    if (!steps.empty() && !is_root) {
+        steps.emplace_back(
+            "With no sudo, put a copy of each tool on your PATH, such as conda-forge's or a cluster module's.");
+    }
     return steps;
 }
 
