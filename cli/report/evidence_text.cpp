@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checker/grade/effects.h"
+#include "checker/support/blob_text.h"
 #include "cli/console.h"
 #include "cli/report/wording.h"
 
@@ -72,29 +73,50 @@ std::string format_excerpt(std::string_view label, const Excerpt& excerpt) {
     return labelled(label, shown);
 }
 
-std::string format_lines(std::string_view label, std::string_view text, std::size_t most, bool from_end) {
+struct Selection {
+    std::size_t lines = 0;
+    bool from_end = false;
+    bool counts_rest = false;
+};
+
+std::string format_lines(std::string_view label, std::string_view text, const Selection& selection) {
     if (trim(text).empty()) return "";
-    const std::vector<std::string_view> lines = lines_of(text);
-    const std::size_t left_out = lines.size() - std::min(most, lines.size());
-    const std::size_t first = from_end ? left_out : 0;
+    if (text.ends_with('\n')) text.remove_suffix(1);
+    // There may be millions, so only those that are shown are split off.
+    std::size_t left_out = 1 + static_cast<std::size_t>(std::ranges::count(text, '\n'));
     Words shown;
-    for (std::size_t at = 0; at < lines.size() - left_out; ++at)
-        shown.push_back(clipped(lines[first + at], widest_prose));
-    if (left_out > 0) {
-        const std::string gap = fmt::format("... ({})", plural(left_out, from_end ? "earlier line" : "more line"));
-        shown.insert(from_end ? shown.begin() : shown.end(), styled(gap, Style::dim));
+    for (; left_out > 0 && shown.size() < selection.lines; --left_out) {
+        const std::string_view line =
+            selection.from_end ? text.substr(text.rfind('\n') + 1) : text.substr(0, text.find('\n'));
+        shown.push_back(clipped(line, widest_prose));
+        const std::size_t taken = std::min(line.size() + 1, text.size());
+        text = selection.from_end ? text.substr(0, text.size() - taken) : text.substr(taken);
     }
+    if (left_out > 0) {
+        const std::string noun = selection.from_end ? "earlier line" : "more line";
+        const std::string rest = selection.counts_rest ? plural(left_out, noun) : noun + 's';
+        shown.push_back(styled(fmt::format("... ({})", rest), Style::dim));
+    }
+    if (selection.from_end) std::ranges::reverse(shown);
     return labelled(label, shown);
 }
 
 }  // namespace
 
 std::string format_head(std::string_view label, std::string_view text, std::size_t lines) {
-    return format_lines(label, text, lines, false);
+    return format_lines(label, text, {.lines = lines});
 }
 
 std::string format_tail(std::string_view label, std::string_view text, std::size_t lines) {
-    return format_lines(label, text, lines, true);
+    return format_lines(label, text, {.lines = lines, .from_end = true});
+}
+
+std::string format_head_of_whole(std::string_view label, const Blob& text, std::size_t lines) {
+    return format_lines(label, BlobText(text).view(), {.lines = lines, .counts_rest = true});
+}
+
+std::string format_tail_of_whole(std::string_view label, std::string_view text, std::size_t lines) {
+    return format_lines(label, text, {.lines = lines, .from_end = true, .counts_rest = true});
 }
 
 std::string format_explanation(const std::optional<Explanation>& explanation) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 
+#include "checker/language/source.h"
 #include "cli/report/json_forms.h"
 
 namespace gavel::cli {
@@ -61,6 +62,13 @@ std::string growth_plot(const Growth& growth) {
     return format_table(table, "rrrl", "  ");
 }
 
+std::string_view what_is_counted(const Growth& growth, std::string_view language) {
+    if (!growth.counted) return "The plot is of CPU time.";
+    return is_c_or_cpp(language)
+               ? "The plot counts basic blocks. Of the C library it counts only memmove, memcpy, memset and strlen."
+               : "The plot counts the lines that ran, and nothing inside built-ins or libraries.";
+}
+
 Json growth_curve_json(const GrowthCurve& curve) {
     Json points = Json::array();
     for (const auto& [size, work] : curve.points) points.push_back({{"size", size}, {"work", work}});
@@ -69,10 +77,11 @@ Json growth_curve_json(const GrowthCurve& curve) {
 
 }  // namespace
 
-std::string format_growth(const Growth& growth, bool is_shown_input) {
+std::string format_growth(const Growth& growth, bool is_shown_input, const std::string& language) {
     if (growth.worst.points.size() < 2 && growth.random.points.size() < 2) return "";
     const std::string sentence = growth_sentence(growth, is_shown_input ? "this input" : "the costliest pattern");
-    return fmt::format("\n{}\n{}", printable_line(sentence), growth_plot(growth));
+    return fmt::format("\n{}\n{}{}\n", printable_line(sentence), growth_plot(growth),
+                       what_is_counted(growth, language));
 }
 
 Json growth_to_json(const Growth& growth, bool is_shown_input) {

@@ -56,7 +56,7 @@ std::string format_disagreements(const StrengthReport& report) {
                     ? format_stored_failure(report, each)
                     : fmt::format("{}  {} {}\n{}", styled("Hole", Style::bad), printable_line(each.program),
                                   printable_line(describe_hole(report, each)), format_evidence(result));
-        if (!result.evidence) text += format_head("input", each.failure.test.input.head(kibibytes(1)), 8);
+        if (!result.evidence) text += format_head_of_whole("input", each.failure.test.input, 8);
         text += format_head("saved", shown_path(each.saved), 1) + '\n';
     }
     return text;

@@ -130,7 +130,7 @@ std::string describe_finding(const StressReport& report, const Finding& finding)
     text += stress_note(finding.flaky ? "flaky" : "shrunk", shrinking_summary(finding, notes));
     if (report.replayed) text += cost_of_replay(report);
     text += format_evidence(result);
-    if (!result.evidence) text += format_head("input", finding.shrunk.smallest.test.input.head(kibibytes(1)), 8);
+    if (!result.evidence) text += format_head_of_whole("input", finding.shrunk.smallest.test.input, 8);
     text += format_explanation(report.explanation);
     if (notes.solution.size() > 1) text += "\nA shortest solution:\n" + draw_board_path(notes.solution) + '\n';
     text += stress_note("found on", report.result.tally.failure_worker) + case_files(notes);
@@ -147,7 +147,7 @@ std::string describe_worst(const StressReport& report, const CaseResult& worst) 
         time ? format_duration(report.solution.limits().cpu) : format_size(report.solution.limits().memory);
     return fmt::format("\nThe most {}: {}, which is {:.1f}% of the limit of {}, on {}\n{}{}", time ? "time" : "memory",
                        used, 100 * share, limit, printable_line(report.notes.origin),
-                       format_head("input", worst.test.input.head(kibibytes(1)), 8), case_files(report.notes));
+                       format_head_of_whole("input", worst.test.input, 8), case_files(report.notes));
 }
 
 std::string what_was_checked(const StressReport& report) {
@@ -281,7 +281,8 @@ std::string format_stress_outcome(const StressReport& report) {
     if (result.resumed > 0) text += fmt::format("Resumed after {}\n", plural(result.resumed, report.noun));
     text += result.finding ? describe_finding(report, *result.finding) : describe_search(report);
     if (result.worst && !result.fault) text += describe_worst(report, *result.worst);
-    if (result.growth && !result.fault) text += format_growth(*result.growth, result.by_pattern);
+    if (result.growth && !result.fault)
+        text += format_growth(*result.growth, result.by_pattern, report.solution.source.language);
     const bool crashed = result.finding && result.finding->original.result.verdict == Verdict::RTE;
     if (crashed && !report.explanation && !result.interrupted && is_c_or_cpp(report.solution.source.language))
         text += "Add --explain to find the line that crashed.\n";

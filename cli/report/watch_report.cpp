@@ -93,11 +93,11 @@ std::string format_watch_outputs(const WatchReport& report) {
     for (const UnansweredRun& run : report.unanswered) {
         const TestResult& result = run.tried.result;
         if (run.is_finding || result.verdict != Verdict::AC) continue;
-        const std::string output = run.tried.output.head(kibibytes(64));
+        const std::string output = format_head_of_whole("output", run.tried.output, 20);
         text += fmt::format("{} has no answer, and ran in {} and {}\n", styled(printable_line(run.name), Style::bold),
                             format_duration(result.cpu), format_size(result.memory)) +
-                format_head("input", run.tried.test.input.head(kibibytes(64)), 5) +
-                format_head("output", trim(output).empty() ? "(nothing)" : output, 20) +
+                format_head_of_whole("input", run.tried.test.input, 5) +
+                (output.empty() ? format_head("output", "(nothing)", 1) : output) +
                 format_tail("stderr", run.errors, 10);
     }
     return text;

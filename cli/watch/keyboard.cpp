@@ -100,11 +100,7 @@ void Keyboard::drop_sample() {
 }
 
 std::string Keyboard::entered() const {
-    const auto end_of = [](std::string_view label, std::string_view text) {
-        constexpr std::size_t most = 4096;
-        return format_tail(label, text.substr(text.size() > most ? character_start(text, text.size() - most) : 0), 8);
-    };
-    return end_of("input", input_) + end_of("answer", answer_);
+    return format_tail_of_whole("input", input_, 8) + format_tail_of_whole("answer", answer_, 8);
 }
 
 std::string_view Keyboard::prompt() const {
