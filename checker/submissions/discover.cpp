@@ -414,7 +414,10 @@ Discovery find_submissions(const Words& operands, const Source& model, const Lan
     Discovery found;
     Found tree = walk_operands(operands, operands.size() == 1 || !model.language.empty(), languages, options, found);
     std::ranges::move(assign_owners(tree, options.students), std::back_inserter(found.doubts));
+    set_aside_tool_files(tree);
     set_aside_unit_tests(tree);
+    std::ranges::move(set_aside_side_files(tree, model.problem_root.filename(), model.package),
+                      std::back_inserter(found.doubts));
     Choice choice;
     StudentNames names;
     do {

@@ -21,6 +21,9 @@ struct Owner {
     bool late = false;
 };
 
+// Whose work a folder holds, as far as names tell.
+enum class Holder : std::uint8_t { unknown, one_student, several };
+
 // A file or folder among the submissions, with archives opened as folders.
 struct Found {
     enum class Kind : std::uint8_t {
@@ -41,6 +44,7 @@ struct Found {
     Kind kind = Kind::other;
     std::string reason;  // why it is no program
     SourceOutline outline;
+    Holder holder = Holder::unknown;
     bool is_archive = false;
     bool is_report = false;
     bool is_misnamed_source = false;  // as main.py.txt is

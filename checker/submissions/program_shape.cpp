@@ -98,12 +98,6 @@ std::string module_name(const Path& file) {
     return stem == "__init__" || stem == "mod" ? file.parent_path().filename().string() : stem;
 }
 
-bool is_used_by_another(const SourceOutline& source, const Outlines& files) {
-    std::string name = module_name(source.file);
-    if (source.language != nullptr) name = as_module_name(name, *source.language);
-    return std::ranges::any_of(files, [&](auto* other) { return other != &source && other->mentions.contains(name); });
-}
-
 bool is_named_main(const SourceOutline* source) {
     const std::string stem = lower_case(source->file.stem().string());
     return stem == "main" || stem == "__main__";
@@ -120,11 +114,19 @@ bool have_distinct_names(const Outlines& sources) {
     return std::ranges::all_of(sources, [&](auto* source) { return names.insert(module_name(source->file)).second; });
 }
 
+bool could_be_start(const SourceOutline& script, const Outlines& sources) {
+    return script.file.stem() != "__init__" && !script.file.native().ends_with(".d.ts") &&
+           !is_used_by_another(script, sources);
+}
+
 std::optional<Path> main_script(const Outlines& sources, bool one_owner) {
     Outlines starts;
     for (const SourceOutline* source : sources) {
-        if (source->file.stem() != "__init__" && !is_used_by_another(*source, sources)) starts.push_back(source);
+        if (could_be_start(*source, sources)) starts.push_back(source);
     }
+    // PHP's autoloader and OCaml's linker take a module that no file names.
+    const auto is_module = [](const SourceOutline* source) { return gives_way(source->language) && is_inert(*source); };
+    if (one_owner && !std::ranges::all_of(starts, is_module)) std::erase_if(starts, is_module);
     // Among files that may be several people's, a whole program is not the module of whoever imports it.
     const auto is_imported_program = [&](auto* source) {
         return source->has_main && std::ranges::count(starts, source) == 0;
@@ -152,12 +154,27 @@ std::optional<Path> main_source(const Outlines& sources, const Outlines& files, 
     return (*std::ranges::find(sources, true, &SourceOutline::has_main))->file;
 }
 
+bool names_a_test_framework(const std::string& text) {
+    static const RE2 sign(
+        R"(\b(?:Xunit|NUnit|TestTools|RSpec|rspec|[Mm]initest|test/unit|testthat|test_that|tinytest|OUnit2?|Alcotest|)"
+        R"(QCheck2?|hspec-discover|PHPUnit|busted|luaunit|vitest|jest|node:test|kotlin\.test|kotest|(?i:fpcunit|dunitx))\b|)"
+        R"(\[(?:Fact|Theory|Test|TestMethod)\]|(?m:^import\s+(?:qualified\s+)?Test\.|^(?:describe|it|test)[ (]["'`]))",
+        RE2::Latin1);
+    return RE2::PartialMatch(text, sign);
+}
+
 // For a language that the lexer does not know. One with no imports, as C# and OCaml, names its modules with capitals.
 SourceOutline outline_by_patterns(const Path& file, const Language& language, const std::string& text) {
     constexpr std::size_t most_mentions = 2000;
     static const RE2 any_name(R"(([\w-]+))", RE2::Latin1);
     static const RE2 capital_name(R"(\b([A-Z]\w*))", RE2::Latin1);
     SourceOutline outline{file, &language, looks_like_a_start(text, language)};
+    static const RE2 output(R"((?i)\b(?:print\w*|puts|putStr\w*|echo|cat|write\w*|stdout)\b|<\?=)", RE2::Latin1);
+    // In C#, a statement at the margin is the program.
+    static const RE2 start(R"((?m)\b(?i:main)\s*\(|^(?:(?:System\.)?Console\.|var ))", RE2::Latin1);
+    outline.prints = RE2::PartialMatch(text, output);
+    outline.tries_to_start = RE2::PartialMatch(text, start);
+    outline.uses_test_framework = names_a_test_framework(text);
     const std::string names = language.imports.empty() ? text : imports_in(text, language);
     re2::StringPiece rest(names);
     for (std::string name; outline.mentions.size() < most_mentions &&
@@ -178,15 +195,21 @@ SourceOutline outline_source(const Path& file, const Language* language) {
     bool acts = false;
     bool has_main = false;
     bool prints = false;
+    bool tries_to_start = false;
     for (std::size_t at = 0; at < code.size(); ++at) {
         reads = reads || reads_input(code, at);
         prints = prints || code[at].is_any({"print", "stdout", "console"});
         acts = acts || starts_action(code, at);
         has_main = has_main || (code[at].is("main") && code[at + 1].is("("));
+        tries_to_start = tries_to_start || (code[at].is_any({"Main", "MAIN"}) &&
+                                            code[at - 1].is_any({"void", "int", "fun", "func", "fn"}));
     }
     SourceOutline outline{file, language};
     if (language != nullptr) outline.has_main = is_script(*language) ? reads && acts : has_main;
     outline.prints = prints;
+    outline.tries_to_start = tries_to_start;
+    if (gives_way(language) || code.syntax() == Syntax::kotlin)
+        outline.uses_test_framework = names_a_test_framework(text);
     note_mentions(code, outline);
     return outline;
 }
@@ -199,6 +222,34 @@ std::optional<Path> main_of_one_program(const Outlines& files, bool one_owner) {
     const Language& language = *sources.front()->language;
     if (!std::ranges::all_of(sources, [&](auto* source) { return source->language == &language; })) return std::nullopt;
     return is_script(language) ? main_script(sources, one_owner) : main_source(sources, files, one_owner);
+}
+
+const SourceOutline* only_main(const Outlines& sources) {
+    constexpr std::size_t most_files = 1000;
+    if (sources.size() > most_files) return nullptr;
+    Outlines mains;
+    std::ranges::copy_if(sources, std::back_inserter(mains), [&](const SourceOutline* source) {
+        if (!is_script(*source->language)) return source->has_main;
+        const bool is_named = is_named_main(source) || source->file.stem() == "index";
+        return (source->has_main || is_named) && could_be_start(*source, sources);
+    });
+    // An index.ts may only gather exports.
+    if (mains.size() > 1) std::erase_if(mains, [](const SourceOutline* source) { return is_inert(*source); });
+    return mains.size() == 1 ? mains.front() : nullptr;
+}
+
+std::string name_in_imports(const SourceOutline& source) {
+    const std::string name = module_name(source.file);
+    return source.language != nullptr ? as_module_name(name, *source.language) : name;
+}
+
+bool is_used_by_another(const SourceOutline& source, const Outlines& files) {
+    const std::string name = name_in_imports(source);
+    return std::ranges::any_of(files, [&](auto* other) { return other != &source && other->mentions.contains(name); });
+}
+
+bool is_inert(const SourceOutline& source) {
+    return !source.has_main && !source.prints && !source.tries_to_start;
 }
 
 bool imports(const SourceOutline& script, const SourceOutline& module) {

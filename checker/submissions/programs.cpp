@@ -8,6 +8,7 @@
 
 #include "checker/problem/plain.h"
 #include "checker/problem/verdict_folders.h"
+#include "checker/submissions/projects.h"
 #include "checker/submissions/steps.h"
 
 namespace gavel {
@@ -33,28 +34,26 @@ bool is_teachers_file(const Found& file) {
     if (extension.empty() || extension == ".txt") {
         static const std::regex notes(
             "(^|[^a-z])(read_?me|note|mark|grade|score|roster|student|rubric|instruction|statement|task|problem|todo|"
-            "comment|feedback|result|log|data|test|sample|requirement|licen[cs]e|makefile|cmakelist)s?($|[^a-z])");
+            "comment|feedback|result|log|data|test|sample|requirement|licen[cs]e|makefile|gemfile|rakefile|cmakelist)s?"
+            "($|[^a-z])");
         return is_named_like_a_test(file.name) || std::regex_search(lower_case(file.name), notes);
     }
     const auto extensions = split(".md .csv .tsv .xlsx .html .json .xml .yaml .ini .db .log .in .ans .out", ' ');
     return file.kind == Found::Kind::header || std::ranges::count(extensions, extension) > 0;
 }
 
-// The sources of languages that give way, where they lie beside a program in another, as plot.R does beside main.py.
-std::set<const Found*> side_files_among(const std::vector<const Found*>& files) {
-    std::set<const Found*> yielding;
-    bool has_other = false;
-    bool has_other_main = false;
-    bool has_yielding_main = false;
-    for (const Found* file : files) {
-        if (file->kind != Found::Kind::source) continue;
-        const bool yields = gives_way(file->outline.language);
-        if (yields) yielding.insert(file);
-        has_other = has_other || !yields;
-        if (lower_case(file->path.stem().native()) == "main") (yields ? has_yielding_main : has_other_main) = true;
+// The sources that nothing ties to the program: no file uses them, and they are not named for it or as a helper.
+std::vector<const Found*> strays_among(const std::vector<const Found*>& sources, const Found& main,
+                                       const std::vector<const SourceOutline*>& outlines) {
+    static const std::regex helper(R"((util|helper|lib|common|func|function|type|extra|__init__)s?(\.d)?)");
+    std::vector<const Found*> strays;
+    for (const Found* source : sources) {
+        const std::string stem = source->path.stem();
+        if (source == &main || stem.starts_with(main.path.stem().string() + '_')) continue;
+        if (!std::regex_match(lower_case(stem), helper) && !is_used_by_another(source->outline, outlines))
+            strays.push_back(source);
     }
-    if (!has_other || (has_yielding_main && !has_other_main)) yielding.clear();
-    return yielding;
+    return strays;
 }
 
 class Chooser {
@@ -141,14 +140,13 @@ private:
     }
 
     bool choose_one_program(const Found& folder, const Place& place) {
-        const bool one_owner = !place.top && !is_verdict_folder(folder.name);
+        const Found* const project_main = is_verdict_folder(folder.name) ? nullptr : main_of_project(folder);
+        const bool one_owner = project_main != nullptr || (!place.top && !is_verdict_folder(folder.name));
         const std::vector<const Found*> files = files_under(folder);
         std::vector<const SourceOutline*> outlines;
         std::vector<const Found*> sources;
-        const std::set<const Found*> aside = one_owner ? side_files_among(files) : std::set<const Found*>();
         for (const Found* file : files) {
             if (has_owner_within(*file) || (file->is_folder() && file->holds_code())) return false;
-            if (aside.contains(file)) continue;
             if (file->kind == Found::Kind::executable && !one_owner) return false;
             if (file->kind == Found::Kind::source) sources.push_back(file);
             if (file->is_source_or_header()) outlines.push_back(&file->outline);
@@ -163,24 +161,36 @@ private:
         const bool is_one_file = sources.size() == 1 && std::ranges::all_of(outlines, is_child);
         if (is_one_file) {
             add(*sources.front(), nullptr, place);
+        } else if (project_main != nullptr) {
+            add(folder, project_main, place);
         } else {
             const std::optional<Path> main = main_of_one_program(outlines, one_owner);
             if (!main || std::ranges::any_of(folder.children, has_code_of)) return false;
-            add(folder, *std::ranges::find(sources, *main, &Found::path), place);
+            const Found& start = **std::ranges::find(sources, *main, &Found::path);
+            if (one_owner && !may_join(strays_among(sources, start, outlines), start, folder.holder)) return false;
+            add(folder, &start, place);
             note_doubtful_start(*choice.programs.back().main, sources);
         }
         // Beside the one program of a class, a file may be anybody's.
         const Found* const student = place.whole ? nullptr : choice.programs.back().student;
         for (const Found* file : files) {
-            if (aside.contains(file)) {
-                choice.doubts.push_back(
-                    fmt::format("{} is not graded, as it lies beside a program in {}; if it is a program too, name it "
-                                "on the command line",
-                                file->shown, sources.front()->outline.language->title));
-            }
             if (file->kind == Found::Kind::source || (file->kind == Found::Kind::header && !is_one_file)) continue;
             leave(*file, student);
         }
+        return true;
+    }
+
+    // A classmate's broken program has no main either.
+    bool may_join(const std::vector<const Found*>& strays, const Found& main, Holder holder) {
+        if (strays.empty() || holder == Holder::one_student) return true;
+        const auto is_attempt = [](const Found* file) {
+            return file->outline.has_main || file->outline.tries_to_start;
+        };
+        if (holder == Holder::several || std::ranges::any_of(strays, is_attempt)) return false;
+        choice.doubts.push_back(
+            fmt::format("{} is taken for a part of {}, which does not name it; if it is another "
+                        "student's, give it a folder of its own",
+                        strays.front()->shown, main.name));
         return true;
     }
 
@@ -244,7 +254,10 @@ Choice choose_programs(const Found& operands, const Path& package) {
 
 std::size_t count_programs_in(const Found& found, bool one_owner) {
     Chooser chooser({});
-    chooser.choose(found, {.top = !one_owner});
+    Found operands{.holder = one_owner ? Holder::one_student : Holder::unknown, .children = {found}};
+    set_aside_tool_files(operands);
+    set_aside_side_files(operands, "", {});
+    chooser.choose(operands.children.front(), {.top = !one_owner});
     return chooser.choice.programs.size();
 }
 

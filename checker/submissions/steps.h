@@ -19,9 +19,22 @@ Path scratch_path(Discovery& discovery, const std::string& name);
 // their original names. `students` is as in DiscoveryOptions. Returns doubts. Throws InputError for a bad pattern.
 Words assign_owners(Found& operands, const std::optional<std::string>& students);
 
+// Makes clutter of what a tool wrote or runs, such as setup.py, or sum.js beside sum.ts.
+void set_aside_tool_files(Found& operands);
+
 // Makes clutter of the unit tests under the operands, such as test_main.py beside main.py, so that no program starts
-// at one or is built with one. So it does of a build tool's script, such as setup.py.
+// at one or is built with one.
 void set_aside_unit_tests(Found& operands);
+
+// Gives each folder its `holder`, and makes data of the sources that give way to their student's program in another
+// language, as plot.R does to main.py. `package` is as for choose_programs(). Returns doubts.
+Words set_aside_side_files(Found& operands, const std::string& problem, const Path& package);
+
+// As plot.R, gen.py and analysis/a.R have. The path counts from below the folder.
+bool has_name_of_a_side_job(const Found& file, const Found& folder);
+
+// As main.c, hw2 and src have.
+bool has_name_of_a_task(const Found& found, const std::string& problem);
 
 struct ChosenProgram {
     const Found* found = nullptr;    // a file, or the folder that is the program

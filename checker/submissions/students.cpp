@@ -37,13 +37,6 @@ Owner owner_by_path(const Words& path, const PathCensus& census, std::size_t stu
     return {.id = prefix, .names = {is_file ? bare : own, own}, .identity = prefix};
 }
 
-bool has_name_of_a_task(const Found& found, const std::string& problem) {
-    static const std::regex form(
-        R"((main|__main__|index|app|run|sol|solution|src|code|prog|program|hw|homework|ex|exercise|lab|task|problem|assignment)([-_ ]?\d{1,2}[a-z]?)?)");
-    const std::string stem = lower_case(Path(found.name).stem().string());
-    return stem == lower_case(problem) || std::regex_match(stem, form);
-}
-
 // As "late", "hw2 submissions" and "2025-01-31" are.
 bool has_name_of_a_class(const Found& folder, const std::string& problem) {
     static const std::regex form(
@@ -71,6 +64,13 @@ bool trace(const Found& student, const Found& folder, std::vector<const Found*>&
 }
 
 }  // namespace
+
+bool has_name_of_a_task(const Found& found, const std::string& problem) {
+    static const std::regex form(
+        R"((main|__main__|index|app|run|sol|solution|src|code|prog|program|hw|homework|ex|exercise|lab|task|problem|assignment)([-_ ]?\d{1,2}[a-z]?)?)");
+    const std::string stem = lower_case(Path(found.name).stem().string());
+    return stem == lower_case(problem) || std::regex_match(stem, form);
+}
 
 const Found& namesake_of_lone(const Found& student, const Found& operands, const std::string& problem) {
     std::vector<const Found*> around;
