@@ -142,7 +142,7 @@ Symptom file_symptom(const TestResult& result, const std::string& file, const Ev
 
 Symptom compile_symptom(const SubmissionResult& submission, std::string_view log) {
     static const RE2 place(
-        R"(^.*?\berror(?:\[\w+\]| [CT]S\d+)?: |^\S+\([\d,]+\) (?:Error|Fatal): |^.*?(?::\d+|\+0x\w+\)): )",
+        R"(^.*?\berror(?:\[\w+\]| [CT]S\d+)?: |^Error: |^\S+\([\d,]+\) (?:Error|Fatal): |^.*?(?::\d+|\+0x\w+\)): )",
         RE2::Latin1);
     static const RE2 advice(R"(; did you mean.*| \(first use in this function\)| before .*| at end of input)",
                             RE2::Latin1);
@@ -208,19 +208,32 @@ Symptom output_symptom(const TestResult& result) {
     return symptom;
 }
 
-std::string_view first_error(std::string_view log) {
+std::string first_error(std::string_view log) {
+    // The word may also be in a file's name, or in a line of source that a warning quotes.
+    static const RE2 error(R"((?:^|: )(?:fatal |Fatal |Parse )?error(?:[:\[]| [CT]S\d)|^\w*Error\b|undefined ref)"
+                           R"(|\.go:\d+:|^\S+\([\d,]+\) (?:Error|Fatal): |^\S+\.rb:\d+: (?:[^w]|w[^a]))",
+                           RE2::Latin1);
+    // GHC and OCaml go on in indented lines. GHC has a bullet before each part, and the first says what is wrong.
+    static const RE2 goes_on(R"(^Error: |\.hs:\S+ error:)", RE2::Latin1);
+    static const RE2 rest(R"(^((?: +[^|\s].*\n?)+))", RE2::Latin1);
+    static const RE2 blanks(R"(\s+(?:\[GHC-\d+\]\s+)?)", RE2::Latin1);
     std::string_view before;
     for (const std::string_view line : split(log, '\n')) {
         // The compiler only says that the linker failed, after the linker has said why.
         const bool is_link_failure = contains(line, "ld returned") || contains(line, "linker command failed");
-        if (is_link_failure && !before.empty()) return before;
-        // The word may also be in a file's name, or in a line of source that a warning quotes.
-        static const RE2 error(R"((?:^|: )(?:fatal )?error(?:[:\[]| [CT]S\d)|^\w*Error\b|undefined ref|\.go:\d+:)",
-                               RE2::Latin1);
-        if (RE2::PartialMatch({line.data(), line.size()}, error)) return trim(line);
+        if (is_link_failure && !before.empty()) return std::string(before);
         before = trim(line);
+        if (!RE2::PartialMatch({line.data(), line.size()}, error)) continue;
+        if (!RE2::PartialMatch({line.data(), line.size()}, goes_on)) return std::string(before);
+        const std::size_t next = static_cast<std::size_t>(line.data() - log.data()) + line.size() + 1;
+        std::string more;
+        RE2::PartialMatch(std::string(log.substr(std::min(next, log.size()))), rest, &more);
+        constexpr std::string_view bullet = "•";
+        if (trim(more).starts_with(bullet)) more.erase(0, more.find(bullet) + bullet.size());
+        more.resize(std::min(more.find(bullet), more.size()));
+        return std::string(trim(replaced(fmt::format("{} {}", line, more), blanks, " ")));
     }
-    return trim(log).substr(0, trim(log).find('\n'));
+    return std::string(trim(log).substr(0, trim(log).find('\n')));
 }
 
 }  // namespace gavel

@@ -21,6 +21,6 @@ Symptom ending_symptom(const TestResult& result, const Fault* fault);
 Symptom output_symptom(const TestResult& result);
 
 // The line of a compiler's log that says why the build failed.
-std::string_view first_error(std::string_view log);
+std::string first_error(std::string_view log);
 
 }  // namespace gavel

@@ -10,6 +10,8 @@
 #include <thread>
 
 #include "checker/language/build_cache.h"
+#include "checker/language/csharp.h"
+#include "checker/language/fitting.h"
 #include "checker/language/installed.h"
 #include "checker/language/java.h"
 #include "checker/language/named_files.h"
@@ -212,6 +214,12 @@ public:
         const bool with_optional_flags = source.flags.empty() && !language.optional_flags.empty();
         Compiled compiled = compile(source, language, with_optional_flags, limits);
         const RunResult& run = compiled.run;
+        // Its script cannot try twice, as Mono must be the first process.
+        const bool is_mcs = !language.compile.empty() && language.compile.front() == "mcs";
+        if (is_mcs && !run.succeeded() && run.ending == Ending::exited) {
+            SourceFiles older = source;
+            if (fit_to_mcs(older.files)) compiled = compile(older, language, with_optional_flags, limits);
+        }
         if (!run.succeeded()) {
             // The source is blamed only if the toolchain can compile at all.
             const Health& state = health(language);
@@ -219,7 +227,7 @@ public:
             if (with_optional_flags && !state.takes_optional_flags) compiled = compile(source, language, false, limits);
         }
         const std::string log = log_of(run, limits);
-        if (!run.succeeded()) return {std::nullopt, source.hidden + log};
+        if (!run.succeeded()) return {std::nullopt, std::string(is_mcs ? note_on_mcs : "") + source.hidden + log};
         const bool needs_binary = contains(join(tools.run, " "), "{binary}");
         if (needs_binary && !is_in_bundle(run.files, binary_name)) {
             return {std::nullopt, log + "the compiler made no program\n"};
@@ -328,10 +336,12 @@ private:
         // GCC and Clang then add each source's headers to one list. With -MD, the last source would overwrite it.
         const std::string list = fmt::format("{}.d", binary_name);
         const Words listing{"SUNPRO_DEPENDENCIES=" + list, "CC_PRINT_HEADERS=1", "CC_PRINT_HEADERS_FILE=" + list};
+        Words environment = tools.environment;
+        for (std::string& setting : environment) setting = fitted_to(setting, limits.memory);
         auto warm_start = language.name == "python3" ? warm_start_of_syntax_check(argv) : nullptr;
         return with_dependencies(sandbox_.run({.view = {header_folder, tools.mounts, true},
                                                .argv = std::move(argv),
-                                               .environment = tools.environment + listing,
+                                               .environment = environment + listing,
                                                .limits = limits,
                                                .files = pack(files),
                                                .keep_files = true,

@@ -43,6 +43,20 @@ bool is_classic_main(const SourceTokens& tokens, std::size_t at) {
     return tokens.holds({"static"}, first, at) && tokens.holds({"String"}, at, tokens.skip(at + 1));
 }
 
+// Whether Kotlin's `fun main` at `at` can be started: at the top level or with @JvmStatic, and with at most strings.
+bool is_kotlin_start(const SourceTokens& tokens, std::size_t at, bool is_top_level) {
+    std::size_t first = at;
+    while (tokens[first - 1].is_name() || tokens[first - 1].is("@")) --first;
+    const std::size_t end = tokens.skip(at + 1);
+    return (is_top_level || tokens.holds({"JvmStatic"}, first, at)) &&
+           (tokens[at + 2].is(")") || tokens.holds({"Array", "vararg"}, at, end));
+}
+
+// Kotlin's names may be in backticks.
+std::string bare_name(const SourceToken& name) {
+    return replace_all(std::string(name.text), "`", "");
+}
+
 struct MainClass {
     std::string name;  // "" stands for Kotlin's top level
     bool classic = false;
@@ -51,6 +65,7 @@ struct MainClass {
 struct Outline {
     std::string package;  // with its last dot
     std::string public_class;
+    std::string file_class;  // as Kotlin's @file:JvmName gives it
     std::vector<MainClass> main_classes;
 };
 
@@ -68,15 +83,21 @@ Outline outline_of(const NamedFile& file) {
         const bool declares = word.is_any({"class", "interface", "enum", "record", "object"});
         if (word.is("package") && scopes.empty() && outline.package.empty()) {
             while (at < tokens.size()) {
-                outline.package.append(tokens[++at].text) += '.';
+                outline.package.append(bare_name(tokens[++at])) += '.';
                 if (!tokens[at + 1].is(".")) break;
                 ++at;
             }
-        } else if (declares && !tokens[at - 1].is_any({".", "::"}) && tokens[at + 1].is_name()) {
-            declared = (scope.empty() ? "" : scope + '$').append(tokens[at + 1].text);
+        } else if (word.is("JvmName") && tokens[at - 2].is("file") && tokens[at + 2].text.size() > 2) {
+            outline.file_class = tokens[at + 2].text.substr(1, tokens[at + 2].text.size() - 2);
+        } else if (word.is("companion") && !java) {
+            declared.clear();  // its static functions are those of the class around it
+        } else if (declares && !tokens[at - 1].is_any({".", "::", "companion"}) &&
+                   (tokens[at + 1].is_name() || tokens[at + 1].text.starts_with('`'))) {
+            declared = (scope.empty() ? "" : scope + '$').append(bare_name(tokens[at + 1]));
             if (scopes.empty() && is_public && outline.public_class.empty()) outline.public_class = declared;
         } else if (word.is("main") && tokens[at + 1].is("(") && tokens[at - 1].is_any({"void", "fun"})) {
-            outline.main_classes.push_back({scope, !java || is_classic_main(tokens, at)});
+            outline.main_classes.push_back(
+                {scope, java ? is_classic_main(tokens, at) : is_kotlin_start(tokens, at, scopes.empty())});
         } else if (word.is("{") && scopes.size() < 1000) {
             scopes.push_back(declared.empty() ? scope : std::exchange(declared, {}));
         } else if (word.is("}") && !scopes.empty()) {
@@ -126,11 +147,11 @@ std::string find_main_class(const std::vector<NamedFile>& files) {
     for (const NamedFile& file : files) {
         const bool kotlin = file.name.ends_with(".kt");
         if (!kotlin && !file.name.ends_with(".java")) continue;
-        const Outline outline = outline_of(file);
+        Outline outline = outline_of(file);
+        if (outline.file_class.empty())
+            outline.file_class = kotlin ? kotlin_file_class(file.name) : Path(file.name).stem().string();
         for (const auto& [found, classic] : outline.main_classes) {
-            const std::string name = !found.empty() ? found
-                                     : kotlin       ? kotlin_file_class(file.name)
-                                                    : Path(file.name).stem().string();
+            const std::string name = found.empty() ? outline.file_class : found;
             const int rank = (classic ? 4 : 0) + (name == "Main" || name == "MainKt" ? 2 : 0) +
                              (name == outline.public_class && files.size() == 1 ? 1 : 0);
             if (rank > best_rank) best = outline.package + name;

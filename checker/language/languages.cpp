@@ -92,7 +92,7 @@ void update_language(Language& language, const Yaml& row, const Path& folder, co
     row.warn_of_unknown_keys(known, warn);
     check_placeholders(row["compile"], {"{flags}", "{sources}", "{entry}", "{binary}"});
     check_placeholders(row["run"], {"{program}", "{work}", "{entry}", "{binary}", "{memory}", "{heap}", "{first_heap}",
-                                    "{young}", "{stack}", "{stack_kib}"});
+                                    "{young}", "{stack}", "{stack_kib}", "{minor_words}"});
     for (std::string& extension : language.extensions) {
         if (!extension.starts_with('.')) extension.insert(0, ".");
     }

@@ -147,6 +147,7 @@ languages:
     mounts: *java_settings
     compile: [kotlinc, -J-Xms128m, -J-Xmx1g, -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData,
               -J-XX:ActiveProcessorCount=2, -J-XX:-PrintWarnings, "{flags}", -include-runtime, -d, program.jar, "{sources}"]
+    compile_script: compile/kotlin.sh
     run: *run_java
     out_of_memory: *java_out_of_memory
     probe: "fun main() {}"
@@ -215,7 +216,7 @@ languages:
     gives_way: true
     package: fp-compiler fp-units-rtl fp-units-fcl
     mounts: [/etc/fpc.cfg]
-    imports: (?i)\buses\b[^;]*
+    imports: (?i)\buses\b[^;]*|\{\$I(?:NCLUDE)?\s[^}]*
     main: '(?is)\A(?:\s|\{[^}]*\}|\(\*.*?\*\)|//[^\n]*\n)*(?:program|uses|const|type|var|label|procedure|function|begin)\b'
     modules_ignore_case: true
     compile: [fpc, "{flags}", "-o{binary}", "./{entry}"]
@@ -259,8 +260,9 @@ languages:
     compile_script: compile/ocaml.sh
     flags: [-O3, -g, -w, -a, -I, +str, -I, +unix, str.cmxa, unix.cmxa]
     run: ["{program}/{binary}"]
-    # Each minor collection scans the whole stack, so a small minor heap makes deep recursion slow.
-    environment: ["OCAMLRUNPARAM=b,s=1M"]
+    # Each minor collection scans the whole stack, so a small minor heap makes deep recursion slow. A large one leaves
+    # more garbage.
+    environment: ["OCAMLRUNPARAM=b,s={minor_words}"]
     entries: [main.ml]
     out_of_memory: {status: 2, text: "exception Out"}
     probe: "let () = ()"
@@ -283,7 +285,10 @@ languages:
       - "ARGV.each { |name| begin; RubyVM::InstructionSequence.compile_file(name); rescue SyntaxError; abort $!.message; end }"
       - "{sources}"
     run: [ruby, "{program}/{entry}"]
-    environment: [GAVEL_ENDLESS_STACK=1, RUBY_THREAD_VM_STACK_SIZE=1073741824]
+    # It collects by the time that a tenth of the limit has been allocated.
+    environment: [GAVEL_ENDLESS_STACK=1, RUBY_THREAD_VM_STACK_SIZE=1073741824, "RUBY_GC_MALLOC_LIMIT={young}000000",
+                  "RUBY_GC_MALLOC_LIMIT_MAX={memory}00000", "RUBY_GC_OLDMALLOC_LIMIT={memory}00000",
+                  "RUBY_GC_OLDMALLOC_LIMIT_MAX={memory}00000"]
     entries: [main.rb]
     out_of_memory: {status: 1, text: failed to allocate memory (NoMemoryError)}
     probe: nil
@@ -339,7 +344,7 @@ languages:
     package: r-base-core
     mounts: [/etc/R]
     imports: \bsource\s*\([^)]*
-    reads_input: \bstdin\b
+    reads_input: \b(?:stdin|readline)\b
     compile: [Rscript, "{binary}", "{sources}"]
     compile_script: compile/r.sh
     run: [sh, "{program}/{binary}", "{heap}M", --no-echo, --no-restore, --max-ppsize=500000, "--file={program}/{entry}", --args]

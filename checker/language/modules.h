@@ -17,4 +17,7 @@ bool looks_like_a_start(std::string_view text, const Language& language);
 // The form in which a module's name is compared with what a source imports.
 std::string as_module_name(std::string_view name, const Language& language);
 
+// The files that Pascal's {$I defs.inc} and PHP's include "util.inc" name.
+Words included_pieces(std::string_view text);
+
 }  // namespace gavel

@@ -54,8 +54,11 @@ public:
             read_flags();
             add_headers();
             lift_and_write_flags();
-        } else if (is_lone_file_ && !apart_) {
-            for (std::size_t next = 0; next < program_.files.size(); ++next) add_modules_of(next);
+            return;
+        }
+        for (std::size_t next = 0; is_lone_file_ && next < program_.files.size(); ++next) {
+            if (!apart_) add_modules_of(next);
+            if (has_sign_of_a_start(language_)) add_pieces_of(next);
         }
     }
 
@@ -138,6 +141,15 @@ private:
             return true;
         }
         return false;
+    }
+
+    void add_pieces_of(std::size_t file) {
+        const Path beside = Path(program_.files[file].name).parent_path();
+        for (const std::string& name : included_pieces(program_.files[file].content)) {
+            for (const Path& path : {(beside / name).lexically_normal(), Path(name).lexically_normal()}) {
+                if (languages_.is_header(path) && steps_up(path) == 0 && take({home_}, path)) break;
+            }
+        }
     }
 
     void add_modules_of(std::size_t file) {

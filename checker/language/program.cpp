@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "checker/language/fitting.h"
 #include "checker/support/error.h"
 
 namespace gavel {
-namespace {
 
 std::string fitted_to(std::string word, Bytes memory) {
     if (!contains(word, "{")) return word;
@@ -15,15 +15,17 @@ std::string fitted_to(std::string word, Bytes memory) {
     const std::uint64_t heap = std::max(limit, runtime_share + 16) - runtime_share;
     const std::uint64_t young = std::min<std::uint64_t>(heap / 16, 128);
     const std::uint64_t stack = std::min<std::uint64_t>(limit, 1024);
-    const std::pair<std::string_view, std::uint64_t> values[] = {
-        {"{memory}", limit}, {"{heap}", heap},
-        {"{young}", young},  {"{first_heap}", std::min(heap, young + 16)},
-        {"{stack}", stack},  {"{stack_kib}", stack * 1024}};
+    const std::uint64_t minor_words = std::min<std::uint64_t>(limit, 256) * 4096;
+    const std::pair<std::string_view, std::uint64_t> values[] = {{"{minor_words}", minor_words},
+                                                                 {"{memory}", limit},
+                                                                 {"{heap}", heap},
+                                                                 {"{young}", young},
+                                                                 {"{first_heap}", std::min(heap, young + 16)},
+                                                                 {"{stack}", stack},
+                                                                 {"{stack_kib}", stack * 1024}};
     for (const auto& [name, value] : values) word = replace_all(std::move(word), name, std::to_string(value));
     return word;
 }
-
-}  // namespace
 
 void require_whole_build(const Program& program) {
     if (!program.built_files) return;
@@ -42,6 +44,7 @@ RunRequest request_for(const Program& program, const Limits& limits, const Words
                        .files = program.files,
                        .warm_start = program.warm_start};
     for (const std::string& word : program.command) request.argv.push_back(fitted_to(word, limits.memory));
+    for (std::string& setting : request.environment) setting = fitted_to(std::move(setting), limits.memory);
     request.argv.insert(request.argv.end(), arguments.begin(), arguments.end());
     return request;
 }

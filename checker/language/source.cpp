@@ -304,7 +304,9 @@ private:
 
     // As R's source("util.R") and Ruby's require "./util" do, which look in the working folder.
     bool may_load_by_path() const {
-        const auto is_own = [&](const NamedFile& file) { return languages_.of_file(file.name) == language_; };
+        const auto is_own = [&](const NamedFile& file) {
+            return languages_.of_file(file.name) == language_ || languages_.is_header(file.name);
+        };
         return language_ != nullptr && !language_->reads_input.empty() &&
                contains(join(language_->run, " "), "{entry}") && size_ <= mebibytes(8) &&
                std::ranges::count_if(result_.files, is_own) > 1;

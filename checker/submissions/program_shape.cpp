@@ -175,6 +175,7 @@ SourceOutline outline_by_patterns(const Path& file, const Language& language, co
     outline.prints = RE2::PartialMatch(text, output);
     outline.tries_to_start = RE2::PartialMatch(text, start);
     outline.uses_test_framework = names_a_test_framework(text);
+    outline.includes = included_pieces(text);
     const std::string names = language.imports.empty() ? text : imports_in(text, language);
     re2::StringPiece rest(names);
     for (std::string name; outline.mentions.size() < most_mentions &&
@@ -210,6 +211,7 @@ SourceOutline outline_source(const Path& file, const Language* language) {
     outline.tries_to_start = tries_to_start;
     if (gives_way(language) || code.syntax() == Syntax::kotlin)
         outline.uses_test_framework = names_a_test_framework(text);
+    if (file.extension() == ".inc") outline.includes = included_pieces(text);
     note_mentions(code, outline);
     return outline;
 }

@@ -7,6 +7,10 @@ shift
 find . \( -name '*.pas' -o -name '*.dpr' \) -exec env LC_ALL=C sed -i -E \
     's/\bSystem\.(SysUtils|StrUtils|DateUtils|Math|Classes|Types|Variants|Generics)( *[,;]|\.[CD])/\1\2/gI' {} +
 
+# The templates of Delphi and Lazarus link an icon and a version, as in {$R *.res}. No console program needs them.
+find . \( -name '*.pas' -o -name '*.pp' -o -name '*.[dl]pr' \) -exec env LC_ALL=C sed -i -E \
+    "s/^([^']*)\{[$]R(ESOURCE)? +'?[^}']*\.res'?( [^}]*)?\}/\1/I" {} +
+
 gather_units() {
     mkdir .units
     # A unit's file may be named in any case, as on Windows.

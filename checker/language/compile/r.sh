@@ -15,6 +15,9 @@ mv .settings "$starter"
 # Its arguments are the size of the heap, then those for R.
 cat >>"$starter" <<'END'
 export R_PROFILE_USER="$0.profile" R_MAX_VSIZE="$1"
+# R collects nothing until its first heap is full, and that has 64 MiB unless it is told less.
+first=$((${1%M} / 2))
+[ "$first" -ge 64 ] || export R_VSIZE="${first}M"
 shift
 exec "$R_HOME/bin/exec/R" "$@"
 END
@@ -28,5 +31,15 @@ local({
     assign("Sys.which", function(names) "", baseenv())
     loadNamespace("utils")
     assign("Sys.which", own, baseenv())
+
+    # In a script, R's own readline prints its prompt and reads nothing.
+    input <- NULL
+    unlockBinding("readline", baseenv())
+    assign("readline", function(prompt = "") {
+        if (any(nzchar(prompt))) cat(prompt[1], "\n", sep = "")
+        if (is.null(input)) input <<- file("stdin", "r")
+        line <- readLines(input, 1, warn = FALSE)
+        if (length(line) == 0) "" else trimws(line)
+    }, baseenv())
 })
 END

@@ -13,7 +13,8 @@ struct Sample {
     std::string tool;
     std::string extension;
     int judge0_id = 0;
-    std::string raised;  // how the message of its crash begins
+    std::string raised;   // how the message of its crash begins
+    std::string refused;  // how the summary of its compile error begins
     long depth = 1'000'000;
 };
 
@@ -21,16 +22,17 @@ std::ostream& operator<<(std::ostream& stream, const Sample& sample) {
     return stream << sample.name;
 }
 
-const Sample samples[] = {{"csharp", "mcs", ".cs", 51, "raised InvalidOperationException: oops;"},
-                          {"haskell", "ghc", ".hs", 61, "exited"},
-                          {"kotlin", "kotlinc", ".kt", 78, "raised IllegalStateException: oops;"},
-                          {"lua", "lua5.4", ".lua", 64, "exited", 190'000},
-                          {"ocaml", "ocamlopt", ".ml", 65, "raised Failure: oops;"},
-                          {"pascal", "fpc", ".pas", 67, "raised Exception: oops;"},
-                          {"php", "php", ".php", 68, "raised RuntimeException: oops;"},
-                          {"r", "Rscript", ".R", 80, "exited", 5'500},
-                          {"ruby", "ruby", ".rb", 72, "raised ArgumentError: oops;"},
-                          {"typescript", "tsc", ".ts", 74, "raised RangeError: oops;"}};
+const Sample samples[] = {
+    {"csharp", "mcs", ".cs", 51, "raised InvalidOperationException: oops;", "The name `oops'"},
+    {"haskell", "ghc", ".hs", 61, "exited", "Variable not in scope: oops"},
+    {"kotlin", "kotlinc", ".kt", 78, "raised IllegalStateException: oops;", "unresolved reference"},
+    {"lua", "lua5.4", ".lua", 64, "exited", "syntax error near 'oops'", 190'000},
+    {"ocaml", "ocamlopt", ".ml", 65, "raised Failure: oops;", "Unbound value"},
+    {"pascal", "fpc", ".pas", 67, "raised Exception: oops;", "Identifier not found"},
+    {"php", "php", ".php", 68, "raised RuntimeException: oops;", "Cannot redeclare"},
+    {"r", "Rscript", ".R", 80, "exited", "unexpected symbol", 5'500},
+    {"ruby", "ruby", ".rb", 72, "raised ArgumentError: oops;", "syntax error"},
+    {"typescript", "tsc", ".ts", 74, "raised RangeError: oops;", "Cannot find name 'oops'"}};
 
 class Toolchains : public Served, public ::testing::WithParamInterface<Sample> {
 protected:
@@ -67,6 +69,15 @@ protected:
         return result;
     }
 
+    nlohmann::json grade_folder(const std::string& name) const {
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(programs() / name)) {
+            if (entry.is_regular_file())
+                saved("my work" / entry.path().lexically_relative(programs() / name),
+                      read_file(entry.path(), mebibytes(1)));
+        }
+        return grade(scratch / "my work");
+    }
+
     nlohmann::json grade_sample(const std::string& name, const Words& flags = {"--time-limit", "20"}) const {
         return grade(saved("1st Try-" + name + GetParam().extension, source_of(name)), flags);
     }
@@ -81,13 +92,28 @@ TEST_P(Toolchains, AcceptRightPrograms) {
     nlohmann::json deep = grade_sample("deep");
     EXPECT_EQ(deep["verdict"], "AC") << deep;
 
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(programs() / "folder")) {
-        if (entry.is_regular_file())
-            saved("my work" / entry.path().lexically_relative(programs() / "folder"),
-                  read_file(entry.path(), mebibytes(1)));
-    }
-    nlohmann::json folder = grade(scratch / "my work");
+    nlohmann::json folder = grade_folder("folder");
     EXPECT_EQ(folder["verdict"], "AC") << folder;
+}
+
+TEST_P(Toolchains, AcceptProjectsAndGarbage) {
+    if (fs::exists(programs() / "project")) {
+        nlohmann::json project = grade_folder("project");
+        EXPECT_EQ(project["verdict"], "AC") << project;
+    }
+    if (fs::exists(programs() / ("garbage" + GetParam().extension))) {
+        nlohmann::json garbage = grade_sample("garbage", {"--time-limit", "20", "--memory-limit", "64"});
+        EXPECT_EQ(garbage["verdict"], "AC") << garbage;
+    }
+    if (GetParam().name != "csharp") return;
+    // .NET refuses each of these too.
+    for (const std::string wrong : {"if (true) !;", "} static void Other() {", "int F() => oops;"}) {
+        nlohmann::json result = grade(saved("wrong.cs", "Console.WriteLine();\n\n" + wrong + "\n"));
+        EXPECT_EQ(result["verdict"], "CE") << result;
+        const std::string log = result["compile_log"];
+        EXPECT_THAT(log, ::testing::StartsWith("This host's compiler, Mono's, knows only C# 7"));
+        EXPECT_TRUE(wrong.starts_with('}') || contains(log, "wrong.cs(3,")) << log;
+    }
 }
 
 TEST_P(Toolchains, TellFailuresApart) {
@@ -95,6 +121,8 @@ TEST_P(Toolchains, TellFailuresApart) {
     EXPECT_EQ(broken["verdict"], "CE") << broken;
     EXPECT_THAT(broken["compile_log"].dump(), HasSubstr("oops"));
     EXPECT_THAT(broken["compile_log"].get<std::string>(), Not(::testing::StartsWith("ran")));
+    EXPECT_THAT(lower_case(broken["mistakes"].dump()),
+                HasSubstr(lower_case("Does not compile: " + GetParam().refused)));
 
     nlohmann::json crash = grade_sample("crash");
     ASSERT_EQ(crash["verdict"], "RTE") << crash;

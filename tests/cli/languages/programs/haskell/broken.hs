@@ -1,2 +1,2 @@
 main :: IO ()
-main = print (oops + 1)
+main = print (oops + 1 :: Int)

@@ -1,3 +1,12 @@
-package course
+package `in`.college
 
-fun main() = println("${Sums.upTo(readLine()!!.toLong())}\n${readLine()} é")
+import course.Sums
+
+class Solver {
+    fun main() {
+        println(listOf(readln()).sumOf { Sums.upTo(it.toLong()) })
+        println("${readlnOrNull()} é")
+    }
+}
+
+fun main() = Solver().main()

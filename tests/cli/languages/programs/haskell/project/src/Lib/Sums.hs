@@ -1,0 +1,3 @@
+module Lib.Sums where
+upTo :: Integer -> Integer
+upTo n = n * (n + 1) `div` 2

@@ -1,0 +1,1 @@
+let up_to n = n * (n + 1) / 2

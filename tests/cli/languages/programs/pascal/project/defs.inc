@@ -1,0 +1,1 @@
+var n: int64; line: string;

@@ -1,0 +1,2 @@
+<?php
+function up_to($n) { return intdiv($n * ($n + 1), 2); }
