@@ -1,6 +1,6 @@
 #!/bin/sh
 # Arguments: ocamlopt and its flags. Every source is linked, each after the modules that it uses.
-# shellcheck disable=SC2086 # The lists have one word on each line.
+# shellcheck disable=SC2044,SC2086 # The lists have one word on each line.
 set -f
 IFS='
 '
