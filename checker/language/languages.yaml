@@ -199,7 +199,8 @@ languages:
     gives_way: true
     package: mono-mcs libmono-system-numerics4.0-cil
     mounts: [/etc/mono]
-    main: \bMain\s*\(
+    # Or a statement comes first after the comments, directives and usings.
+    main: '\bMain\s*\(|\A(?:\s|(?://|#).*\n|/\*(?:[^*]|\*+[^*/])*\*+/|(?:global )?using [\w .=]+;)*(?:(?:var|const|string|int|long|double|bool|while|for|foreach|if|try)\b|[A-Z]\w*(?:[.<(]| \w+ =))'
     compile: [mcs, "{flags}", "-out:{binary}", "{sources}"]
     compile_script: compile/csharp.sh
     flags: [-optimize+, -debug, -unsafe, -codepage:utf8, -langversion:latest, -define:ONLINE_JUDGE, -r:System.Numerics]

@@ -307,7 +307,9 @@ private:
         std::size_t count = files.size();
         FoundFiles given;
         for (const Found* file : data) {
-            if (!may_open(code, file->path) || is_a_test(file->origin, model_)) continue;
+            // The build reads it, to learn whether the program has implicit usings.
+            const bool is_project = file->path.extension() == ".csproj" && found.path.extension() == ".cs";
+            if ((!is_project && !may_open(code, file->path)) || is_a_test(file->origin, model_)) continue;
             const std::uint64_t with_it = size + fs::file_size(file->origin);
             if (with_it > most_source_bytes.count || ++count > most_source_files) continue;
             size = with_it;

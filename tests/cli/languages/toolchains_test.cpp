@@ -107,6 +107,9 @@ TEST_P(Toolchains, AcceptProjectsAndGarbage) {
     }
     if (GetParam().name != "csharp") return;
     // .NET refuses each of these too.
+    saved("old/Old.csproj", "<Project />");
+    saved("old/Program.cs", "class Program { static void Main() { Console.WriteLine(); } }");
+    EXPECT_EQ(grade(scratch / "old")["verdict"], "CE");
     for (const std::string wrong : {"if (true) !;", "} static void Other() {", "int F() => oops;"}) {
         nlohmann::json result = grade(saved("wrong.cs", "Console.WriteLine();\n\n" + wrong + "\n"));
         EXPECT_EQ(result["verdict"], "CE") << result;
