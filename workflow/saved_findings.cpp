@@ -13,7 +13,19 @@
 namespace gavel {
 namespace {
 
-constexpr std::string_view owners_heading = "version 1\n";
+constexpr std::string_view version_heading = "version 1\n";
+
+// Those after the heading that are not empty.
+Words lines_of_version_1(const Path& file) {
+    const std::string text = replace_all(read_file(file, mebibytes(1)), "\r\n", "\n");
+    if (!text.starts_with(version_heading))
+        throw InputError(file.string() + ": line 1: expected \"version 1\"; was it written by a later Gavel?");
+    Words lines;
+    for (const std::string_view line : split(std::string_view(text).substr(version_heading.size()), '\n')) {
+        if (!line.empty()) lines.emplace_back(line);
+    }
+    return lines;
+}
 
 Path real_path_of(const Path& path) {
     return fs::weakly_canonical(fs::absolute(path));
@@ -46,13 +58,8 @@ std::set<Path> owners_in_old_commands(const Path& input) {
 std::set<Path> owners_of(const Path& input) {
     const Path file = Path(input).replace_extension(".owners");
     if (!fs::exists(file)) return owners_in_old_commands(input);
-    const std::string text = replace_all(read_file(file, mebibytes(1)), "\r\n", "\n");
-    if (!text.starts_with(owners_heading))
-        throw InputError(file.string() + ": line 1: expected \"version 1\"; was it written by a later Gavel?");
     std::set<Path> owners;
-    for (const std::string_view line : split(std::string_view(text).substr(owners_heading.size()), '\n')) {
-        if (!line.empty()) owners.insert(real_path_of(input.parent_path() / line));
-    }
+    for (const std::string& line : lines_of_version_1(file)) owners.insert(real_path_of(input.parent_path() / line));
     return owners;
 }
 
@@ -84,7 +91,34 @@ Path stage_case(FileChange& change, const Path& folder, std::string_view label, 
     }
 }
 
+// An input that was once a guess may since have been found again, and passed by a validator.
+Path stage_found_case(FileChange& change, const Path& folder, std::string_view label, const FoundCase& found) {
+    Path input = stage_case(change, folder, label, found.test);
+    const std::string name = input.stem().string() + ".guess";
+    if (found.guess) {
+        std::string text(version_heading);
+        for (const Assumed& each : *found.guess) text += each.needs + '\t' + each.seen + '\n';
+        change.write(name, text, InTheWay::replace);
+    } else if (fs::exists(folder / name)) {
+        change.remove(name, InTheWay::replace);
+    }
+    return input;
+}
+
 }  // namespace
+
+Guess saved_guess(const Path& input) {
+    const Path file = Path(input).replace_extension(".guess");
+    if (!fs::exists(file)) return std::nullopt;
+    std::vector<Assumed> assumed;
+    for (const std::string& line : lines_of_version_1(file)) {
+        const std::size_t tab = line.find('\t');
+        if (tab == std::string::npos)
+            throw InputError(fmt::format("{}: assumption {}: expected a tab", file.string(), assumed.size() + 1));
+        assumed.push_back({line.substr(0, tab), line.substr(tab + 1)});
+    }
+    return assumed;
+}
 
 Path save_case(const Path& folder, std::string_view label, const Case& test) {
     const Uninterrupted to_the_end;
@@ -99,19 +133,19 @@ void check_save_folder(const Path& folder) {
         throw InputError("--save: " + folder.string() + " is not a folder");
 }
 
-SavedFinding save_finding(const StressJob& job, std::string_view label, const Case& test, const Case* original,
-                          const Warn& warn) {
+SavedFinding save_finding(const StressJob& job, std::string_view label, const FoundCase& found,
+                          const FoundCase* original, const Warn& warn) {
     const Uninterrupted to_the_end;
     FileChange change(job.save, warn);
-    SavedFinding saved{stage_case(change, job.save, label, test)};
-    if (original != nullptr) saved.original = stage_case(change, job.save, "original", *original);
+    SavedFinding saved{stage_found_case(change, job.save, label, found)};
+    if (original != nullptr) saved.original = stage_found_case(change, job.save, "original", *original);
     saved.replay = job.replay_command(job, saved.input);
     const std::string stem = saved.input.stem();
     if (!fs::exists(job.save / (stem + ".replay"))) change.write(stem + ".replay", saved.replay + '\n');
 
     std::set<Path> owners = owners_of(saved.input);
     if (owners.insert(owner_for(job.on.problem, job.solution)).second) {
-        std::string text(owners_heading);
+        std::string text(version_heading);
         for (const Path& owner : owners) text += owner.lexically_relative(real_path_of(job.save)).string() + '\n';
         change.write(stem + ".owners", text, InTheWay::replace);
     }

@@ -10,6 +10,7 @@
 #include "checker/grade/key.h"
 #include "testgen/gate/gate.h"
 #include "testgen/gate/reference.h"
+#include "testgen/infer/shape.h"
 #include "testgen/inputs/wording.h"
 #include "testgen/stress/guide.h"
 #include "workflow/checker_trial.h"
@@ -34,14 +35,33 @@ CaseSources sources_for(const StressJob& job, const Workspace& workspace) {
     return sources;
 }
 
+// A spec or the boards say all that there is to say of an input's shape. A validator may say less.
+bool takes_shape_from_tests(const Problem& problem, const CaseSources& sources, const Cases& cases) {
+    return cases.inputs->has_validator() && !sources.spec && !problem.spec && !cases.boards;
+}
+
+// Shrinking keeps the shape of what a generator made. Any other input has only the stored tests to go by.
+void require_known_shape(const StressReport& report, const Blob& input) {
+    const bool is_generated = !report.inferred && !(report.result.finding && report.result.finding->is_varied);
+    const infer::ShapeCheck fits = is_generated ? nullptr : infer::shape_of(*report.solution.problem);
+    if (fits && !fits(input))
+        throw InputError("its lines and counts are not those of the stored tests; does the validator check them?");
+}
+
+FoundCase as_found(const Cases& cases, const CaseResult& tried) {
+    if (!cases.inferred || !cases.inferred->is_guess) return {tried.test};
+    return {tried.test, notes_on(cases, tried.test.input, tried.number).assumed};
+}
+
 // A finding that cannot be saved or added is still shown.
-void keep_case(const StressJob& job, const Gate* gate, const CaseResult& shown, const CaseResult& original,
-               const Warn& warn, StressReport& report) {
+void keep_case(const StressJob& job, const CaseSources& sources, const Cases& cases, const Gate* gate,
+               const CaseResult& shown, const CaseResult& original, const Warn& warn, StressReport& report) {
     const Verdict verdict = shown.result.verdict;
     const bool is_shrunk = !is_same_input(shown.test.input, original.test.input);
     try {
+        const FoundCase first = as_found(cases, original);
         report.notes.saved = save_finding(job, verdict == Verdict::AC ? "worst" : lower_case(to_string(verdict)),
-                                          shown.test, is_shrunk ? &original.test : nullptr, warn);
+                                          as_found(cases, shown), is_shrunk ? &first : nullptr, warn);
     } catch (const std::runtime_error& error) {
         warn(fmt::format("the case is not saved: {}", error.what()));
     }
@@ -51,6 +71,8 @@ void keep_case(const StressJob& job, const Gate* gate, const CaseResult& shown, 
         if (report.inferred && report.inferred->is_guess)
             throw InputError("no validator says that it is valid; give --validator PROGRAM");
         if (!shown.test.answered) throw InputError("its answer is not known");
+        if (takes_shape_from_tests(*report.solution.problem, sources, cases))
+            require_known_shape(report, shown.test.input);
         report.notes.added = gate->add("regression", {{shown.test}}).front();
     } catch (const std::runtime_error& error) {
         warn(fmt::format("the case is not added: {}", error.what()));
@@ -155,6 +177,8 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
             growing.extreme = false;
             return stress_cases(engine, *problem, growing);
         };
+        if (takes_shape_from_tests(*problem, sources, tester->cases()))
+            options.shape_of = [problem](const Blob& original) { return infer::shape_of(*problem, &original); };
         const CheckerTrial trial = try_checker_for(job, workspace, *problem, tester->cases());
         if (!trial.doubt || job.add) require_trusted_reference(job, workspace, *problem, sources.reference);
         report.result = stress(
@@ -199,7 +223,7 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
         report.notes.original_origin = kind + size_text(*cases.inputs, original.test.input);
         report.notes.seed = sources.seed;
     }
-    keep_case(job, gate ? &*gate : nullptr, shown, original, options.events.warn, report);
+    keep_case(job, sources, cases, gate ? &*gate : nullptr, shown, original, options.events.warn, report);
 }
 
 // The answer is that of --ref, or else the one beside the input, or else that of the problem's own reference.
@@ -233,6 +257,10 @@ void replay_case(const StressJob& job, Workspace& workspace, StressReport& repor
     if (tried.result.verdict == Verdict::WA && trial.doubt) throw JudgeError(*trial.doubt);
     report.replayed = true;
     report.notes.origin = *job.replay;
+    if (Guess guess = saved_guess(*job.replay)) {
+        report.inferred = Inferred{.is_guess = true};
+        report.notes.assumed = std::move(*guess);
+    }
     report.result.tally = Tally::of(tried, "it has no answer; give --ref PROGRAM");
     if (tried.result.verdict != Verdict::AC) report.result.finding = {tried, {tried}};
 }

@@ -280,7 +280,7 @@ void report_not_understood(const Path& root, const PlainListing& listing, const 
     for (const PlainFile& file : listing.files) {
         if (file.role != Role::none || !is_beside_a_test(file.path)) continue;
         if (is_one_of(extension_of(file.path), {"", "desc", "hint", "md", "pdf", "png", "o", "exe", "class"})) continue;
-        if (is_one_of(extension_of(file.path), {"replay", "owners"})) continue;  // of a saved finding
+        if (is_one_of(extension_of(file.path), {"replay", "owners", "guess"})) continue;  // of a saved finding
         if (!languages) languages = Languages::load([](const std::string&) {});
         if (languages->of_file(file.path) == nullptr && !languages->is_header(file.path)) strays.push_back(file.path);
     }

@@ -4,9 +4,23 @@
 #include <thread>
 
 #include "checker/support/error.h"
-#include "checker/support/interrupt.h"
+#include "checker/support/job_scopes.h"
 
 namespace gavel {
+namespace {
+
+class RestoredScopes {
+public:
+    RestoredScopes() = default;
+    RestoredScopes(const RestoredScopes&) = delete;
+    RestoredScopes& operator=(const RestoredScopes&) = delete;
+    ~RestoredScopes() { job_scopes = before_; }
+
+private:
+    JobScopes before_ = job_scopes;
+};
+
+}  // namespace
 
 bool finishes_by(Clock::time_point end, const std::function<void()>& work) {
     if (end == Clock::time_point::max()) {
@@ -21,6 +35,8 @@ bool finishes_by(Clock::time_point end, const std::function<void()>& work) {
         if (ended.wait_until(end) == std::future_status::timeout) cancellation.cancel();
     });
     try {
+        const RestoredScopes afterwards;
+        if (!job_scopes.outside_deadlines) job_scopes.outside_deadlines = job_scopes.current;
         const CancelScope scope(cancellation);
         work();
         return true;
@@ -28,6 +44,13 @@ bool finishes_by(Clock::time_point end, const std::function<void()>& work) {
         if (interrupted()) throw;
         return false;
     }
+}
+
+void outlast_deadlines(const std::function<void()>& work) {
+    throw_if_interrupted();
+    const RestoredScopes afterwards;
+    job_scopes = {.current = job_scopes.outside_deadlines.value_or(job_scopes.current)};
+    work();
 }
 
 }  // namespace gavel

@@ -9,13 +9,13 @@
 #include <csignal>
 
 #include "checker/support/error.h"
+#include "checker/support/job_scopes.h"
 
 namespace gavel {
 namespace {
 
 std::atomic<bool> interrupt_flag{false};
 
-thread_local const CancelScope* current_scope = nullptr;
 thread_local unsigned uninterrupted = 0;
 
 int signal_fd() {
@@ -35,27 +35,27 @@ void Cancellation::cancel() {
 }
 
 CancelScope::CancelScope(const Cancellation& cancellation)
-    : cancellation_(cancellation), outer_(current_scope), events_(::epoll_create1(EPOLL_CLOEXEC)) {
+    : cancellation_(cancellation), outer_(job_scopes.current), events_(::epoll_create1(EPOLL_CLOEXEC)) {
     for (const int fd : {cancellation.event_.get(), interrupt_fd()}) {
         epoll_event readable{.events = EPOLLIN};
         if (::epoll_ctl(events_.get(), EPOLL_CTL_ADD, fd, &readable) != 0) throw JudgeError(with_errno("epoll"));
     }
-    current_scope = this;
+    job_scopes.current = this;
 }
 
 CancelScope::~CancelScope() {
-    current_scope = outer_;
+    job_scopes.current = outer_;
 }
 
 std::function<void()> as_part_of_this_job(std::function<void()> work) {
-    return [scope = current_scope, work = std::move(work)] {
-        current_scope = scope;
+    return [scopes = job_scopes, work = std::move(work)] {
+        job_scopes = scopes;
         work();
     };
 }
 
 int interrupt_fd() {
-    return current_scope != nullptr ? current_scope->fd() : signal_fd();
+    return job_scopes.current != nullptr ? job_scopes.current->fd() : signal_fd();
 }
 
 void request_interrupt() {
@@ -86,7 +86,7 @@ Uninterrupted::~Uninterrupted() {
 }
 
 bool interrupted() {
-    return uninterrupted == 0 && (interrupt_flag || (current_scope != nullptr && current_scope->cancelled()));
+    return uninterrupted == 0 && (interrupt_flag || (job_scopes.current != nullptr && job_scopes.current->cancelled()));
 }
 
 void throw_if_interrupted() {

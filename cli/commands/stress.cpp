@@ -24,6 +24,8 @@ Exit run_stress(const Arguments& arguments) {
     if (!problem) check_flags_make_a_problem(arguments);
     if (arguments.has("replay") && arguments.has("queue"))
         throw InputError("--replay runs one case here, so it takes no --queue");
+    if (arguments.has("replay") && arguments.has("add"))
+        throw InputError("--replay only tries an input, so it takes no --add; give --add to the search that found it");
     StressJob job = stress_job_from(arguments, problem, arguments.operands.back());
     job.queue = [&] { return queue_from(arguments); };
     const StressReport report = stress_solution(job, ProgressLine().events());

@@ -91,7 +91,6 @@ Json stress_report_to_json(const StressReport& report) {
             {"out_of_time", result.out_of_time},
             {"checked", result.tally.answered()},
             {"checked_smaller", result.small_answers},
-            {"cut_run_ms", in_milliseconds(result.cut_run)},
             {"unchecked", unchecked},
             {"largest_checked", or_null(report.largest_checked)},
             {"unreached_bounds", or_null(report.unreached_bounds)},

@@ -51,7 +51,8 @@ std::string steps_taken(const StressReport& report) {
         missed.push_back(each.name);
         if (each.tried > 0) missed.clear();
     }
-    return stress_note("widened", missed.empty() ? "by every step" : "not yet to " + join(missed, "; "));
+    const std::string lack = report.inferred->is_guess ? "not yet to " : "to no valid input with ";
+    return stress_note("widened", missed.empty() ? "by every step" : lack + join(missed, "; "));
 }
 
 // "39 of 41 classes; not distance 30; distance 31"
@@ -110,13 +111,6 @@ std::string cost_of_replay(const StressReport& report) {
     return stress_note(
         "used", fmt::format("{} of {}, and {} of {}", format_duration(tally.most_cpu), format_duration(limits.cpu),
                             format_size(tally.most_memory), format_size(limits.memory)));
-}
-
-// One that had only just begun says nothing.
-std::string cut_run_note(const StressResult& result) {
-    if (result.cut_run < 2 * result.tally.most_cpu + std::chrono::milliseconds(200)) return "";
-    return stress_note("cut off", fmt::format("a run of the solution, after {}; a longer --duration gives its verdict",
-                                              format_duration(result.cut_run)));
 }
 
 std::string describe_finding(const StressReport& report, const Finding& finding) {
@@ -215,7 +209,7 @@ std::string describe_search(const StressReport& report) {
            (report.grows || (report.possible && report.noun != "board")
                 ? what_was_checked(report)
                 : stress_note("covered", covered_classes(result.classes))) +
-           lines_reached(result.guidance, tally.cases) + cut_run_note(result) + rejected_draws(report.rejections) +
+           lines_reached(result.guidance, tally.cases) + rejected_draws(report.rejections) +
            stress_note("stopped",
                        result.out_of_time && !result.resumable
                            ? "by the clock; a longer --duration tries more cases, and another --seed other ones"
@@ -277,7 +271,7 @@ std::string format_stress_outcome(const StressReport& report) {
     const StressResult& result = report.result;
     if (result.tally.cases == 0 && (result.fault || result.interrupted)) return "";
     if (report.solution.compile_error) return format_compile_error(*report.solution.compile_error);
-    std::string text = report.inferred ? guessed_inputs(*report.inferred) : "";
+    std::string text = report.inferred && !report.replayed ? guessed_inputs(*report.inferred) : "";
     if (result.resumed > 0) text += fmt::format("Resumed after {}\n", plural(result.resumed, report.noun));
     text += result.finding ? describe_finding(report, *result.finding) : describe_search(report);
     if (result.worst && !result.fault) text += describe_worst(report, *result.worst);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gavel::infer {
 namespace {
@@ -44,15 +45,23 @@ bool Bounds::is_plausible(const ItemFacts& item, const Relation& relation, bool 
            (&other + 1 == &item && other.count == item.count && item.count >= 2);
 }
 
+// A bound by a value on the same line, such as l <= r, is less often chance than one by a count.
+bool Bounds::pairs_with(const Relation& relation) const {
+    return relation.is_in_line && !facts_[relation.other].is_size;
+}
+
 std::string Bounds::lower(const ItemFacts& item, Integer least) const {
     const Relation* best = nullptr;
     for (const Relation& relation : item.relations) {
         const Integer gap = relation.gap.low;
         if (gap < (item.is_size ? -1 : 0) || !is_plausible(item, relation, gap <= 1)) continue;
         const ItemFacts& other = facts_[relation.other];
-        if ((other.is_size && !item.is_size && gap > 1) || constants(other).high <= least - std::min<Integer>(gap, 1))
-            continue;
-        if (best == nullptr || gap <= best->gap.low) best = &relation;
+        if (other.is_size && !item.is_size && gap > 1) continue;
+        // The ranges as seen may imply it, but the reader is going to widen those.
+        const bool is_pair = pairs_with(relation);
+        if (constants(other).high + (is_pair ? 1 : 0) <= least - std::min<Integer>(gap, 1)) continue;
+        if (best == nullptr || std::pair(!is_pair, gap) <= std::pair(!pairs_with(*best), best->gap.low))
+            best = &relation;
     }
     if (best == nullptr) return short_number(least);
     const Integer offset = best->gap.low <= 1 ? best->gap.low : 0;
@@ -75,7 +84,9 @@ std::string Bounds::upper(const ItemFacts& item, Integer most) const {
             if (times == 2 && (gap < -2 || item.count < convincing_count || other.high > INT32_MAX || other.low < 0))
                 continue;
             if (other.low * times > most || (other.low * times == most && (gap < 0 || times == 2))) continue;
-            if (best == nullptr || gap > gap_of(*best, times)) best = &relation;
+            if (best == nullptr ||
+                std::pair(pairs_with(relation), gap) > std::pair(pairs_with(*best), gap_of(*best, times)))
+                best = &relation;
         }
         if (best == nullptr) continue;
         const Integer gap = gap_of(*best, times);

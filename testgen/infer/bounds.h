@@ -28,6 +28,7 @@ public:
 private:
     Range constants(const ItemFacts& item) const;
     bool is_plausible(const ItemFacts& item, const Relation& relation, bool is_tight) const;
+    bool pairs_with(const Relation& relation) const;
     std::string lower(const ItemFacts& item, Integer least) const;
     std::string upper(const ItemFacts& item, Integer most) const;
 

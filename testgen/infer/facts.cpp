@@ -124,7 +124,8 @@ void Facts::prepare(const Layout& parts, Slots earlier) {
         }
         if (part.kind != Part::Kind::line) continue;
         for (std::size_t at = 0; at < part.singles + (part.count ? 1 : 0); ++at) {
-            for (const std::size_t other : earlier) items_[part.slot + at].relations.push_back({other});
+            for (const std::size_t other : earlier)
+                items_[part.slot + at].relations.push_back({other, other >= part.slot && at < part.singles});
             if (at < part.singles) earlier.push_back(part.slot + at);
         }
     }

@@ -12,7 +12,8 @@ using spec::Extent;
 // An item against an earlier single one.
 struct Relation {
     std::size_t other = 0;
-    Extent gap;  // its value less the other's
+    bool is_in_line = false;  // both are single values on one line
+    Extent gap;               // its value less the other's
     Extent gap_to_twice;
     Extent length_gap;  // of a word
     Extent sum_gap;     // of a sequence

@@ -201,7 +201,7 @@ void find_tokens(SeenItem& item, const Column& column) {
 }
 
 // The greatest value at each step, in whole units.
-std::array<Integer, step::never> ceilings(Integer seen, bool is_size) {
+std::array<Integer, step::never> ceilings(Integer seen, bool is_size, bool in_array) {
     Integer round = 10;
     while (round < seen && round < greatest_guess) round *= 10;
     round = std::max(round, seen);
@@ -213,7 +213,7 @@ std::array<Integer, step::never> ceilings(Integer seen, bool is_size) {
     most[step::thousands] = std::max<Integer>(times_ten(round), 1000);
     most[step::large] = std::max(most[step::thousands], largest_guessed_size);
     most[step::huge] = seen > billion ? greatest_guess : billion;
-    most[step::doubtful] = is_size ? 0 : greatest_guess;
+    most[step::doubtful] = is_size || in_array ? 0 : greatest_guess;  // right programs read an array into ints
     // Statements seldom allow more than these, unless their samples show it.
     const Integer cap = std::max(round, is_size ? largest_guessed_size : seen > billion ? greatest_guess : billion);
     for (std::size_t at = 1; at < most.size(); ++at)
@@ -252,7 +252,7 @@ void widen(SeenItem& item, const Hints& hints) {
     const Range seen = item.ranges[step::seen];
     const Integer unit = power_of_ten(item.decimals);
     const Integer reach = std::max(seen.high, seen.low == INT64_MIN ? INT64_MAX : -seen.low);
-    const auto most = ceilings(reach / unit + (reach % unit > 0 ? 1 : 0), item.is_size || item.is_word);
+    const auto most = ceilings(reach / unit + (reach % unit > 0 ? 1 : 0), item.is_size || item.is_word, item.in_array);
     const bool has_negatives = seen.low < 0 || (hints.line.low < 0 && !item.is_size);
     const bool has_positives = seen.high > 0 || seen.low == 0 || hints.line.high > 0;
     const Step first = first_step(item, hints);
@@ -322,6 +322,44 @@ void mark_counts(const Layout& parts, std::vector<SeenItem>& items) {
     }
 }
 
+// Such as l <= r. Values that were always equal show no order, and a grid may be wide as well as tall.
+bool is_order_in_a_line(const Seen& seen, const Rule& rule) {
+    if (rule.kind > Rule::Kind::at_least || rule.looks_back() || rule.number != 0) return false;
+    const SeenItem& item = seen.items[rule.slot];
+    const SeenItem& other = seen.items[rule.other];
+    if (item.line != other.line || item.in_array || item.is_word || other.is_word || (item.is_size && other.is_size))
+        return false;
+    return std::ranges::none_of(seen.rules, [&](const Rule& each) {
+        return each.kind <= Rule::Kind::at_least && each.kind != rule.kind && each.slot == rule.slot &&
+               each.other == rule.other && each.number == 0;
+    });
+}
+
+// An ordered pair in a row that stayed within an earlier size is a range of places, as in l <= r <= n. The count of
+// the rows themselves says nothing of that.
+void keep_ranges_of_places(Seen& seen) {
+    std::vector<Slots> counts_of_rows(seen.items.size());
+    for_each_line(seen.format.layout(), [&](const Part& line, const Part* repeat) {
+        if (repeat != nullptr && (line.singles > 0 || line.count)) counts_of_rows[line.slot] = repeat->count->slots();
+    });
+    for (const Rule& order : seen.rules) {
+        if (!is_order_in_a_line(seen, order) || !seen.items[order.slot].recurs) continue;
+        const std::size_t line = seen.items[order.slot].line;
+        const std::size_t greater = order.kind == Rule::Kind::at_least ? order.slot : order.other;
+        const auto is_bound = [](const Rule& rule) { return rule.kind == Rule::Kind::at_most && rule.number == 0; };
+        const auto size = std::ranges::find_if(seen.rules, [&](const Rule& rule) {
+            return is_bound(rule) && rule.slot == greater && rule.other < line &&
+                   std::ranges::count(counts_of_rows[line], rule.other) == 0 &&
+                   (seen.items[rule.other].is_size || rule.broken_at >= step::thousands);
+        });
+        if (size == seen.rules.end()) continue;
+        for (Rule& rule : seen.rules) {
+            if (is_bound(rule) && rule.other == size->other && (rule.slot == order.slot || rule.slot == order.other))
+                rule.broken_at = step::never;
+        }
+    }
+}
+
 // Gives the items the names that they have in it.
 std::string named_draft(const Format& format, const std::vector<Sample>& samples, std::vector<SeenItem>& items) {
     if (format.hides_counts()) return "";
@@ -365,7 +403,7 @@ Step SeenItem::step_of(Integer measure) const {
     return at;
 }
 
-Seen::Seen(const std::vector<Sample>& samples, const std::shared_ptr<const Notation>& notation)
+Seen::Seen(const std::vector<Sample>& samples, const std::shared_ptr<const Notation>& notation, Orders orders)
     : format(samples, notation), items(items_of(format)) {
     constexpr std::size_t most_examples = 200;
     constexpr std::size_t most_cells = 3000;
@@ -408,7 +446,11 @@ Seen::Seen(const std::vector<Sample>& samples, const std::shared_ptr<const Notat
         if (rule.kind == Rule::Kind::at_least && items[rule.slot].is_word && rule.broken_at == step::never)
             items[rule.other].is_size |= !items[rule.other].is_word;
     }
+    if (orders == Orders::kept) keep_ranges_of_places(*this);
     for (std::size_t slot = 0; slot < items.size(); ++slot) widen(items[slot], hints_for(slot, *this, columns[slot]));
+    for (Rule& rule : rules) {
+        if (orders == Orders::kept && is_order_in_a_line(*this, rule)) rule.broken_at = step::never;
+    }
     // The length of a word is as free as the size that states it.
     for (const Rule& rule : rules) {
         SeenItem& item = items[rule.slot];

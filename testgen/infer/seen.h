@@ -85,9 +85,13 @@ struct Outcome {
     double pairs = 0;   // of values that had to differ
 };
 
+// Of the values on one line, such as l <= r. A validator can tell whether an input that breaks one is valid.
+enum class Orders : std::uint8_t { kept, may_break };
+
 struct Seen {
     // There must be a sample.
-    Seen(const std::vector<Sample>& samples, const std::shared_ptr<const Notation>& notation);
+    Seen(const std::vector<Sample>& samples, const std::shared_ptr<const Notation>& notation,
+         Orders orders = Orders::kept);
 
     Format format;
     std::string draft;  // a spec with the ranges as seen, in which the items have their names; it may be empty

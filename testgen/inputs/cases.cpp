@@ -13,6 +13,7 @@
 #include "testgen/inputs/domains.h"
 #include "testgen/inputs/guessed_inputs.h"
 #include "testgen/inputs/inferred_inputs.h"
+#include "testgen/inputs/widened_inputs.h"
 #include "testgen/inputs/wording.h"
 #include "testgen/tools/spec_source.h"
 
@@ -96,22 +97,39 @@ void use_spec(Cases& cases, Engine& engine, const Problem& problem, const SpecTe
     cases.boards = nullptr;
 }
 
-// False if the stored tests have nothing to go by.
-bool use_guesses(Cases& cases, const Problem& problem, const std::vector<infer::StoredInput>& stored,
-                 std::uint64_t seed, const InputFilter& filter) {
+// Null if the stored tests have nothing to go by.
+std::shared_ptr<const GuessedInputs> guesses_from(const Problem& problem, const std::vector<infer::StoredInput>& stored,
+                                                  std::uint64_t seed, const InputFilter& filter) {
     const auto& function = problem.rules.function;
     const auto notation = function ? arguments::notation_of(stored, signature_of(*function)) : nullptr;
-    if (function && !notation) return false;
+    if (function && !notation) return nullptr;
     std::vector<infer::Sample> samples;
     samples.reserve(stored.size());
     for (const infer::StoredInput& input : stored) samples.emplace_back(input.read());
-    if (std::ranges::none_of(samples, [](const infer::Sample& each) { return each.has_tokens_from(0); })) return false;
-    const auto inputs = std::make_shared<const GuessedInputs>(samples, seed, filter, notation);
-    cases.inputs = inputs;
-    cases.inferred = Inferred{inputs->draft(), true, true};
-    cases.guesses = std::make_shared<GuessedAnswers>(inputs);
-    cases.classes = GuessedInputs::class_names();
-    return true;
+    if (std::ranges::none_of(samples, [](const infer::Sample& each) { return each.has_tokens_from(0); }))
+        return nullptr;
+    if (!filter.is_complete()) return std::make_shared<const GuessedInputs>(samples, seed, filter, notation);
+    return std::make_shared<const GuessedInputs>(samples, seed, InputFilter(), notation, infer::Orders::may_break);
+}
+
+// `to_widen` is empty if the inputs are to keep to the draft.
+void use_stored_tests(Cases& cases, const Problem& problem, const std::vector<infer::StoredInput>& to_widen,
+                      const SpecInputs::Setting& setting, const TupleDepths& tuples) {
+    const auto guesses = guesses_from(problem, to_widen, setting.seed, setting.filter);
+    Inferred inferred{.is_guess = !setting.filter.is_complete(), .widens = guesses != nullptr};
+    if (guesses && inferred.is_guess) {
+        cases.inputs = guesses;
+        cases.guesses = std::make_shared<GuessedAnswers>(guesses);
+        inferred.draft = guesses->draft();
+    } else {
+        cases.inputs = inferred_inputs(problem, setting, tuples, inferred.draft);
+        if (guesses) cases.inputs = widened_inputs(cases.inputs, guesses, setting.filter);
+    }
+    cases.inferred = std::move(inferred);
+    cases.classes = guesses                  ? GuessedInputs::class_names()
+                    : problem.rules.function ? spec_classes()
+                                             : Words{"like the stored tests"};
+    cases.boards = nullptr;
 }
 
 // A reference may never end on an invalid guess, so it gets only some times what it needs for the stored tests.
@@ -210,15 +228,9 @@ Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& so
     const SpecInputs::Setting setting{.seed = sources.seed, .order = order, .filter = filter};
     if (!sources.generators.empty()) use_generators(cases, engine, sources.generators, sources.seed, limits, filter);
     if (sources.spec) use_spec(cases, engine, problem, *sources.spec, {"", sources.where}, setting, sources.tuples);
-    const bool may_widen =
-        sources.from_tests && guessing == Guessing::by_steps && !sources.extreme && !filter.is_complete();
+    const bool may_widen = sources.from_tests && guessing == Guessing::by_steps && !sources.extreme;
     const auto stored = may_widen ? infer::some_of(infer::stored_inputs(problem)) : std::vector<infer::StoredInput>();
-    if (sources.from_tests && !use_guesses(cases, problem, stored, sources.seed, filter)) {
-        cases.inferred = Inferred{.is_guess = !filter.is_complete()};
-        cases.inputs = inferred_inputs(problem, setting, sources.tuples, cases.inferred->draft);
-        cases.classes = problem.rules.function ? spec_classes() : Words{"like the stored tests"};
-    }
-    if (sources.from_tests) cases.boards = nullptr;
+    if (sources.from_tests) use_stored_tests(cases, problem, stored, setting, sources.tuples);
     if (cases.inputs->grows() && sources.reference) {
         cases.reach = std::make_shared<ReferenceReach>(sources.patient, problem.rules.function.has_value());
         limits.cpu = sources.reach_time.value_or(limits.cpu);

@@ -65,7 +65,7 @@ struct CaseSources {
 GAVEL_FIELDS(CaseSources, generators, spec, where, list_all, extreme, from_tests, reference, validator, seed,
              most_cases, tool_time, reach_time, tuples, patient)
 
-// Of inputs that are made from the stored tests, with no validator.
+// Of inputs that are made from the stored tests.
 enum class Guessing : std::uint8_t { as_seen, by_steps };
 
 // These build the programs that they need, and throw InputError and JudgeError. The engine must outlive the cases.

@@ -35,8 +35,8 @@ bool offer_nearer(const infer::Seen& seen, Shrinker& shrinker, std::size_t count
 }  // namespace
 
 GuessedInputs::GuessedInputs(const std::vector<infer::Sample>& samples, std::uint64_t seed, InputFilter filter,
-                             const std::shared_ptr<const infer::Notation>& notation)
-    : InputDomain(std::move(filter)), seen_(samples, notation), seed_(seed) {
+                             const std::shared_ptr<const infer::Notation>& notation, infer::Orders orders)
+    : InputDomain(std::move(filter)), seen_(samples, notation, orders), seed_(seed) {
     constexpr std::size_t most_stored = 10;
     for (const infer::Sample& sample : samples) {
         if (stored_.size() == most_stored) break;
@@ -109,6 +109,18 @@ std::vector<infer::Assumption> GuessedInputs::assumptions(const Blob& input) con
     return all;
 }
 
+Step GuessedInputs::step_of(const Blob& input) const {
+    return std::min(infer::distance_of(seen_, input.text()).step, step::doubtful);
+}
+
+std::optional<Blob> GuessedInputs::in_place_of(std::uint64_t number, std::uint64_t retry) const {
+    Random random(Random(seed_, "retry").next() + number, std::to_string(retry));
+    const auto furthest = static_cast<Step>(1 + random.below(std::max<std::size_t>(origin(number).input_class, 1)));
+    const std::optional<std::string> input = draw(random.next(), furthest);
+    if (!input || infer::distance_of(seen_, *input).step > furthest) return std::nullopt;
+    return Blob::of(*input);
+}
+
 std::optional<Blob> GuessedInputs::vary(const Blob& input, std::uint64_t number) const {
     constexpr int most_tries = 8;
     const std::string text = input.text();
@@ -167,18 +179,18 @@ bool GuessedInputs::try_variants(Shrinker& shrinker, std::uint64_t round) const 
     });
 }
 
+void GuessedInputs::shrink_by_edits(Shrinker& shrinker) const {
+    const std::uint64_t most_edits = shrinker.wants_halves_only() ? 3 : UINT64_MAX;
+    for (std::uint64_t edits = 0; edits < most_edits && try_edits(shrinker);) ++edits;
+}
+
 void GuessedInputs::shrink(Shrinker& shrinker) const {
     constexpr std::uint64_t most_rounds = 12;
-    if (shrinker.wants_halves_only()) {
-        for (int round = 0; round < 3 && try_edits(shrinker);) ++round;
-        return;
-    }
+    shrink_by_edits(shrinker);
+    if (shrinker.wants_halves_only()) return;
     for (std::uint64_t round = 0; round < most_rounds; ++round) {
-        while (try_edits(shrinker)) {
-        }
         if (!try_variants(shrinker, round) && !try_nearer_steps(shrinker)) return;
-    }
-    while (try_edits(shrinker)) {
+        shrink_by_edits(shrinker);
     }
 }
 

@@ -17,7 +17,8 @@ class GuessedInputs final : public InputDomain {
 public:
     // The samples come smallest first, and one has a token.
     GuessedInputs(const std::vector<infer::Sample>& samples, std::uint64_t seed, InputFilter filter,
-                  const std::shared_ptr<const infer::Notation>& notation = nullptr);
+                  const std::shared_ptr<const infer::Notation>& notation = nullptr,
+                  infer::Orders orders = infer::Orders::kept);
 
     Blob make(std::uint64_t number) const override;
     Origin origin(std::uint64_t number) const override;
@@ -34,6 +35,12 @@ public:
     bool is_stored(std::uint64_t number) const { return number < stored_.size(); }
     const std::string& draft() const { return seen_.draft; }
     std::vector<infer::Assumption> assumptions(const Blob& input) const;
+    bool can_read(const Blob& input) const { return seen_.format.read(input.text()).has_value(); }
+    infer::Step step_of(const Blob& input) const;
+    // Another guess that goes no further than the one with this number. It may have come before.
+    std::optional<Blob> in_place_of(std::uint64_t number, std::uint64_t retry) const;
+    // The quick part of shrink().
+    void shrink_by_edits(Shrinker& shrinker) const;
 
 private:
     // All that is needed to make an input again.

@@ -24,7 +24,7 @@ public:
 
     Blob make(std::uint64_t number) const override {
         Blob input = first_valid(
-            200, "like the stored tests", "give --gen PROGRAM or --spec SPEC",
+            200, "like the stored tests", "check the validator, or give --gen PROGRAM or --spec SPEC",
             [&](std::uint64_t attempt) { return Blob::of(draw(number, attempt)); },
             [&](const Blob& drawn) { return is_guess() ? reject(drawn) : filter_.reject_drawn(drawn); });
         if (as_seen_) as_seen_->note_bounds(input);

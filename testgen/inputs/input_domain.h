@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +28,7 @@ struct Origin {
 struct Rejections {
     std::uint64_t drawn = 0;
     std::uint64_t rejected = 0;
+    std::string first_reason;
 };
 
 // The validators that every input of a domain must pass, if there are any.
@@ -37,8 +38,8 @@ struct InputFilter {
     std::function<Blob(const Blob&)> as_stored;  // if the validators read another form, such as a call
 
     struct Totals {
-        std::atomic<std::uint64_t> drawn{0};
-        std::atomic<std::uint64_t> rejected{0};
+        std::mutex mutex;
+        Rejections so_far;
     };
     std::shared_ptr<Totals> totals = std::make_shared<Totals>();  // copies share them
 
@@ -50,8 +51,9 @@ struct InputFilter {
     // The same for an input that is drawn again if it is rejected, which the user should hear of.
     std::optional<std::string> reject_drawn(const Blob& input) const {
         std::optional<std::string> reason = reject(input);
-        ++totals->drawn;
-        if (reason) ++totals->rejected;
+        const std::lock_guard lock(totals->mutex);
+        ++totals->so_far.drawn;
+        if (reason && totals->so_far.rejected++ == 0) totals->so_far.first_reason = *reason;
         return reason;
     }
 };
@@ -78,7 +80,10 @@ public:
     }
     // Whether reject() knows every rule.
     bool has_validator() const { return filter_.is_complete(); }
-    virtual Rejections rejections() const { return {filter_.totals->drawn, filter_.totals->rejected}; }
+    virtual Rejections rejections() const {
+        const std::lock_guard lock(filter_.totals->mutex);
+        return filter_.totals->so_far;
+    }
     // How many inputs there are, if they can all be listed. Then none comes twice.
     virtual std::optional<std::uint64_t> count() const { return std::nullopt; }
 

@@ -38,8 +38,8 @@ public:
         search({.end = count, .jobs = options_.jobs}, [&](std::size_t index) {
             auto failure = failure_on(number_, [&]() -> std::optional<Blob> {
                 Blob input = input_at(index);
-                return input.size() > largest || tester_.inputs().reject(input) ? std::nullopt
-                                                                                : std::optional(std::move(input));
+                if (input.size() > largest || (options_.has_shape && !options_.has_shape(input))) return std::nullopt;
+                return tester_.inputs().reject(input) ? std::nullopt : std::optional(std::move(input));
             });
             const std::lock_guard lock(mutex_);
             if (!failure || index > first) return true;
@@ -83,7 +83,7 @@ private:
             options_.events.progress({Stage::shrinking, ++begun_});
             const std::optional<Blob> input = make_input();
             if (!input) return std::nullopt;
-            CaseResult tried = tester_.run(tester_.cases().answer(*input), number);
+            CaseResult tried = tester_.run_until_deadline(tester_.cases().answer(*input), number);
             const Verdict verdict = tried.result.verdict;
             // Of a guess, any failure that assumes less is worth more.
             const bool will_do = tester_.cases().guesses && verdict != Verdict::AC && verdict != Verdict::TLE;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "checker/support/events.h"
 #include "testgen/stress/stress_test.h"
 
@@ -9,6 +11,7 @@ struct ShrinkOptions {
     Duration time{};
     unsigned jobs = 1;
     Events events;
+    std::function<bool(const Blob&)> has_shape;  // if set, an edited input must pass it, as well as the validator
 };
 
 struct Shrinking {

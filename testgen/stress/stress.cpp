@@ -49,7 +49,7 @@ bool expects_answers(const StressTest& tester, const StressOptions& options) {
     return tester.cases().reach && !options.worst;
 }
 
-// When runs are cancelled. Even the shortest search has time for a case.
+// When the runs of tools are cancelled. Even the shortest search has time for a case.
 Clock::time_point cut_off_time(const StressOptions& options, Clock::time_point started) {
     if (!options.duration) return Clock::time_point::max();
     return started + std::max<Duration>(*options.duration, std::chrono::seconds(1));
@@ -91,10 +91,14 @@ void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers
     RangeSearch ranges{[&](std::uint64_t first, std::uint64_t size, const Wanted& wanted) {
         const CaseRange asked{first, size, options.keep_going, options.worst};
         const Wanted is_awaited = [&](std::uint64_t number) { return wanted(number) && !interrupted(); };
-        RangeResult range = workers ? workers->run(asked, is_awaited) : run_range(tester, asked, wanted);
+        RangeResult range = workers ? RangeResult() : run_range(tester, asked, wanted);
         if (workers) {
-            if (range.tally.first_failure) tester.note_failure(*range.tally.first_failure);
-            throw_if_interrupted();
+            // Nothing here tells which program a worker is running, so the whole range is awaited.
+            outlast_deadlines([&] {
+                range = workers->run(asked, is_awaited);
+                if (range.tally.first_failure) tester.note_failure(*range.tally.first_failure);
+                throw_if_interrupted();
+            });
         }
         const bool is_last = range.fault || (range.tally.first_failure && !options.keep_going);
         return RangeSearch::Tried{is_last ? first + size : end, [&count, range = std::move(range)] { count(range); }};
@@ -151,7 +155,8 @@ void examine(const StressTest& tester, const StressOptions& options, Finding& fi
     finding.flaky = !repeats(tester, finding.original, slow ? 1 : confirming_runs);
     finding.shrunk.smallest = finding.original;
     if (finding.flaky || !options.shrink_time) return;
-    const ShrinkOptions shrinking{*options.shrink_time, options.jobs, options.events};
+    const ShrinkOptions shrinking{*options.shrink_time, options.jobs, options.events,
+                                  options.shape_of ? options.shape_of(finding.original.test.input) : nullptr};
     if (!finishes_by(Clock::now() + shrinking.time, [&] { shrink(tester, shrinking, finding.shrunk); }))
         finding.shrunk.out_of_time = true;
     const bool changed = !is_same_input(finding.shrunk.smallest.test.input, finding.original.test.input);
@@ -162,25 +167,27 @@ void examine(const StressTest& tester, const StressOptions& options, Finding& fi
 
 // A failure that was seen is a finding, though the clock ended the search before its turn came.
 void take_uncounted(const StressTest& tester, StressResult& result) {
-    const Uncounted uncounted = tester.uncounted();
-    result.cut_run = uncounted.longest_cut_run;
-    if (result.finding || !uncounted.failure) return;
-    result.finding = {*uncounted.failure, {*uncounted.failure}, false, result.tally.cases};
-    result.tally.add(Tally::of(*uncounted.failure), std::nullopt);
+    const std::optional<CaseResult> failure = tester.earliest_failure();
+    if (result.finding || !failure) return;
+    result.finding = {*failure, {*failure}, false, result.tally.cases};
+    result.tally.add(Tally::of(*failure), std::nullopt);
     result.worst.reset();
     result.out_of_time = result.resumable = false;
 }
 
+// More time is no help if it all goes on inputs that the validator rejects.
+[[noreturn]] void refuse_for_lack_of_time(const InputDomain& inputs, const std::string& shortfall) {
+    const Rejections draws = inputs.rejections();
+    if (draws.rejected == 0 || draws.rejected < draws.drawn)
+        throw JudgeError("too little was checked: " + shortfall + "; give a longer --duration");
+    throw JudgeError(fmt::format("too little was checked: the validator rejected every input, {} in all ({})",
+                                 format_count(draws.drawn), draws.first_reason));
+}
+
 void require_evidence(const StressTest& tester, const StressOptions& options, const RoundNotes& notes,
                       const StressResult& result) {
-    if (options.duration && result.cut_run > std::max<Duration>(*options.duration, std::chrono::seconds(1)) / 2) {
-        throw JudgeError(fmt::format(
-            "too little was checked: the solution had been on one case for {} when the time was up; give a longer "
-            "--duration",
-            format_duration(result.cut_run)));
-    }
     if (result.out_of_time && result.tally.cases == result.resumed)
-        throw JudgeError("too little was checked: no case was finished in time; give a longer --duration");
+        refuse_for_lack_of_time(tester.inputs(), "no case was finished in time");
     if (!expects_answers(tester, options)) return;
     require_a_checked_case(result.tally);
     tester.cases().guesses ? notes.guesses.require_enough(result.tally) : require_enough_answers(result.tally);
@@ -190,7 +197,7 @@ void check_in_place_of_large_cases(const StressTest& tester, const StressOptions
                                    StressResult& result) {
     if (result.finding || !tester.cases().reach || has_enough_answers(result.tally)) return;
     if (finishes_by(end, [&] { check_small_cases(tester, options.small_cases(), options, result); })) return;
-    if (tester.uncounted().failure) return;
+    if (tester.earliest_failure()) return;
     throw JudgeError(fmt::format("too little was checked: only {} before the time was up; give a longer --duration",
                                  plural(result.tally.answered() + result.small_answers, "answer")));
 }

@@ -25,6 +25,8 @@ struct StressOptions {
     std::uint64_t seed = 0;
     const SourceFiles* source = nullptr;  // of the solution, if it is to guide the search
     std::function<Cases()> small_cases;   // with `worst`, for a reference that cannot answer the large ones
+    // If set, it gives ShrinkOptions::has_shape for the input that was found.
+    std::function<std::function<bool(const Blob&)>(const Blob& original)> shape_of;
 };
 
 struct Finding {
@@ -56,7 +58,6 @@ struct StressResult {
     bool out_of_time = false;         // the clock ended the search
     Duration elapsed{};               // in this run's search
     bool was_cut = false;             // it cancelled a case, which may have been made but not tried
-    Duration cut_run{};               // the longest run of the solution that the clock cut off
     std::uint64_t small_answers = 0;  // checked in place of those of the costliest inputs
     Guidance guidance;
     std::optional<Finding> finding;
@@ -68,9 +69,9 @@ struct StressResult {
     bool interrupted = false;
 };
 
-// Searches on the workers, or here if they are null, then confirms and shrinks the first failure here. Runs that
-// are under way at the end of the duration are cancelled. Ctrl-C and faults come back in the result, and it is a fault
-// if too little was checked.
+// Searches on the workers, or here if they are null, then confirms and shrinks the first failure here. The end of the
+// duration cancels every run but the solution's. Ctrl-C and faults come back in the result, and it is a fault if too
+// little was checked.
 StressResult stress(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
                     const std::optional<Checkpoint>& checkpoint);
 

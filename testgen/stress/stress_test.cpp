@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "checker/support/deadline.h"
 #include "testgen/inputs/wording.h"
 
 namespace gavel {
@@ -26,18 +25,16 @@ StressTest::StressTest(Engine& engine, const JudgingRules& rules, Cases cases, P
       cases_(std::move(cases)) {}
 
 CaseResult StressTest::run(const Case& test, std::uint64_t number) const {
+    CaseResult tried;
+    outlast_deadlines([&] { tried = run_until_deadline(test, number); });
+    return tried;
+}
+
+CaseResult StressTest::run_until_deadline(const Case& test, std::uint64_t number) const {
     // The input is taken as invalid, so nothing that the solution does with it is a failure.
     if (cases_.guesses && !test.answered) return {number, test, {.verdict = Verdict::AC}};
     Blob output;
-    TestResult result;
-    const Clock::time_point started = Clock::now();
-    try {
-        result = judge_.judge(solution_, limits_, test, output);
-    } catch (const Interrupted&) {
-        const std::lock_guard lock(mutex_);
-        uncounted_.longest_cut_run = std::max<Duration>(uncounted_.longest_cut_run, since(started));
-        throw;
-    }
+    TestResult result = judge_.judge(solution_, limits_, test, output);
     if (result.verdict == Verdict::JE)
         throw JudgeError(fmt::format("{}: {}", origin_text(cases_, number), result.message));
     result.full_message.clear();  // it may be a megabyte
@@ -47,14 +44,14 @@ CaseResult StressTest::run(const Case& test, std::uint64_t number) const {
     return failure;
 }
 
-Uncounted StressTest::uncounted() const {
+std::optional<CaseResult> StressTest::earliest_failure() const {
     const std::lock_guard lock(mutex_);
-    return uncounted_;
+    return earliest_failure_;
 }
 
 void StressTest::note_failure(const CaseResult& failure) const {
     const std::lock_guard lock(mutex_);
-    if (!uncounted_.failure || failure.number < uncounted_.failure->number) uncounted_.failure = failure;
+    if (!earliest_failure_ || failure.number < earliest_failure_->number) earliest_failure_ = failure;
 }
 
 }  // namespace gavel

@@ -40,23 +40,20 @@ private:
     Judge lenient_;
 };
 
-// What a search that is cut off may not have counted.
-struct Uncounted {
-    std::optional<CaseResult> failure;  // the earliest, which may have waited for a slow case before it
-    Duration longest_cut_run{};         // of the solution
-};
-
 // A solution with all that is needed to try cases on it, built. Threads share one. The engine must outlive it.
 class StressTest {
 public:
     // Throws JudgeError if a checker does not compile.
     StressTest(Engine& engine, const JudgingRules& rules, Cases cases, Program solution);
 
-    // Throws JudgeError for a fault on our side, so the verdict is never JE.
+    // Throws JudgeError for a fault on our side, so the verdict is never JE. A run that has begun goes on past any
+    // deadline, as it may be the one that fails.
     CaseResult run(const Case& test, std::uint64_t number) const;
+    // The same, but a deadline ends it. For when a failure is in hand.
+    CaseResult run_until_deadline(const Case& test, std::uint64_t number) const;
 
-    // Of all runs so far. A failure on another machine must be noted.
-    Uncounted uncounted() const;
+    // Of all runs so far, which a search that is cut off may not have counted. One on another machine must be noted.
+    std::optional<CaseResult> earliest_failure() const;
     void note_failure(const CaseResult& failure) const;
 
     // Builds the solution's source again, as Counter::build() does.
@@ -77,7 +74,7 @@ private:
     StressJudge judge_;
     Cases cases_;
     mutable std::mutex mutex_;
-    mutable Uncounted uncounted_;
+    mutable std::optional<CaseResult> earliest_failure_;
 };
 
 }  // namespace gavel

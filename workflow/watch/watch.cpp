@@ -226,7 +226,7 @@ Path add_pasted_sample(const WatchJob& job, const std::string& input, const std:
     const Problem& problem = workspace.problem();
     if (!problem.format.loose_tests || problem.new_test_folder.empty()) {
         const Case test{Blob::of(input), Blob::of(answer.value_or("")), nullptr, answer.has_value()};
-        return save_finding(job.stress, pasted_label, test, nullptr, workspace.events().warn).input;
+        return save_finding(job.stress, pasted_label, {test}, nullptr, workspace.events().warn).input;
     }
     std::vector<Test> tests = samples_of(problem, {job.stress});
     // A test with no input file has a temporary one, beside which nothing may be saved.

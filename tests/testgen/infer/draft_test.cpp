@@ -25,6 +25,10 @@ TEST(Draft, FindsCountsAndArraysWithTheRangesSeen) {
     EXPECT_EQ(draft_of({"3\n5 -2 70\n", "1\n9\n", "4\n8 8 1 200000\n"}).text, "n in 1..4\na[n] in -2..2e5\n");
 }
 
+TEST(Draft, PrefersABoundInTheLineToOneByACount) {
+    EXPECT_THAT(draft_of({"5 2\n1 3 -2 4 5\n1 3\n2 5\n", "3 1\n7 7 7\n2 2\n"}).text, HasSubstr("r in max(l, 2)..n"));
+}
+
 TEST(Draft, FindsSeveralTestsInOneSample) {
     EXPECT_EQ(draft_of({"3\n2\n50 70\n4\n90 80 70 90\n1\n60\n"}).text,
               "t in 3..3\nrepeat t {\n  n in 1..4\n  a[n] in 50..90\n}\nrequire sum(n) <= 7\n");

@@ -75,6 +75,19 @@ TEST(Guesses, KeepRelationsThatManyValuesBearOut) {
     EXPECT_GE(largest, 1000);
 }
 
+TEST(Guesses, KeepTheOrderInALineHoweverFewValuesShowIt) {
+    std::int64_t largest = 0;
+    for (const std::string& input : guesses_from({"3 1\n7 7 7\n2 2\n", "5 2\n1 3 -2 4 5\n1 3\n2 5\n"})) {
+        const std::vector<std::int64_t> numbers = numbers_in(input);
+        for (auto at = static_cast<std::size_t>(2 + numbers[0]); at < numbers.size(); at += 2)
+            ASSERT_TRUE(numbers[at] >= 1 && numbers[at] <= numbers[at + 1] && numbers[at + 1] <= numbers[0]) << input;
+        largest = std::max(largest, std::ranges::max(numbers));
+    }
+    EXPECT_EQ(largest, 1'000'000'000);
+    for (const std::string& input : guesses_from({"1 10\n", "3 20\n"}))
+        ASSERT_TRUE(std::ranges::is_sorted(numbers_in(input))) << input;
+}
+
 TEST(Guesses, WidenWhereThereIsNoDraft) {
     std::size_t most_lines = 0;
     std::int64_t largest = 0;
@@ -141,6 +154,26 @@ TEST_F(Guessing, ReportsTheNearestFindingAndWhatItNeeds) {
     EXPECT_EQ(failure["input"], "54322\n");
     EXPECT_EQ(failure["guess"], true);
     EXPECT_EQ(failure["assumptions"], nlohmann::json::parse(R"([{"needs": "n = 54322", "seen": "10 to 20"}])"));
+}
+
+TEST_F(Guessing, AReplayStillSaysThatItIsAGuess) {
+    const std::string wrong = "if (n > 20) n = 0;";
+    const std::string saved = stress(wrong, "", {"--json"}).json()["failure"]["saved"];
+    EXPECT_EQ(folder.read(Path(saved).replace_extension(".guess")), "version 1\nn = 21\t10 to 20\n");
+    EXPECT_THAT(stress(wrong, "", {"--replay", saved}).out,
+                ::testing::AllOf(HasSubstr("a guess"), HasSubstr("n = 21; the samples have 10 to 20\n")));
+    EXPECT_EQ(run_gavel({"grade", "gavel-stress", "right.c"}, {.folder = folder.path()}).err, "");
+    const Finished refused = stress(wrong, "", {"--replay", saved, "--add"});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("takes no --add"));
+}
+
+TEST_F(Guessing, GoesAsFarWithAValidatorAndThenAssumesNothing) {
+    folder.write("valid.sh", "#!/bin/sh\nread n\n[ $n -ge 1 ] && [ $n -le 500 ]\n");
+    const auto failure = stress("if (n > 60) n = 0;", "", {"--validator", "valid.sh", "--json"}).json()["failure"];
+    EXPECT_EQ(failure["input"], "61\n");
+    EXPECT_EQ(failure["guess"], false);
+    EXPECT_TRUE(failure["assumptions"].empty());
 }
 
 TEST_F(Guessing, IsNoPassIfTheReferenceRefusesNearlyAll) {

@@ -115,6 +115,32 @@ TEST_F(Inferring, StressOnSamplesStartsWithTheValuesSeenAndSaysThatItGuesses) {
     EXPECT_EQ(json["failure"]["added"], nullptr);
 }
 
+TEST_F(Inferring, ShrinkingKeepsTheCountsThatAValidatorLeavesUnchecked) {
+    add_tests("samples/", {"2\n1 2\n", "3\n5 2 9\n"});
+    folder.write("gen.sh", "#!/bin/sh\necho 5; echo 7 8 9 6 $1\n");
+    folder.write("valid.sh", "#!/bin/sh\nread n\n[ $n -ge 1 ]\n");
+    folder.write("right.sh", "#!/bin/sh\necho 0\n");
+    folder.write("wrong.sh", "#!/bin/sh\nread n\necho $((n >= 4))\n");
+    const Finished found =
+        gavel(split_words("stress samples wrong.sh --ref right.sh --gen gen.sh --validator valid.sh --add --json"));
+    EXPECT_EQ(folder.read(found.json()["failure"]["added"].get<std::string>()), "4\n0 0 0 0\n") << found;
+}
+
+TEST_F(Inferring, ArgumentsWidenWithAValidator) {
+    folder.write("calls/1.in", "[1, 2]\n");
+    folder.write("calls/1.ans", "2\n");
+    folder.write("calls/2.in", "[5, 2, 9]\n");
+    folder.write("calls/2.ans", "3\n");
+    folder.write("valid.sh", "#!/bin/sh\nread a\n[ ${#a} -le 40 ]\n");
+    folder.write("right.py", "def f(a):\n    return len(a)\n");
+    folder.write("wrong.py", "def f(a):\n    return min(len(a), 3)\n");
+    const Finished found = gavel(split_words(
+        "stress calls wrong.py --ref right.py --function 'f(a: list[int]) -> int' --validator valid.sh --json"));
+    ASSERT_EQ(found.status, 1) << found;
+    EXPECT_EQ(nlohmann::json::parse(found.json()["failure"]["input"].get<std::string>()).size(), 4U);
+    EXPECT_EQ(found.json()["failure"]["guess"], false);
+}
+
 TEST_F(Inferring, StressOnSamplesNeedsAReference) {
     add_tests("samples/", arrays);
     const Finished refused = gavel({"stress", "samples", folder.write("right.py", greatest)});

@@ -58,8 +58,8 @@ TEST_F(StressEvidence, WorstNeedsAnswersPastTheSmallestSize) {
     EXPECT_EQ(gavel("stress two.sh --ref ref.sh --worst memory --cases 1 --no-shrink " + lists).status, 1);
 }
 
-// A program that sleeps is stopped long after the duration, and is then a fault or a finding.
-TEST_F(StressEvidence, TheDurationCancelsWhatIsRunning) {
+// A reference that sleeps is stopped long after the duration, and is then a fault.
+TEST_F(StressEvidence, TheDurationCancelsTheReference) {
     folder.write("gen.sh", "#!/bin/sh\necho $1\n");
     script("ref.sh", "[ $n = 1 ] && sleep 20; echo $n");
     const std::string flags = " --gen gen.sh --duration 2s --time-limit 30s -j2 ";
@@ -71,11 +71,25 @@ TEST_F(StressEvidence, TheDurationCancelsWhatIsRunning) {
     const Finished found = gavel("stress two.sh --ref ref.sh --no-shrink" + flags);
     EXPECT_EQ(found.status, 1) << found;
     EXPECT_THAT(found.out, HasSubstr("expected 2, got 0"));
+}
 
-    script("hangs.sh", "[ $n = 2 ] && exec sleep 20; echo $n");
-    const Finished hung = gavel("stress hangs.sh --ref sol.sh --worst time" + flags);
-    EXPECT_EQ(hung.status, 3) << hung;
-    EXPECT_THAT(hung.err, HasSubstr("the solution had been on one case for"));
+TEST_F(StressEvidence, ARunOfTheSolutionOutlastsTheDuration) {
+    folder.write("gen.sh", "#!/bin/sh\necho $1\n");
+    script("late.sh", "sleep 1.2; echo 0");
+    for (const std::string flags : {"", "--worst time"}) {
+        const Finished found =
+            gavel("stress late.sh --ref sol.sh --gen gen.sh --duration 1s --time-limit 30s --no-shrink " + flags);
+        EXPECT_EQ(found.status, 1) << flags << found;
+        EXPECT_THAT(found.out, HasSubstr("expected 1, got 0"));
+    }
+}
+
+TEST_F(StressEvidence, AValidatorThatRejectsEverythingIsNamed) {
+    script("ref.sh", "echo $n");
+    script("broken.sh", "sleep 0.05; echo no such module >&2; exit 1");
+    const Finished finished = stress(lists + "--validator broken.sh --duration 2s");
+    EXPECT_EQ(finished.status, 3) << finished;
+    EXPECT_THAT(finished.err, AllOf(HasSubstr("broken.sh: no such module"), Not(HasSubstr("--duration"))));
 }
 
 TEST_F(StressEvidence, AFailedAssertionIsNoSizeLimit) {
