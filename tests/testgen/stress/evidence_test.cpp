@@ -75,12 +75,12 @@ TEST_F(StressEvidence, TheDurationCancelsTheReference) {
 
 TEST_F(StressEvidence, ARunOfTheSolutionOutlastsTheDuration) {
     folder.write("gen.sh", "#!/bin/sh\necho $1\n");
-    script("late.sh", "sleep 1.2; echo 0");
+    script("late.sh", "exec sleep 1.2");
     for (const std::string flags : {"", "--worst time"}) {
         const Finished found =
             gavel("stress late.sh --ref sol.sh --gen gen.sh --duration 1s --time-limit 30s --no-shrink " + flags);
         EXPECT_EQ(found.status, 1) << flags << found;
-        EXPECT_THAT(found.out, HasSubstr("expected 1, got 0"));
+        EXPECT_THAT(found.out, HasSubstr("wrong answer on case 1"));
     }
 }
 
