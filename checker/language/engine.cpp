@@ -2,10 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <future>
+
 #include "checker/language/warm_python.h"
 #include "checker/support/installation.h"
 
 namespace gavel {
+
+// The table is read while the sandbox's helper starts, as each takes milliseconds of every command.
+Engine::Engine(const SandboxOptions& options, const Warn& warnings)
+    : Engine(options, warnings,
+             [table = std::async(std::launch::async, Languages::load, warnings).share()] { return table.get(); }) {}
+
+Engine::Engine(const SandboxOptions& options, const Warn& warnings, const std::function<Languages()>& await_languages)
+    : warn(warnings), sandbox(options, warnings), languages(await_languages()), builder(sandbox, languages, warnings) {}
 
 Build Engine::build(const Source& source, const Limits& limits) {
     return builder.build(read_source(source, languages), limits);

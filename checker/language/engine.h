@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "checker/language/builder.h"
@@ -8,17 +9,13 @@ namespace gavel {
 
 // All that it takes to build and run programs on this host. Threads share one.
 struct Engine {
-    Engine(const SandboxOptions& options, const Warn& warnings)
-        : warn(warnings),
-          languages(Languages::load(warnings)),
-          sandbox(options, warnings),
-          builder(sandbox, languages, warnings) {}
+    Engine(const SandboxOptions& options, const Warn& warnings);
 
     // For one job, which hides these paths as well. It is cheap: helpers and toolchains are shared with `other`.
     Engine(const Engine& other, const std::vector<Path>& hidden, const Warn& warnings)
         : warn(warnings),
-          languages(other.languages),
           sandbox(other.sandbox, hidden),
+          languages(other.languages),
           builder(other.builder, sandbox, languages, warnings) {}
 
     Build build(const Source& source, const Limits& limits = default_compile_limits);
@@ -26,9 +23,12 @@ struct Engine {
     Program build_tool(const Source& source, std::string_view role);
 
     Warn warn;
-    Languages languages;
     Sandbox sandbox;
+    Languages languages;
     Builder builder;
+
+private:
+    Engine(const SandboxOptions& options, const Warn& warnings, const std::function<Languages()>& await_languages);
 };
 
 }  // namespace gavel

@@ -123,12 +123,16 @@ void check_patterns(const Yaml& row) {
 }  // namespace
 
 Languages Languages::load(const Warn& warn) {
-    Languages table;
-    try {
-        table.read(data_folder() / "languages.yaml", warn);
-    } catch (const InputError& error) {
-        throw JudgeError(fmt::format("Gavel's installation is damaged: {}", error.what()));
-    }
+    static const Languages built_in = [&] {
+        Languages rows;
+        try {
+            rows.read(data_folder() / "languages.yaml", warn);
+        } catch (const InputError& error) {
+            throw JudgeError(fmt::format("Gavel's installation is damaged: {}", error.what()));
+        }
+        return rows;
+    }();
+    Languages table = built_in;
     std::error_code ignored;
     if (const Path own = config_folder() / "languages.yaml"; fs::exists(own, ignored)) table.read(own, warn);
     return table;
