@@ -19,12 +19,28 @@ std::string growth_sentence(const Growth& growth, std::string_view worst) {
     };
     const std::string& steep = growth.worst.order;
     const std::string& usual = growth.random.order;
-    const std::string_view what = growth.counted ? "Work" : "Time";
+    const bool is_timed = !growth.counted || !growth.worst.times.empty() || !growth.random.times.empty();
+    const std::string_view what = is_timed ? "Time" : "Work";
     if (steep.empty() && usual.empty()) return fmt::format("{} at each size, which does not tell how it grows:", what);
     if (steep.empty()) return fmt::format("{}: {} on random inputs", what, about(usual));
     if (usual.empty()) return fmt::format("{}: {} on {}", what, about(steep), worst);
     if (steep == usual) return fmt::format("{}: {}, on {} and on random ones", what, about(steep), worst);
     return fmt::format("{}: {} on {}; {} on random ones", what, about(steep), worst, usual);
+}
+
+std::string uncounted_note(const Growth& growth) {
+    std::vector<Words> table;
+    for (const GrowthCurve* const curve : {&growth.worst, &growth.random}) {
+        if (curve->times.empty()) continue;
+        Words& row = table.emplace_back(Words{curve == &growth.worst ? "worst" : "random"});
+        for (const auto& [size, time] : curve->times) {
+            row.push_back(fmt::format("{} at {} = {}", format_duration(Duration(static_cast<Duration::rep>(time))),
+                                      printable_line(growth.size), format_count(static_cast<std::uint64_t>(size))));
+        }
+    }
+    if (table.empty()) return "";
+    return "The CPU time grows faster than the count below, so the rest is inside library calls:\n" +
+           format_table(table, "lrrr", "  ") + '\n';
 }
 
 // A row for each size. Sizes and bars are both on a scale of logarithms, so a power is a straight edge.
@@ -72,7 +88,9 @@ std::string_view what_is_counted(const Growth& growth, std::string_view language
 Json growth_curve_json(const GrowthCurve& curve) {
     Json points = Json::array();
     for (const auto& [size, work] : curve.points) points.push_back({{"size", size}, {"work", work}});
-    return {{"order", or_null(curve.order)}, {"points", points}};
+    Json times = Json::array();
+    for (const auto& [size, time] : curve.times) times.push_back({{"size", size}, {"microseconds", time}});
+    return {{"order", or_null(curve.order)}, {"points", points}, {"times", times}};
 }
 
 }  // namespace
@@ -80,7 +98,7 @@ Json growth_curve_json(const GrowthCurve& curve) {
 std::string format_growth(const Growth& growth, bool is_shown_input, const std::string& language) {
     if (growth.worst.points.size() < 2 && growth.random.points.size() < 2) return "";
     const std::string sentence = growth_sentence(growth, is_shown_input ? "this input" : "the costliest pattern");
-    return fmt::format("\n{}\n{}{}\n", printable_line(sentence), growth_plot(growth),
+    return fmt::format("\n{}\n{}{}{}\n", printable_line(sentence), uncounted_note(growth), growth_plot(growth),
                        what_is_counted(growth, language));
 }
 

@@ -15,11 +15,17 @@ Json counts_json(const SuspectCounts& counts) {
 Json findings_json(const std::vector<Counterexample>& findings) {
     Json list = Json::array();
     for (const auto& [program, failure, saved, mutation, fails_a_test, added, on_stored_test] : findings) {
+        Json lines = Json::array();
+        if (mutation) {
+            for (const auto& [number, before, after] : mutation->lines)
+                lines.push_back({{"line", number}, {"before", before}, {"after", after}});
+        }
         list.push_back({{"program", program},
-                        {"line", mutation ? Json(mutation->line) : Json()},
+                        {"line", mutation ? Json(mutation->line()) : Json()},
                         {"change", mutation ? Json(mutation->change) : Json()},
-                        {"before", mutation ? Json(mutation->before) : Json()},
-                        {"after", mutation ? Json(mutation->after) : Json()},
+                        {"before", mutation ? Json(mutation->lines.front().before) : Json()},
+                        {"after", mutation ? Json(mutation->lines.front().after) : Json()},
+                        {"changed_lines", lines},
                         {"saved", or_null(saved.native())},
                         {"added", or_null(added.native())}});
         list.back().update(failure_json(failure.result, failure.test, failure.output));

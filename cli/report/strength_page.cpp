@@ -76,12 +76,17 @@ Json finding_card(const StrengthReport& report, const Counterexample& finding, s
               {"detail", detail}};
     if (const std::optional<SourceChange>& mutation = finding.mutation) {
         const auto source = std::ranges::find(report.sources, finding.program, &MutatedSource::path);
+        Json lines = Json::array();
+        for (const auto& [number, before, after] : mutation->lines) {
+            lines.push_back({{"number", mutation->lines.size() > 1 ? fmt::format("{}: ", number) : ""},
+                             {"before", revealed(before)},
+                             {"after", revealed(after)}});
+        }
         card["mutation"] = {
-            {"line", mutation->line},
+            {"line", mutation->line()},
             {"change", mutation->change},
-            {"before", revealed(mutation->before)},
-            {"after", revealed(mutation->after)},
-            {"link", line_anchor(static_cast<std::size_t>(source - report.sources.begin()), mutation->line)}};
+            {"changed_lines", lines},
+            {"link", line_anchor(static_cast<std::size_t>(source - report.sources.begin()), mutation->line())}};
     }
     return card;
 }
@@ -98,8 +103,9 @@ Json marked_lines(const MutatedSource& source, std::size_t place, const std::vec
     for (std::size_t rank = 1; rank <= ranked.size(); ++rank) {
         const Counterexample& gap = *ranked[rank - 1].gap;
         if (!gap.mutation || gap.program != source.path) continue;
-        mark(gap.mutation->line, "gap", fmt::format("gap {}: {}", rank, gap.mutation->change),
-             fmt::format("gap-{}", rank));
+        for (const ChangedLine& line : gap.mutation->lines)
+            mark(line.number, "gap", fmt::format("gap {}: {}", rank, gap.mutation->change),
+                 fmt::format("gap-{}", rank));
     }
     for (const auto& [number, line] : source.lines) {
         if (line.missed) mark(number, "missed", "no test runs all of it");

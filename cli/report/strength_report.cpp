@@ -11,17 +11,44 @@
 namespace gavel::cli {
 namespace {
 
+// A long line is shown from a little before its first change.
+std::string format_changed_line(const ChangedLine& line, const std::string& number) {
+    constexpr std::size_t widest = 200;
+    const auto same =
+        static_cast<std::size_t>(std::ranges::mismatch(line.before, line.after).in1 - line.before.begin());
+    const std::size_t start = same < widest * 3 / 4 ? 0 : character_start(line.before, same - widest / 4);
+    const auto side = [&](std::string_view sign, std::string_view text, Style style) {
+        return fmt::format("  {} {}{}{}{}\n", styled(sign, style), number, start > 0 ? "..." : "",
+                           printable_line(first_bytes(text.substr(start), widest)),
+                           text.size() > start + widest ? "..." : "");
+    };
+    return side("-", line.before, Style::good) + side("+", line.after, Style::bad);
+}
+
+std::string format_changed_lines(const std::vector<ChangedLine>& lines) {
+    constexpr std::size_t most_shown = 5;
+    std::string text;
+    Words rest;
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+        const std::string number = std::to_string(lines[at].number);
+        if (at < most_shown) {
+            text += format_changed_line(lines[at], lines.size() > 1 ? number + ": " : "");
+        } else {
+            rest.push_back(number);
+        }
+    }
+    if (rest.empty()) return text;
+    return text + fmt::format("  and line{} {}\n", rest.size() > 1 ? "s" : "", join(rest, ", "));
+}
+
 std::string format_gap_heading(const Counterexample& gap, std::string_view word) {
     const std::string start = fmt::format("{}  {}", styled(word, Style::bad), printable_line(gap.program));
     const std::string verdict = styled(gap.failure.result.verdict);
     const char* const lets_through = gap.fails_a_test ? "loses less than it should" : "passes every test";
     if (!gap.mutation) return fmt::format("{} {}, and gets {} here\n", start, lets_through, verdict);
-    const auto side = [](std::string_view sign, std::string_view line, Style style) {
-        return fmt::format("  {} {}\n", styled(sign, style), printable_line(first_bytes(line, 200)));
-    };
     const SourceChange& change = *gap.mutation;
-    return fmt::format("{}:{}  {}  {}\n", start, change.line, printable_line(change.change), verdict) +
-           side("-", change.before, Style::good) + side("+", change.after, Style::bad);
+    return fmt::format("{}:{}  {}  {}\n", start, change.line(), printable_line(change.change), verdict) +
+           format_changed_lines(change.lines);
 }
 
 // An input is shown once, with the first program that fails on it.
@@ -30,7 +57,7 @@ std::string format_gaps(const std::vector<Counterexample>& gaps, std::string_vie
     std::string text;
     for (const Counterexample& gap : gaps) {
         text += format_gap_heading(gap, word);
-        const std::string place = gap.program + (gap.mutation ? fmt::format(":{}", gap.mutation->line) : "");
+        const std::string place = gap.program + (gap.mutation ? fmt::format(":{}", gap.mutation->line()) : "");
         const auto [first, is_new] = first_with_input.try_emplace(fingerprint(gap.failure.test.input), place);
         text += is_new ? format_evidence(gap.failure.result) + format_head("saved", shown_path(gap.saved), 1)
                        : format_head("input", "the same as for " + first->second, 1);

@@ -152,10 +152,11 @@ std::optional<Counts> Counter::count(const Case& test, std::uint64_t most_work) 
     Case unanswered = test;
     unanswered.answered = false;
     std::string errors;
-    const Verdict verdict = judge_.judge(program, limits_, unanswered, nullptr, &errors).verdict;
+    const TestResult result = judge_.judge(program, limits_, unanswered, nullptr, &errors);
     std::optional<Counts> counts = counts_in(errors);
     if (!counts || counts->branches.size() < lines_.size()) return std::nullopt;
-    return counts->capped || verdict == Verdict::AC || verdict == Verdict::WA ? counts : std::nullopt;
+    counts->cpu = result.cpu;
+    return counts->capped || result.verdict == Verdict::AC || result.verdict == Verdict::WA ? counts : std::nullopt;
 }
 
 std::uint64_t Counter::work_per_second() const {

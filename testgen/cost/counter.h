@@ -20,6 +20,7 @@ struct Counts {
     // A letter for each branch: '0' if it was not taken, and later ones for each doubling of the times that it was.
     // The first stand for the statements of the main file, and are '-' where there is none.
     std::string branches;
+    Duration cpu{};  // with the cost of counting; unlike the rest, it differs between runs
 };
 
 // Threads share one. The engine must outlive it.

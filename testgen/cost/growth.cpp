@@ -67,12 +67,16 @@ double power_between(const GrowthCurve::Point& first, const GrowthCurve::Point& 
            std::log(static_cast<double>(last.size) / static_cast<double>(first.size));
 }
 
+std::string_view whole_power(const GrowthCurve::Point& first, const GrowthCurve::Point& last) {
+    constexpr std::string_view powers[] = {"constant", "#", "#²", "#³", "#⁴", "exponential"};
+    return powers[std::lround(std::clamp(power_between(first, last), 0.0, 5.0))];
+}
+
 std::string_view order_by_time(const Points& points) {
     constexpr std::uint64_t least_telling_time = 15'000;
     const auto first = std::ranges::find_if(points, [](const auto& point) { return point.work >= least_telling_time; });
     if (std::distance(first, points.end()) < 3) return "";
-    constexpr std::string_view powers[] = {"constant", "#", "#²", "#³", "#⁴", "exponential"};
-    return powers[std::lround(std::clamp(power_between(*first, points.back()), 0.0, 5.0))];
+    return whole_power(*first, points.back());
 }
 
 // An input of one size can happen to be easy, as when no edge leaves the first vertex.
@@ -82,6 +86,25 @@ Points without_dips(const Points& all) {
         if (points.empty() || point.work >= points.back().work - points.back().work / 4) points.push_back(point);
     }
     return points;
+}
+
+// A pattern is not of quite one shape at each size: its random values are drawn anew, and its strides wrap round in
+// other ways. That scatter can pass for a slow rise, so an order must plainly beat the simpler one before it. Either it
+// fits far better, or the work leaves the simpler order behind even without the point at one end.
+bool plainly_beats(const Order& order, const Order& simpler, const Points& points) {
+    constexpr double far_better = 3;
+    constexpr double plain_rise = 1.4;
+    const auto share = [&](std::size_t at) {
+        return static_cast<double>(points[at].work + 1) / simpler.leading.at(points[at].size);
+    };
+    const std::size_t last = points.size() - 1;
+    return far_better * misfit(order, points) < misfit(simpler, points) ||
+           std::min(share(last) / share(1), share(last - 1) / share(0)) > plain_rise;
+}
+
+// The others are too far from the order before them, or are a logarithm alone, which never rises much.
+bool is_easily_mistaken(const Order& order) {
+    return order.leading.power >= 3 || (order.leading.power > 0 && order.leading.logs > 0);
 }
 
 std::string_view order_by_count(const Points& points) {
@@ -96,14 +119,37 @@ std::string_view order_by_count(const Points& points) {
     const double least = std::ranges::min(misfits);
     if (least > too_erratic) return "";
     const double allowed = std::max(close_enough, least + std::min(least / 2, close_enough));
-    return usual_orders[std::ranges::find_if(misfits, [&](double error) { return error <= allowed; }) - misfits.begin()]
-        .name;
+    auto at = std::ranges::find_if(misfits, [&](double error) { return error <= allowed; }) - misfits.begin();
+    while (is_easily_mistaken(usual_orders[at]) && !plainly_beats(usual_orders[at], usual_orders[at - 1], points)) --at;
+    return usual_orders[at].name;
 }
 
 }  // namespace
 
 std::string order_of_growth(const Points& points, std::string_view size, bool counted) {
     return replace_all(std::string(counted ? order_by_count(without_dips(points)) : order_by_time(points)), "#", size);
+}
+
+bool outgrows(const Points& times, const Points& counts, std::uint64_t start_up) {
+    constexpr std::uint64_t least_top_time = 25'000;
+    constexpr double few_steps = 100;
+    const double noise = 1500 + static_cast<double>(start_up) / 10;
+    // How many times more the time rises than the count.
+    const auto excess = [&](std::size_t from, std::size_t to) {
+        const double counted =
+            (static_cast<double>(counts[to].work) + few_steps) / (static_cast<double>(counts[from].work) + few_steps);
+        return static_cast<double>(times[to].work) / (static_cast<double>(times[from].work) + noise) /
+               std::max(counted, 1.0);
+    };
+    // One slow run makes one step steep, so the other must be too, unless it is too short to tell.
+    const bool is_steady =
+        excess(1, 2) > 1.3 && (static_cast<double>(times[1].work) < 10 * noise || excess(0, 1) > 1.2);
+    return times[2].work >= least_top_time && is_steady && excess(0, 2) > 2.3;
+}
+
+std::string order_of_times(const Points& times, std::string_view size) {
+    constexpr std::uint64_t least_exact_time = 5000;
+    return replace_all(std::string(whole_power(times[times[0].work < least_exact_time ? 1 : 0], times[2])), "#", size);
 }
 
 }  // namespace gavel

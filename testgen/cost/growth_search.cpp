@@ -214,6 +214,9 @@ private:
         TestResult result = subject_.judge(made->test);
         larger_effort_ += in_seconds(result.cpu);
         longest_wall_ = std::max(longest_wall_, result.wall);
+        // Its growth will have to be timed as well as counted.
+        if (options_.measures_growth && options_.duration && meter_.is_unexplained(result.cpu, candidate->forecast))
+            searching_ = std::clamp(1 - 4 / in_seconds(*options_.duration), 0.4, searching_);
         // A forecast that the run belies must not hold back other patterns.
         candidate->forecast = std::min(candidate->forecast, 4 * in_seconds(result.cpu) * meter_.work_per_second());
         best_settled_ = std::max(best_settled_, candidate->forecast);
@@ -231,7 +234,7 @@ private:
     const GrowthSubject& subject_;
     const GrowthOptions& options_;
     const Clock::time_point started_ = Clock::now();
-    const double searching_ = options_.measures_growth ? 0.8 : 0.9;  // its share of the time
+    double searching_ = options_.measures_growth ? 0.8 : 0.9;  // its share of the time
     const Patterns patterns_;
     const Integer full_;
     const Meter meter_;

@@ -1,6 +1,7 @@
 #include "testgen/cost/meter.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <deque>
 #include <utility>
@@ -17,6 +18,9 @@ struct SizedWork {
     Integer scale = 0;
     spec::Values sizes;
     double work = 0;
+    Case test;
+    Duration cpu{};   // of the counting build
+    Duration wall{};  // with the making of the input
 };
 
 using SizedWorks = std::deque<SizedWork>;
@@ -40,10 +44,13 @@ SizedWorks measure_scales(const Meter& meter, Integer full, const Pattern& patte
     };
     const auto measure = [&](Integer scale, Clock::time_point latest) {
         std::optional<SizedWork> work;
+        const Clock::time_point begun = Clock::now();
+        if (begun >= latest) return work;
         finishes_by(latest, [&] {
             auto measured = meter.measure(pattern, {.size = scale, .in_proportion = true}, longest_plotted_run);
-            if (measured && measured->counts && !measured->counts->capped && meter.is_valid(*measured))
-                work = SizedWork{scale, std::move(measured->sizes), meter.net_work(*measured->counts)};
+            if (!measured || !measured->counts || measured->counts->capped || !meter.is_valid(*measured)) return;
+            work = SizedWork{scale,          std::move(measured->sizes), meter.net_work(*measured->counts),
+                             measured->test, measured->counts->cpu,      since(begun)};
         });
         return work;
     };
@@ -53,14 +60,17 @@ SizedWorks measure_scales(const Meter& meter, Integer full, const Pattern& patte
     while (scale_at(first) > start) ++first;
     SizedWorks works;
     for (int below = first; below >= 0; --below) {
-        const Clock::time_point begun = Clock::now();
         if (!works.empty() && scale_at(below) == works.back().scale) continue;
         std::optional<SizedWork> next = measure(scale_at(below), end_of_rise);
         if (!next) break;
         const double rise = works.empty() || !meter.counts() ? 1 : next->work / works.back().work;
         works.push_back(std::move(*next));
-        if (works.back().work * rise > (meter.counts() ? 1 : 3) * longest_plotted_run * meter.work_per_second()) break;
-        if (works.size() > 1 && Clock::now() + scaled(since(begun), std::max(rise, ratio)) > end_of_rise) break;
+        const SizedWork& last = works.back();
+        if (last.work * rise > (meter.counts() ? 1 : 3) * longest_plotted_run * meter.work_per_second()) break;
+        if (const Duration net = last.cpu - meter.start_up();
+            in_seconds(net) > longest_plotted_run && meter.is_unexplained(net, last.work))
+            break;
+        if (works.size() > 1 && Clock::now() + scaled(last.wall, std::max(rise, ratio)) > end_of_rise) break;
     }
     while (works.size() > most_plotted) works.pop_front();
     // The least sizes say little of the order.
@@ -71,6 +81,54 @@ SizedWorks measure_scales(const Meter& meter, Integer full, const Pattern& patte
         if (std::optional<SizedWork> next = measure(scale_at(below), end)) works.push_front(std::move(*next));
     }
     return works;
+}
+
+// The times at the largest scale and at about a half and a quarter of it, if they outgrow the counts. The sizes of the
+// points are scales.
+std::vector<GrowthCurve::Point> uncounted_times(const Meter& meter, const SizedWorks& works, Clock::time_point end) {
+    constexpr int most_rounds = 2;
+    if (works.size() < 3 || !meter.is_unexplained(works.back().cpu - meter.start_up(), works.back().work)) return {};
+    const auto half_of = [&](std::size_t at, std::size_t least) {
+        const Integer half = works[at].scale / 2 + 1;
+        for (--at; at > least && works[at].scale > half;) --at;
+        return at;
+    };
+    const std::size_t middle = half_of(works.size() - 1, 1);
+    // The first shows what the start of a run costs.
+    const std::array runs{&works.front(), &works[half_of(middle, 0)], &works[middle], &works.back()};
+    std::array<Duration, 4> least{};
+    std::ranges::transform(runs, least.begin(), &SizedWork::cpu);
+    Duration needed{};
+    for (const SizedWork* const run : runs) needed += run->wall;
+
+    // Noise and counting only add time, so the least is kept. Half a round would bend the curve.
+    for (int round = 0; round < most_rounds && Clock::now() + needed < end; ++round) {
+        finishes_by(end, [&] {
+            std::array<Duration, 4> again = least;
+            for (std::size_t at = 0; at < runs.size(); ++at) {
+                const std::optional<Duration> cpu = meter.time(runs[at]->test);
+                if (!cpu) return;
+                again[at] = std::min(again[at], *cpu);
+            }
+            least = again;
+        });
+    }
+    const Duration start_up = std::min(meter.start_up(), std::ranges::min(least));
+    std::vector<GrowthCurve::Point> times;
+    std::vector<GrowthCurve::Point> counts;
+    for (std::size_t at = 1; at < runs.size(); ++at) {
+        times.push_back({runs[at]->scale, static_cast<std::uint64_t>((least[at] - start_up).count())});
+        counts.push_back({runs[at]->scale, static_cast<std::uint64_t>(runs[at]->work)});
+    }
+    if (!outgrows(times, counts, static_cast<std::uint64_t>(start_up.count()))) times.clear();
+    return times;
+}
+
+// The search goes by counts, so the pattern that it holds for the costliest may be quick where random inputs are slow.
+bool is_quicker(const SizedWorks& works, const SizedWorks& others) {
+    return !works.empty() && std::ranges::any_of(others, [&](const SizedWork& other) {
+        return other.scale <= works.back().scale && other.cpu > 2 * works.back().cpu;
+    });
 }
 
 // The first size that keeps pace with the scale.
@@ -92,8 +150,9 @@ Meter::Meter(const GrowthSubject& subject, const Patterns& patterns) : subject_(
     std::optional<std::uint64_t> least;
     for (std::uint64_t seed = 0; seed < 2; ++seed) {
         const auto measured = measure(patterns.uniform(seed), {.size = 1, .in_proportion = true}, longest_plotted_run);
-        if (measured && measured->counts && !measured->counts->capped)
-            least = std::min(least.value_or(UINT64_MAX), measured->counts->work);
+        if (!measured || !measured->counts || measured->counts->capped) continue;
+        start_up_ = least ? std::min(start_up_, measured->counts->cpu) : measured->counts->cpu;
+        least = std::min(least.value_or(UINT64_MAX), measured->counts->work);
     }
     fixed_work_ = least.value_or(0);
 }
@@ -104,6 +163,17 @@ double Meter::work_per_second() const {
 
 double Meter::net_work(const Counts& counts) const {
     return static_cast<double>(std::max(counts.work, fixed_work_ + 1) - fixed_work_);
+}
+
+bool Meter::is_unexplained(Duration cpu, double work) const {
+    // Counting and misses of the cache make a step several times slower than usual.
+    constexpr double slowest_step = 20;
+    return counts() && cpu > std::chrono::milliseconds(20) && in_seconds(cpu) > slowest_step * work / work_per_second();
+}
+
+std::optional<Duration> Meter::time(const Case& test) const {
+    const TestResult result = subject_.judge(test);
+    return result.verdict == Verdict::AC ? std::optional(result.cpu) : std::nullopt;
 }
 
 std::optional<Measured> Meter::make(const Pattern& pattern, const Scale& scale) const {
@@ -121,8 +191,7 @@ std::optional<Measured> Meter::measure(const Pattern& pattern, const Scale& scal
         measured->counts = subject_.counter->count(
             measured->test, fixed_work_ + static_cast<std::uint64_t>(seconds * work_per_second()));
     } else if (is_valid(*measured)) {
-        const TestResult result = subject_.judge(measured->test);
-        if (result.verdict == Verdict::AC) measured->counts = Counts{static_cast<std::uint64_t>(result.cpu.count())};
+        if (const auto cpu = time(measured->test)) measured->counts = Counts{static_cast<std::uint64_t>(cpu->count())};
     }
     return measured;
 }
@@ -140,19 +209,26 @@ Growth measure_growth(const Meter& meter, const Patterns& patterns, const Patter
     const spec::Node& node = patterns.spec().nodes[*size];
     if (!node.name.empty()) growth.size = node.kind == spec::Kind::word ? "len(" + node.name + ")" : node.name;
     // A pattern may keep this size low while others grow, so a point stands at the most that its scale allows.
-    const auto curve_of = [&](const SizedWorks& works) {
+    const auto size_at = [&](Integer scale) {
+        return patterns.sizes().most(*size, patterns.spec().ranges[*size].high, {.size = scale, .in_proportion = true});
+    };
+    const auto curve_of = [&](const SizedWorks& works, Clock::time_point latest) {
         GrowthCurve curve;
         for (const SizedWork& each : works) {
-            const Integer most = patterns.sizes().most(*size, patterns.spec().ranges[*size].high,
-                                                       {.size = each.scale, .in_proportion = true});
+            const Integer most = size_at(each.scale);
             if (curve.points.empty() || most > curve.points.back().size)
                 curve.points.push_back({most, static_cast<std::uint64_t>(each.work)});
         }
-        curve.order = order_of_growth(curve.points, growth.size, growth.counted);
+        curve.times = uncounted_times(meter, works, latest);
+        curve.order = curve.times.empty() ? order_of_growth(curve.points, growth.size, growth.counted)
+                                          : order_of_times(curve.times, growth.size);
+        for (GrowthCurve::Point& point : curve.times) point.size = size_at(point.size);
         return curve;
     };
-    growth.worst = curve_of(worst_works);
-    growth.random = curve_of(random_works);
+    growth.worst = curve_of(worst_works, part_of_the_way(end, 0.5));
+    growth.random = curve_of(random_works, end);
+    if (!growth.random.times.empty() && growth.worst.times.empty() && is_quicker(worst_works, random_works))
+        growth.worst = {};
     return growth;
 }
 

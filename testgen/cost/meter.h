@@ -23,6 +23,12 @@ public:
     double work_per_second() const;
     // Without what the program does on any input, such as filling a table. At least 1.
     double net_work(const Counts& counts) const;
+    // Of the counting build, on the least input.
+    Duration start_up() const { return start_up_; }
+    // Whether a run took far longer than its counted work explains, as it does inside library calls.
+    bool is_unexplained(Duration cpu, double work) const;
+    // A run of the ordinary build on a valid input. Nothing unless it is accepted.
+    std::optional<Duration> time(const Case& test) const;
 
     // Nothing if the pattern leads to no input. No validator has seen it yet.
     std::optional<Measured> make(const Pattern& pattern, const Scale& scale) const;
@@ -34,6 +40,7 @@ private:
     const GrowthSubject& subject_;
     const Patterns& patterns_;
     std::uint64_t fixed_work_ = 0;
+    Duration start_up_{};
 };
 
 // Measures both patterns at sizes around `start`. It cancels what is under way at `end`.

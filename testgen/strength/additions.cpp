@@ -47,8 +47,12 @@ std::string reason_for(const Addition& addition, const std::vector<Bound>& bound
     if (!addition.gaps.empty()) {
         const Counterexample& gap = addition.gaps.front()->gap;
         std::string& caught = parts.emplace_back("catches " + Path(gap.program).filename().string());
-        if (gap.mutation)
-            caught += fmt::format(" with a mistake in line {} ({})", gap.mutation->line, gap.mutation->change);
+        if (gap.mutation) {
+            Words lines;
+            for (const ChangedLine& line : gap.mutation->lines) lines.push_back(std::to_string(line.number));
+            caught += fmt::format(" with a mistake in line{} {} ({})", lines.size() > 1 ? "s" : "", join(lines, ", "),
+                                  gap.mutation->change);
+        }
         if (addition.gaps.size() > 1) caught += " and " + plural(addition.gaps.size() - 1, "more wrong program");
     }
     Words reached;

@@ -15,12 +15,18 @@ struct SuspectCounts {
     std::size_t untried = 0;
 };
 
+struct ChangedLine {
+    std::size_t number = 0;
+    std::string before;
+    std::string after;  // empty if the line is gone
+};
+
 // Where a mutant differs from its solution.
 struct SourceChange {
-    std::size_t line = 0;
-    std::string change;  // "< to <="
-    std::string before;  // the line
-    std::string after;
+    std::string change;              // "< to <="
+    std::vector<ChangedLine> lines;  // at least one
+
+    std::size_t line() const { return lines.front().number; }
 };
 
 // A suspect or a solution, and an input on which it fails.

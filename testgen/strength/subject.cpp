@@ -138,7 +138,7 @@ void Subject::summarise(bool is_guess) {
             found.undecided_submissions.push_back(suspect.name);
     }
     std::ranges::stable_sort(is_guess ? found.guesses : found.gaps, {}, [](const Counterexample& gap) {
-        return std::tuple(gap.mutation.has_value(), gap.program, gap.mutation ? gap.mutation->line : 0);
+        return std::tuple(gap.mutation.has_value(), gap.program, gap.mutation ? gap.mutation->line() : 0);
     });
     for (const Solution& solution : solutions) {
         MutatedSource source = marked_source(solution, *this);

@@ -1,17 +1,37 @@
 #include "testgen/strength/suspect.h"
 
+#include <algorithm>
+
+#include "checker/support/text.h"
+
 namespace gavel::strength {
+
+std::vector<ChangedLine> changed_lines(std::string_view source, std::vector<Edit> edits) {
+    // An edit keeps the line ends that it covers, so that the lines of both texts stay in step.
+    const auto line_ends = [](std::string_view text) { return std::ranges::count(text, '\n'); };
+    for (Edit& edit : edits) {
+        const auto lost = line_ends(source.substr(edit.begin, edit.end - edit.begin)) - line_ends(edit.text);
+        if (lost > 0) edit.text.append(static_cast<std::size_t>(lost), '\n');
+    }
+    const std::string mutant = edited(source, edits);
+    const std::vector<std::string_view> before = split(source, '\n');
+    const std::vector<std::string_view> after = split(mutant, '\n');
+    std::vector<ChangedLine> lines;
+    for (std::size_t at = 0; at < before.size(); ++at) {
+        if (before[at] != after[at])
+            lines.push_back({at + 1, std::string(trim(before[at])), std::string(trim(after[at]))});
+    }
+    // Such as an empty statement that is dropped.
+    if (lines.empty()) {
+        const std::size_t number = line_at(source, edits.front().begin);
+        lines.push_back({number, std::string(trim(before[number - 1])), std::string(trim(after[number - 1]))});
+    }
+    return lines;
+}
 
 std::optional<SourceChange> Suspect::change() const {
     if (solution == nullptr) return std::nullopt;
-    const std::size_t offset = mutation()->edits.front().begin;
-    const auto line_in = [&](std::string_view text) {
-        const std::size_t start = text.substr(0, offset).rfind('\n') + 1;
-        return std::string(trim(text.substr(start, text.find('\n', start) - start)));
-    };
-    const std::string& text = solution->text();
-    return SourceChange{line_at(text, offset), mutation()->change, line_in(text),
-                        line_in(edited(text, mutation()->edits))};
+    return SourceChange{mutation()->change, changed_lines(solution->text(), mutation()->edits)};
 }
 
 const Program* Suspect::program() {

@@ -22,6 +22,9 @@ struct Screening {
     bool came_close = false;         // it passed, but went another way than its solution or took much longer
 };
 
+// Every line of the source that the edits change. There must be some edits.
+std::vector<ChangedLine> changed_lines(std::string_view source, std::vector<Edit> edits);
+
 // A program that may be wrong: a mutant of a solution, or a submission. Threads share one.
 class Suspect {
 public:

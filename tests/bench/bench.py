@@ -22,7 +22,7 @@ from mutant_speed import mutants
 from serving import load, serve
 from waiting import interactive, python, verify, watch
 from warm_speed import warm
-from worst_inputs import growth
+from worst_inputs import growth, orders
 
 SHELL_LOOP = 'for i in "$1"/*.in; do timeout 2 "$2" <"$i" >out && diff -qb out "${i%in}ans" || exit 1; done'
 BUBBLEWRAP = (
@@ -267,7 +267,7 @@ USUAL = (
     *(grading, peers, startup, archive, header, stress, spec, python, warm, calls, serve),
     *(interactive, verify, watch, mutants, compare, solvers),
 )
-LONG = (scaling, stability, drift, load, growth)  # minutes each, so only when they are named
+LONG = (scaling, stability, drift, load, growth, orders)  # minutes each, so only when they are named
 GROUPS: dict[str, Callable[[Bench], None]] = {group.__name__: group for group in (*USUAL, *LONG)}
 
 

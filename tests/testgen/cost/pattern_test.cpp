@@ -77,6 +77,31 @@ TEST(Growth, ALogarithmIsNotTakenForARoot) {
               "q log q");
 }
 
+// The counts of a union-find without rank, on two patterns that differ a little in shape from size to size.
+TEST(Growth, ScatterIsNotTakenForASteeperOrder) {
+    const std::vector<GrowthCurve::Point> drifts{{781, 28817},    {1563, 122816},   {3125, 516429},
+                                                 {6250, 2013782}, {12500, 8713071}, {25000, 38668150}};
+    const std::vector<GrowthCurve::Point> jumps{{391, 18746},    {781, 58099},    {1563, 225544},
+                                                {3125, 1114659}, {6250, 3519427}, {12500, 27595178}};
+    EXPECT_EQ(order_of_growth(drifts, "n", true), "n²");
+    EXPECT_EQ(order_of_growth(jumps, "n", true), "n²");
+    EXPECT_EQ(order_of([](double n) { return n * n * (std::log2(n) + 5); }), "q² log q");
+}
+
+TEST(Growth, OnlyAPlainRiseOfTimeOverrulesTheCount) {
+    const auto at_three_sizes = [](std::uint64_t least, std::uint64_t middle, std::uint64_t most) {
+        return std::vector<GrowthCurve::Point>{{1000, least}, {2000, middle}, {4000, most}};
+    };
+    const auto linear = at_three_sizes(1000, 2000, 4000);
+    const auto square = at_three_sizes(11'000, 41'000, 160'000);
+    EXPECT_TRUE(outgrows(square, linear, 10'000));
+    EXPECT_EQ(order_of_times(square, "n"), "n²");
+    EXPECT_FALSE(outgrows(square, square, 10'000));
+    EXPECT_FALSE(outgrows(at_three_sizes(20'000, 50'000, 130'000), linear, 10'000));  // misses of the cache
+    EXPECT_FALSE(outgrows(at_three_sizes(20'000, 40'000, 300'000), linear, 10'000));  // one slow run
+    EXPECT_FALSE(outgrows(at_three_sizes(0, 3000, 15'000), linear, 1000));            // too short to tell
+}
+
 TEST(Growth, IsNamedDespiteLesserTerms) {
     EXPECT_EQ(order_of([](double) { return 1; }), "constant");
     EXPECT_EQ(order_of([](double n) { return 9 * n + 300; }), "q");

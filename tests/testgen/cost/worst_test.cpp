@@ -60,6 +60,32 @@ int main(void) {
     EXPECT_THAT(finished.out, HasSubstr("o random, # worst"));
 }
 
+TEST_F(Worst, WorkInsideTheLibraryIsTimed) {
+    // The clock stands in for a library call of n² steps, so that the times are the same on every machine.
+    const std::string program = scratch.write("hidden.c", R"(#include <stdio.h>
+#include <time.h>
+__attribute__((no_sanitize_coverage, no_sanitize("coverage"), noinline)) void library_call(long n) {
+    while (clock() < n * n / 200) {}
+}
+int n, a;
+int main(void) {
+    scanf("%d", &n);
+    for (int at = 0; at < n; ++at) scanf("%d", &a);
+    library_call(n);
+})");
+    const Finished finished = worst(program, "n in 1..4000; a[n] in 1..9", {"--cases", "1"});
+    ASSERT_EQ(finished.status, 0) << finished;
+    EXPECT_THAT(finished.out, HasSubstr("Time: about n²"));
+    EXPECT_THAT(finished.out, HasSubstr("the rest is inside library calls"));
+    EXPECT_THAT(finished.out, HasSubstr("The plot counts basic blocks."));
+}
+
+TEST_F(Worst, CountsTheLinesOfTheWholeInput) {
+    const Finished finished = worst(zigzag, "n in 2000..2000; repeat n { a in 1..1e9 }", {"--cases", "1"});
+    ASSERT_EQ(finished.status, 0) << finished;
+    EXPECT_THAT(finished.out, HasSubstr("(1,993 more lines)"));
+}
+
 TEST_F(Worst, GrowsAsFarAsTheValidatorAllows) {
     const std::string smaller =
         scratch.write("check.c", "#include <stdio.h>\nint n;\nint main(void) { scanf(\"%d\", &n); return n > 4e4; }");

@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "testgen/strength/suspect.h"
 #include "tests/testgen/strength/weak_problem.h"
 
 namespace gavel::test {
@@ -234,6 +235,17 @@ TEST_F(WeakProblem, APlainFolderTakesNewTestsToo) {
     const Finished graded = gavel({"grade", "plain", "strict.c"});
     EXPECT_EQ(graded.status, 1) << graded;
     EXPECT_EQ(graded.err, "");
+}
+
+TEST(ChangedLines, AreAllFound) {
+    const auto shown = [](const std::vector<strength::Edit>& edits) {
+        Words lines;
+        for (const auto& [number, before, after] : strength::changed_lines("long a;\nf(a,\n  1);\nlong b;\n", edits))
+            lines.push_back(fmt::format("{}: {} => {}", number, before, after));
+        return lines;
+    };
+    EXPECT_EQ(shown({{0, 4, "int"}, {19, 23, "int"}}), (Words{"1: long a; => int a;", "4: long b; => int b;"}));
+    EXPECT_EQ(shown({{8, 17, ""}}), (Words{"2: f(a, => ", "3: 1); => ;"}));
 }
 
 TEST_F(WeakProblem, CtrlCKeepsWhatWasFound) {
