@@ -34,6 +34,7 @@ public:
           result_(result) {}
 
     void run() {
+        note_run(options_.slowest_run);
         choose_small_scale();
 
         while (!is_over() && result_.patterns < options_.most_patterns &&
@@ -54,7 +55,7 @@ public:
         }
         if (options_.measures_growth) {
             const Pattern* const worst = worst_ ? &worst_->pattern : nullptr;
-            result_.growth = measure_growth(meter_, patterns_, worst, uniform_, small_.size, time_at(1));
+            result_.growth = measure_growth(meter_, patterns_, worst, uniform_, small_.size, is_slow_, time_at(1));
         }
     }
 
@@ -64,6 +65,13 @@ private:
     }
 
     bool has_time(double share, Duration needed = {}) const { return Clock::now() + needed < time_at(share); }
+
+    // A slow solution's growth must be timed as well as counted, which takes some seconds.
+    void note_run(Duration cpu) {
+        is_slow_ = is_slow_ || cpu > meter_.start_up() + std::chrono::milliseconds(50);
+        if (is_slow_ && options_.measures_growth && options_.duration)
+            searching_ = std::clamp(1 - 4 / in_seconds(*options_.duration), 0.4, searching_);
+    }
 
     bool is_over() const {
         if (!options_.tries_full_size) return worst_ != nullptr;
@@ -214,9 +222,7 @@ private:
         TestResult result = subject_.judge(made->test);
         larger_effort_ += in_seconds(result.cpu);
         longest_wall_ = std::max(longest_wall_, result.wall);
-        // Its growth will have to be timed as well as counted.
-        if (options_.measures_growth && options_.duration && meter_.is_unexplained(result.cpu, candidate->forecast))
-            searching_ = std::clamp(1 - 4 / in_seconds(*options_.duration), 0.4, searching_);
+        note_run(result.cpu);
         // A forecast that the run belies must not hold back other patterns.
         candidate->forecast = std::min(candidate->forecast, 4 * in_seconds(result.cpu) * meter_.work_per_second());
         best_settled_ = std::max(best_settled_, candidate->forecast);
@@ -250,6 +256,7 @@ private:
     double small_effort_ = 0;
     double larger_effort_ = 0;
     Duration longest_wall_{};  // of a run at full size
+    bool is_slow_ = false;
     SharedCandidate worst_;
     GrowthResult& result_;
 };

@@ -28,6 +28,7 @@ struct GrowthOptions {
     spec::Values constants;       // of the program, such as the size of a hash table; patterns step by them
     bool tries_full_size = true;  // if not, it stops at a pattern that promises a time-out
     bool measures_growth = false;
+    Duration slowest_run{};  // the CPU time of the slowest input that is known already
     unsigned jobs = 1;
     Events events;
 };

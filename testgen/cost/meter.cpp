@@ -131,6 +131,12 @@ bool is_quicker(const SizedWorks& works, const SizedWorks& others) {
     });
 }
 
+bool ends_too_soon(const Meter& meter, const SizedWorks& works, Integer full) {
+    return meter.counts() && !works.empty() && works.back().scale < full &&
+           works.back().work < meter.work_per_second() / 200 &&
+           works.back().cpu < meter.start_up() + std::chrono::milliseconds(25);
+}
+
 // The first size that keeps pace with the scale.
 std::optional<std::size_t> leading_size(const SizedWorks& works) {
     if (works.size() < 2) return std::nullopt;
@@ -197,7 +203,7 @@ std::optional<Measured> Meter::measure(const Pattern& pattern, const Scale& scal
 }
 
 Growth measure_growth(const Meter& meter, const Patterns& patterns, const Pattern* worst, const Pattern& random,
-                      Integer start, Clock::time_point end) {
+                      Integer start, bool is_slow, Clock::time_point end) {
     const Integer full = patterns.sizes().full();
     const Clock::time_point halfway = part_of_the_way(end, 0.5);
     const SizedWorks worst_works =
@@ -222,6 +228,7 @@ Growth measure_growth(const Meter& meter, const Patterns& patterns, const Patter
         curve.times = uncounted_times(meter, works, latest);
         curve.order = curve.times.empty() ? order_of_growth(curve.points, growth.size, growth.counted)
                                           : order_of_times(curve.times, growth.size);
+        if (is_slow && ends_too_soon(meter, works, full)) curve.order.clear();
         for (GrowthCurve::Point& point : curve.times) point.size = size_at(point.size);
         return curve;
     };

@@ -43,8 +43,9 @@ private:
     Duration start_up_{};
 };
 
-// Measures both patterns at sizes around `start`. It cancels what is under way at `end`.
+// Measures both patterns at sizes around `start`. It cancels what is under way at `end`. If the solution `is_slow` at
+// full size, a curve that ends while its runs are still quick gets no order, as its time could not be checked.
 Growth measure_growth(const Meter& meter, const Patterns& patterns, const Pattern* worst, const Pattern& random,
-                      Integer start, Clock::time_point end);
+                      Integer start, bool is_slow, Clock::time_point end);
 
 }  // namespace gavel::growth

@@ -95,6 +95,7 @@ private:
         GrowthOptions options{.seed = options_.seed,
                               .tries_full_size = !result_.finding,
                               .measures_growth = true,
+                              .slowest_run = result_.finding ? tester_.limits().cpu : result_.tally.most_cpu,
                               .jobs = options_.jobs,
                               .events = options_.events};
         if (counter) {
