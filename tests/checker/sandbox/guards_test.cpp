@@ -20,6 +20,8 @@ protected:
         // Another user may not be able to reach the build folder.
         make_folder(home);
         fs::permissions(home, fs::perms::all);
+        make_folder(scratch / "share/gavel");
+        fs::copy(build_folder() / "share/gavel/compile", scratch / "share/gavel/compile");
         for (const char* part : {"bin/gavel", "libexec/gavel/gavel-helper", "share/gavel/languages.yaml"}) {
             make_folder(Path(scratch / part).parent_path());
             std::error_code other_disk;
