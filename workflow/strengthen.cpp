@@ -8,10 +8,10 @@
 #include "checker/support/hash.h"
 #include "checker/support/installation.h"
 #include "testgen/gate/reference.h"
+#include "testgen/inputs/wider_draft.h"
 #include "testgen/strength/additions.h"
 #include "testgen/strength/gap_search.h"
 #include "testgen/strength/slow_suspects.h"
-#include "testgen/strength/widen.h"
 #include "workflow/saved_findings.h"
 #include "workflow/stress.h"
 #include "workflow/suspects.h"
@@ -143,7 +143,8 @@ private:
         }
         CaseSources sources = last_sources_;
         sources.from_tests = false;
-        sources.spec = SpecText{"the draft", strength::widened_draft(*draft, places_, known, report_.seed, deadline)};
+        const auto is_valid = [&](const Blob& input) { return places_.allows(places_.widest(), input); };
+        sources.spec = SpecText{"the draft", widened_draft(*draft, is_valid, known, report_.seed, deadline)};
         if (sources.spec->text != draft->text) sources_.push_back(stress_cases(engine_, widest_, sources));
     }
 

@@ -143,6 +143,12 @@ void require_an_answer_with_content(const Problem& problem, const StressResult& 
     const Tally& tally = result.tally;
     if (problem.rules.has_own_judge() || result.finding || result.interrupted || result.fault) return;
     if (tally.answered() == 0 || tally.blank_answers < tally.answered()) return;
+    if (problem.rules.function) {
+        throw JudgeError(fmt::format(
+            "no answer was checked: neither function returned anything in {}; if it changes an argument, name that in "
+            "the signature, as in \"f(a: list[int]) -> a\"",
+            plural(tally.answered(), "case")));
+    }
     throw JudgeError(fmt::format("no answer was checked: neither the reference nor the solution printed anything in {}",
                                  plural(tally.answered(), "case")));
 }
@@ -226,11 +232,22 @@ void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSourc
     keep_case(job, sources, cases, gate ? &*gate : nullptr, shown, original, options.events.warn, report);
 }
 
+const Test* stored_test_at(const Problem& problem, const Path& input) {
+    const auto found = std::ranges::find_if(problem.tests, [&](const Test& test) {
+        std::error_code missing;
+        return fs::equivalent(test.input, input, missing);
+    });
+    return found != problem.tests.end() ? &*found : nullptr;
+}
+
 // The answer is that of --ref, or else the one beside the input, or else that of the problem's own reference.
 Case case_to_replay(const StressJob& job, Workspace& workspace) {
     const Problem& problem = workspace.problem();
     const Path answer = Path(*job.replay).replace_extension(".ans");
     CaseSources sources = sources_in(workspace, job.sources, job.tool_time);
+    const Test* const stored = stored_test_at(problem, *job.replay);
+    if (stored == nullptr) require_a_usual_test(problem);
+    if (stored != nullptr && stored->options->has_effects()) return open_case(problem.rules, *stored);
     const bool is_saved_without_answer = job.replay->extension() == ".txt" && !fs::exists(answer);
     const bool lacks_answer = !is_saved_without_answer && !fs::exists(answer);
     if (lacks_answer && !sources.reference) sources.reference = reference_solution(problem);
@@ -238,7 +255,7 @@ Case case_to_replay(const StressJob& job, Workspace& workspace) {
     const bool asks = sources.reference || boards;
     Case test = open_case(problem.rules, {.input = *job.replay,
                                           .answer = asks || is_saved_without_answer ? Path() : answer,
-                                          .options = problem.new_test_options});
+                                          .options = stored != nullptr ? stored->options : problem.new_test_options});
     test.answered = !is_saved_without_answer;
     if (!asks) return test;
     require_trusted_reference(job, workspace, problem, sources.reference);

@@ -21,7 +21,9 @@ std::vector<Place> places_in(const Problem& problem) {
             const std::string name =
                 has_folders ? Path(test.name).parent_path().string() : problem.groups[test.group].name;
             Test like{.name = test.name, .options = test.options, .group = test.group};
-            if (has_folders) like.options = new_test(problem, name + "/new").options;
+            // A test's own settings are not those of a new one.
+            if (has_folders || problem.options_by_place.contains(test.name))
+                like.options = new_test(problem, name + "/new").options;
             place = places.insert(place, {name, folder, std::move(like)});
         }
         place->tests.push_back(at);

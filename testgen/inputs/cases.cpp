@@ -114,7 +114,7 @@ std::shared_ptr<const GuessedInputs> guesses_from(const Problem& problem, const 
 
 // `to_widen` is empty if the inputs are to keep to the draft.
 void use_stored_tests(Cases& cases, const Problem& problem, const std::vector<infer::StoredInput>& to_widen,
-                      const SpecInputs::Setting& setting, const TupleDepths& tuples) {
+                      Guessing guessing, const SpecInputs::Setting& setting, const TupleDepths& tuples) {
     const auto guesses = guesses_from(problem, to_widen, setting.seed, setting.filter);
     Inferred inferred{.is_guess = !setting.filter.is_complete(), .widens = guesses != nullptr};
     if (guesses && inferred.is_guess) {
@@ -122,7 +122,7 @@ void use_stored_tests(Cases& cases, const Problem& problem, const std::vector<in
         cases.guesses = std::make_shared<GuessedAnswers>(guesses);
         inferred.draft = guesses->draft();
     } else {
-        cases.inputs = inferred_inputs(problem, setting, tuples, inferred.draft);
+        cases.inputs = inferred_inputs(problem, setting, tuples, guessing == Guessing::by_steps, inferred.draft);
         if (guesses) cases.inputs = widened_inputs(cases.inputs, guesses, setting.filter);
     }
     cases.inferred = std::move(inferred);
@@ -172,6 +172,7 @@ Case Cases::make(std::uint64_t number, Unanswered* why) const {
 
 void CaseSources::fill_in_from(const Problem& problem) {
     require_inputs_as_tests(problem);
+    require_a_usual_test(problem);
     if (const auto& function = problem.rules.function)
         tuples = arguments::tuples_in(infer::some_of(infer::stored_inputs(problem)), signature_of(*function));
     const bool has_boards = !problem.settings.reference.empty();
@@ -230,7 +231,7 @@ Cases stress_cases(Engine& engine, const Problem& problem, const CaseSources& so
     if (sources.spec) use_spec(cases, engine, problem, *sources.spec, {"", sources.where}, setting, sources.tuples);
     const bool may_widen = sources.from_tests && guessing == Guessing::by_steps && !sources.extreme;
     const auto stored = may_widen ? infer::some_of(infer::stored_inputs(problem)) : std::vector<infer::StoredInput>();
-    if (sources.from_tests) use_stored_tests(cases, problem, stored, setting, sources.tuples);
+    if (sources.from_tests) use_stored_tests(cases, problem, stored, guessing, setting, sources.tuples);
     if (cases.inputs->grows() && sources.reference) {
         cases.reach = std::make_shared<ReferenceReach>(sources.patient, problem.rules.function.has_value());
         limits.cpu = sources.reach_time.value_or(limits.cpu);

@@ -16,13 +16,13 @@ public:
         : InputDomain(std::move(filter)), like_stored_(std::move(like_stored)), guesses_(std::move(guesses)) {}
 
     Blob make(std::uint64_t number) const override {
-        if (number % 2 == 0) return like_stored_->make(number / 2);
-        std::optional<Blob> guess = valid_guess(number / 2);
-        if (!guess) return like_stored_->make(stand_in_for(number));
-        const infer::Step step = guesses_->step_of(*guess);
+        const std::optional<Blob> guess = number % 2 == 1 ? valid_guess(number / 2) : std::nullopt;
+        Blob input = guess ? *guess : like_stored_->make(number % 2 == 0 ? number / 2 : stand_in_for(number));
+        if (!guess && !guesses_->can_read(input)) return input;
+        const infer::Step step = guesses_->step_of(input);
         const std::lock_guard lock(mutex_);
         steps_[number] = step;
-        return std::move(*guess);
+        return input;
     }
 
     // The step is known only once the input is made, as it turns on what the validator says.

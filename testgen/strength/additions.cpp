@@ -24,7 +24,7 @@ Addition weigh(Subject& subject, Prover& prover, const Gate& gate, const Cases& 
     const std::optional<Case> agreed = prover.agreed_case(cases, candidate.input, *candidate.place);
     if (agreed) addition.test = *agreed;
     addition.objection =
-        agreed ? gate.objection(*agreed, *addition.place).value_or("") : "a solution does not pass the input";
+        agreed ? gate.objection(*agreed, *addition.place).value_or("") : "a solution or the reference fails the input";
     if (!addition.objection.empty()) return addition;
     const std::string input = fingerprint(candidate.input);
     for (Suspect& suspect : subject.suspects) {

@@ -111,8 +111,14 @@ bool Prover::solutions_pass(const Case& test) {
 std::optional<Case> Prover::agreed_case(const Cases& source, const Blob& input, const Place& place) {
     if (subject_.is_set_aside(input)) return std::nullopt;
     Case test{input, {}, place.like.options, false};
+    const bool may_be_brute_force =
+        source.reach &&
+        std::ranges::count(subject_.solutions, Solution::Role::accepted_reference, &Solution::role) == 0;
     try {
-        test = source.answers->solve(input, place.like.options);
+        Unanswered why;
+        test = may_be_brute_force ? source.reach->solve(*source.answers, test, false, why)
+                                  : source.answers->solve(input, place.like.options);
+        if (may_be_brute_force && !test.answered && why.crash.empty()) return std::nullopt;
     } catch (const ReferenceFailed&) {  // running the solutions on it records the hole
     }
     return solutions_pass(test) && test.answered ? std::optional(test) : std::nullopt;

@@ -126,7 +126,7 @@ bool Subject::is_set_aside(const Blob& input) {
 void Subject::summarise(bool is_guess) {
     found.answers_in_doubt = answers_in_doubt;
     for (const auto& [reason, count] : unanswered)
-        note_unchecked(fmt::format("{} with no answer: {}", plural(count, "input"), reason));
+        note_unchecked(fmt::format("{} with no answer: {}", plural(count, "input"), replace_all(reason, "\n", " ")));
     for (Suspect& suspect : suspects) {
         const bool is_mutant = suspect.solution != nullptr;
         if (is_mutant && suspect.solution->fails_a_test) continue;

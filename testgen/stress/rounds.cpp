@@ -68,6 +68,9 @@ private:
                 const std::optional<Blob> made = search_.input_of(offer);
                 if (!made) return std::nullopt;
                 test = cases.answer(input = *made, true, &why);
+            } catch (const Interrupted&) {
+                if (input.size() > Bytes()) options_.on_cut(input, offer.draw, is_varied(offer));
+                throw;
             } catch (const JudgeError& error) {
                 if (is_varied(offer) && cases.inferred && cases.inferred->is_guess) return std::nullopt;
                 if (offer.is_made()) throw;

@@ -32,6 +32,8 @@ struct RoundOptions {
     bool keep_going = false;
     // Gets each case in order, with the number of the draw that it is or descends from. It may throw.
     std::function<void(const RangeResult& tried, std::uint64_t draw, bool is_varied)> on_case;
+    // Gets, from any thread, a case whose reference was cancelled.
+    std::function<void(const Blob& input, std::uint64_t draw, bool is_varied)> on_cut;
 };
 
 // After the first cases, the solution guides a part of them. `guidance` is up to date even if this throws.

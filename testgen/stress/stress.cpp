@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "checker/support/deadline.h"
 #include "checker/support/interrupt.h"
@@ -59,6 +60,32 @@ Clock::time_point cut_off_time(const StressOptions& options, Clock::time_point s
 struct RoundNotes {
     GuessCounts guesses;
     std::vector<std::uint64_t> large_draws;
+};
+
+// The largest case whose reference was still running at the end. It is slow just where the solution may be too.
+class CutCase {
+public:
+    void note(const Blob& input, std::uint64_t draw, bool is_varied) {
+        const std::lock_guard lock(mutex_);
+        if (input.size() <= input_.size()) return;
+        input_ = input;
+        draw_ = draw;
+        is_varied_ = is_varied;
+    }
+
+    // It has no answer, so it counts only if it fails.
+    void try_on(const StressTest& tester, const decltype(RoundOptions::on_case)& count) const {
+        if (input_.size() == Bytes()) return;
+        const RangeResult tried{tally_of_case(tester, {input_, {}, tester.cases().options, false}, draw_,
+                                              {"the duration ended before the reference answered"})};
+        if (tried.tally.first_failure) count(tried, draw_, is_varied_);
+    }
+
+private:
+    std::mutex mutex_;
+    Blob input_;
+    std::uint64_t draw_ = 0;
+    bool is_varied_ = false;
 };
 
 void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers, const StressOptions& options,
@@ -120,13 +147,16 @@ void search_cases(const StressTest& tester, std::unique_ptr<RangeRunner> workers
     }
     const SearchLimits limits{tally.cases, end, time_for_cases(tester, options),
                               workers ? workers->lanes() : options.jobs};
+    CutCase cut;
+    const auto on_cut = std::bind_front(&CutCase::note, &cut);
     result.was_cut = !finishes_by(cut_off_time(options, started), [&] {
         if (!goes_by_rounds(tester, workers != nullptr, options)) return search_ranges(limits, ranges);
-        search_in_rounds(tester, {options.seed, options.source, limits, options.keep_going, count_case},
+        search_in_rounds(tester, {options.seed, options.source, limits, options.keep_going, count_case, on_cut},
                          result.guidance);
         if (tally.first_failure || options.source == nullptr) return;
         trace_large_cases(tester, *options.source, notes.large_draws, result.guidance);
     });
+    if (!tester.earliest_failure()) cut.try_on(tester, count_case);
     result.elapsed = since(started);  // with the tracing that followed the last case
     if (!warned) warn_of_repeats(tally, options.events.warn);
     result.out_of_time = tally.cases < end && (!tally.first_failure || options.keep_going);
@@ -195,9 +225,9 @@ void require_evidence(const StressTest& tester, const StressOptions& options, co
 
 void check_in_place_of_large_cases(const StressTest& tester, const StressOptions& options, Clock::time_point end,
                                    StressResult& result) {
-    if (result.finding || !tester.cases().reach || has_enough_answers(result.tally)) return;
+    if (result.finding || !tester.cases().reach || result.tally.unanswered.empty()) return;
     if (finishes_by(end, [&] { check_small_cases(tester, options.small_cases(), options, result); })) return;
-    if (tester.earliest_failure()) return;
+    if (tester.earliest_failure() || has_enough_answers(result.tally)) return;
     throw JudgeError(fmt::format("too little was checked: only {} before the time was up; give a longer --duration",
                                  plural(result.tally.answered() + result.small_answers, "answer")));
 }

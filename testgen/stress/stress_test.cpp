@@ -9,7 +9,7 @@ namespace gavel {
 
 TestResult StressJudge::judge(const Program& program, Limits limits, const Case& test, Blob& output,
                               std::string* errors) const {
-    if (test.answered) return judge_.judge(program, limits, test, &output, errors);
+    if (is_checked(test)) return judge_.judge(program, limits, test, &output, errors);
     // The output limit grows with the answer, and there is none to tell how far.
     if (!rules_.output_limit_final) limits.output = making_limits.output;
     TestResult result = lenient_.judge(program, limits, test, &output, errors);

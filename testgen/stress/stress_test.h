@@ -23,6 +23,11 @@ std::enable_if_t<std::same_as<const Self, const CaseResult>> for_each_field(Self
     visit_by_name("number, answered, result", visit, self.number, self.test.answered, self.result);
 }
 
+// A stored test may state an exit status or files in place of an answer.
+inline bool is_checked(const Case& test) {
+    return test.answered || (test.options && test.options->has_effects());
+}
+
 // A Judge for cases that may have no answer. On those it looks for crashes and broken limits alone.
 class StressJudge {
 public:
@@ -61,6 +66,7 @@ public:
         return Counter::build(engine_, judge_.rules(), source);
     }
 
+    const JudgingRules& rules() const { return judge_.rules(); }
     const Limits& limits() const { return limits_; }
     const Cases& cases() const { return cases_; }
     const InputDomain& inputs() const { return *cases_.inputs; }

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include "checker/support/text.h"
-
 namespace gavel {
 
 Tally Tally::of(const CaseResult& tried, const std::string& why_unanswered) {
     Tally tally{.cases = 1, .most_cpu = tried.result.cpu, .most_memory = tried.result.memory};
-    if (tried.test.answered) {
+    if (is_checked(tried.test)) {
         tally.largest_answered = {tried.test.input.size(), tried.number};
-        tally.blank_answers = trim(tried.test.answer.head(kibibytes(4))).empty() ? 1 : 0;
     } else {
         tally.unanswered[why_unanswered] = 1;
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "checker/problem/patterns.h"
 #include "testgen/tools/build_reference.h"
@@ -32,6 +33,22 @@ void require_inputs_as_tests(const Problem& problem) {
     if (!problem.rules.asserts() || !problem.asserted_inputs.empty()) return;
     throw InputError(
         "the tests are asserts, so there are no inputs to make or draft; use --function with --spec and --ref");
+}
+
+void require_a_usual_test(const Problem& problem) {
+    const auto judging = [](const TestOptions& of) {
+        return std::tie(of.checker_arguments, of.submission_arguments, of.files, of.exit_status, of.expected_files);
+    };
+    const auto is_usual = [&](const Test& test) {
+        const Test beside = new_test(problem, test.name + "-new");
+        return judging(*test.options) == judging(*beside.options);
+    };
+    if (problem.tests.empty() || problem.options_by_place.empty() || std::ranges::any_of(problem.tests, is_usual))
+        return;
+    throw InputError(fmt::format(
+        "each test of {0} has settings or files of its own, in {1}.yaml, {1}.files or {1}.expected and the like, which "
+        "a new input would lack; give shared settings to the whole problem, or add a test that has none",
+        problem.name, problem.tests.front().name));
 }
 
 bool nothing_knows_answers(const Problem& problem, bool has_reference) {

@@ -25,6 +25,9 @@ public:
 // Throws InputError if the tests are asserts, beside which no input can stand.
 void require_inputs_as_tests(const Problem& problem);
 
+// Throws InputError if each test has settings of its own, as a new input would then be judged like none of them.
+void require_a_usual_test(const Problem& problem);
+
 // Whether a case needs a reference solution, and there is none.
 bool nothing_knows_answers(const Problem& problem, bool has_reference);
 

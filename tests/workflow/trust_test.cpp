@@ -64,6 +64,11 @@ TEST_F(Evidence, TwoSilentProgramsProveNothing) {
     expect(stress({"silent.py", "--ref", "silent.py"}), 3, "printed anything");
 }
 
+TEST_F(Evidence, TwoFunctionsThatReturnNothingProveNothing) {
+    folder.write("nothing.py", "def f(n):\n    pass\n");
+    expect(stress({"nothing.py", "--ref", "nothing.py", "--function", "f"}), 3, "neither function returned anything");
+}
+
 TEST_F(Evidence, PlannedTestsMustBeThereUnlessTheUserChoseOthers) {
     expect({"gen", "p"}, 0);
     plan("- {name: r, generator: g.py, count: 2}\n- {name: big, generator: g.py 99}\n");

@@ -141,6 +141,21 @@ TEST_F(Inferring, ArgumentsWidenWithAValidator) {
     EXPECT_EQ(found.json()["failure"]["guess"], false);
 }
 
+TEST_F(Inferring, StressGoesAsFarAsTheValidatorAllows) {
+    add_package(arrays, R"(import sys
+n = int(input())
+a = list(map(int, input().split()))
+sys.exit(42 if 1 <= n == len(a) <= 20000 and all(abs(x) <= 50 for x in a) else 43)
+)",
+                greatest);
+    folder.write("short.py", "assert int(input()) < 19990\nprint(max(map(int, input().split())))\n");
+    for (const std::string flags : {"--cases 600", "--worst memory --cases 20"}) {
+        const Finished found = gavel(split_words("stress package short.py --no-shrink " + flags));
+        EXPECT_EQ(found.status, 1) << flags << found;
+        EXPECT_THAT(found.out, HasSubstr("RTE"));
+    }
+}
+
 TEST_F(Inferring, StressOnSamplesNeedsAReference) {
     add_tests("samples/", arrays);
     const Finished refused = gavel({"stress", "samples", folder.write("right.py", greatest)});

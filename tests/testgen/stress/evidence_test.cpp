@@ -73,6 +73,23 @@ TEST_F(StressEvidence, TheDurationCancelsTheReference) {
     EXPECT_THAT(found.out, HasSubstr("expected 2, got 0"));
 }
 
+TEST_F(StressEvidence, TheSolutionStillGetsTheCaseThatTheReferenceWasOn) {
+    folder.write("gen.sh", "#!/bin/sh\necho $1\n");
+    script("ref.sh", "[ $n = 2 ] && sleep 20; echo $n");
+    script("crash.sh", "[ $n = 2 ] && exit 1; echo $n");
+    const Finished found =
+        gavel("stress crash.sh --ref ref.sh --gen gen.sh --duration 2s --time-limit 30s -j1 --no-shrink");
+    EXPECT_EQ(found.status, 1) << found;
+    EXPECT_THAT(found.out, HasSubstr("RTE"));
+}
+
+TEST_F(StressEvidence, WorstTriesSmallCasesWhereAnAnswerIsMissing) {
+    script("ref.sh", "read a rest; [ $a -ge 0 ] && echo $n");
+    const Finished refused = stress("--spec 'n in 1..100; a[n] in -9..9' --worst memory --cases 20");
+    EXPECT_EQ(refused.status, 3) << refused;
+    EXPECT_THAT(refused.err, HasSubstr("the reference ref.sh exited with status 1"));
+}
+
 TEST_F(StressEvidence, ARunOfTheSolutionOutlastsTheDuration) {
     folder.write("gen.sh", "#!/bin/sh\necho $1\n");
     script("late.sh", "exec sleep 1.2");

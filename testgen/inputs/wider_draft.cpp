@@ -1,4 +1,4 @@
-#include "testgen/strength/widen.h"
+#include "testgen/inputs/wider_draft.h"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 #include "checker/support/interrupt.h"
 #include "testgen/inputs/spec_inputs.h"
 
-namespace gavel::strength {
+namespace gavel {
 namespace {
 
 // A validator that accepts these is taken to have no limit.
@@ -84,7 +84,7 @@ std::string text_with(const spec::Spec& draft, const DraftLimit& limit, spec::In
 
 struct DraftWidener {
     spec::Spec draft;
-    const Places& places;
+    const IsValid& is_valid;
     const spec::Values& known;
     std::uint64_t seed;
     Clock::time_point deadline;
@@ -101,7 +101,7 @@ struct DraftWidener {
                 for (const std::uint64_t number : draws) {
                     if (Clock::now() >= deadline) break;
                     throw_if_interrupted();
-                    if (places.allows(places.widest(), inputs.make(number))) return true;
+                    if (is_valid(inputs.make(number))) return true;
                 }
                 return false;
             } catch (const InputError&) {  // the rule cannot be put that way, or cannot be met
@@ -119,8 +119,7 @@ struct DraftWidener {
             const spec::Drawing drawing{.size_cap = enough_values,
                                         .sizes = spec::Drawing::Sizes::largest,
                                         .look = spec::Look{spec::ValueStyle::near_upper}};
-            return places.allows(places.widest(),
-                                 Blob::of(spec::draw_input(spec::parse_spec(text, draft.file), drawing, Random(seed))));
+            return is_valid(Blob::of(spec::draw_input(spec::parse_spec(text, draft.file), drawing, Random(seed))));
         } catch (const spec::BrokenRule&) {
         } catch (const InputError&) {
         }
@@ -166,10 +165,10 @@ struct DraftWidener {
 }  // namespace
 
 // One limit can hold another back, as the edges of a graph do its vertices, so there are several rounds.
-std::string widened_draft(const spec::Spec& draft, const Places& places, const spec::Values& known, std::uint64_t seed,
-                          Clock::time_point deadline) {
+std::string widened_draft(const spec::Spec& draft, const IsValid& is_valid, const spec::Values& known,
+                          std::uint64_t seed, Clock::time_point deadline) {
     constexpr int most_rounds = 3;
-    DraftWidener widener{draft, places, known, seed, deadline};
+    DraftWidener widener{draft, is_valid, known, seed, deadline};
     bool has_grown = true;
     for (int round = 0; round < most_rounds && std::exchange(has_grown, false); ++round) {
         for (std::size_t at = 0; at < limits_of(widener.draft).size() && Clock::now() < deadline; ++at)
@@ -179,4 +178,4 @@ std::string widened_draft(const spec::Spec& draft, const Places& places, const s
     return widener.draft.text;
 }
 
-}  // namespace gavel::strength
+}  // namespace gavel
