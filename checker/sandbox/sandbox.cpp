@@ -148,7 +148,8 @@ Sandbox::Sandbox(const SandboxOptions& options, const Warn& warn) : pool_(std::m
         try {
             pool_->isolation = level;
             pool_->give_back(std::make_unique<HelperLink>(level, profile_of({})));
-            if (!shortfall.empty()) warn("programs run with restricted isolation, because " + shortfall + hint);
+            if (!shortfall.empty())
+                warn(fmt::format("programs run with restricted isolation, because {}{}", shortfall, hint));
             return;
         } catch (const HelperFault& fault) {
             if (level == Isolation::none) throw;

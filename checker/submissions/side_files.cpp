@@ -44,11 +44,10 @@ public:
     void search(Found& folder, Holder above, bool top, bool may_be_section) {
         if (folder.children.empty() || holds_examples(folder)) return;
         const Found* const main = main_of_project(folder);
-        if (folder.owner || above == Holder::one_student || main != nullptr) {
-            folder.holder = Holder::one_student;
-        } else if (top || is_verdict_folder(folder.name) || (may_be_section && holds_a_section(folder))) {
+        const bool has_owner = folder.owner || above == Holder::one_student || main != nullptr;
+        if (!has_owner && (top || is_verdict_folder(folder.name) || (may_be_section && holds_a_section(folder)))) {
             folder.holder = Holder::several;
-        } else if (is_named_as_one_work(folder)) {
+        } else if (has_owner || is_named_as_one_work(folder)) {
             folder.holder = Holder::one_student;
         }
         if (!is_verdict_folder(folder.name)) set_aside_in(folder, main);
