@@ -173,7 +173,8 @@ std::string format_counts(const SuspectCounts& counts) {
 std::string describe_hole(const StrengthReport& report, const Counterexample& hole) {
     const Verdict verdict = hole.failure.result.verdict;
     const char* const input = report.no_inputs.empty() ? "a valid input" : "an input that may be invalid";
-    if (verdict == Verdict::WA && !report.reference.empty())
+    // A checker may reject the reference's own answer.
+    if (verdict == Verdict::WA && !report.reference.empty() && Path(hole.program).filename() != report.reference)
         return fmt::format("disagrees with {} on {}", report.reference, input);
     return fmt::format("gets {} on {}", to_string(verdict), input);
 }
