@@ -1,12 +1,13 @@
 """The row of bench.py for `gavel strengthen`."""
 
+import json
 import shutil
 
 from measure import SOURCE, Bench, Command, faster
 
-# Both commands exit with 1 for a program that fails, which most mutants do.
+# Most mutants fail, for which grade exits with 1. A search of one case is incomplete, so its report is checked instead.
 GRADE_EACH = 'for mutant in "$2"/*.cpp; do "$0" grade "$1" "$mutant" -j1 || [ $? = 1 ] || exit; done'
-STRENGTHEN = '"$0" strengthen "$1" --mutants 10000 --cases 1 -j1 || [ $? = 1 ]'
+STRENGTHEN = '"$0" strengthen "$1" --mutants 10000 --cases 1 -j1 --json >"$2.json" || true'
 
 
 def mutants(bench: Bench) -> None:
@@ -23,4 +24,7 @@ def mutants(bench: Bench) -> None:
         return ["env", f"XDG_CACHE_HOME={bench.work / name}", "sh", "-c", script, bench.gavel, package, folder]
 
     ours, loop = bench.seconds(cold("strengthen-cache", STRENGTHEN)), bench.seconds(cold("loop-cache", GRADE_EACH))
-    faster(f"`strengthen -j1`, {len(list(folder.iterdir()))} C++ mutants", ours, "`grade -j1` on each", loop, 3)
+    report, count = json.loads(folder.with_suffix(".json").read_text()), len(list(folder.iterdir()))
+    if report["error"] or report["mutants"]["tried"] != count:
+        raise RuntimeError(f"strengthen did not try all {count} mutants: {report['error'] or report['mutants']}")
+    faster(f"`strengthen -j1`, {count} C++ mutants", ours, "`grade -j1` on each", loop, 3)
