@@ -9,6 +9,8 @@ namespace gavel {
 namespace {
 
 constexpr std::uint64_t most_repeats = 300;  // draws in a row
+// Small draws that repeat are passed over, which would leave the costly ones a larger part of a number of cases.
+constexpr std::uint64_t cases_for_one_of_full_size = 12;
 
 double cost_of_one(const Spending& spending, double guess) {
     return spending.cases > 0 ? spending.cost() / spending.cases : guess;
@@ -60,7 +62,9 @@ std::vector<Offer> InputSearch::next_round(std::uint64_t size, unsigned jobs, co
             round.push_back({.draw = drawn_ - 1});
             if (text.size() <= largest_small_input.count) round.back().text = std::move(text);
         } else if (source.inputs->origin(number_in_source(drawn_)).full_size) {
-            put_off_.push_back({.draw = drawn_++, .is_full_size = true});
+            if (full_size_draws_++ <= most_cases_ / cases_for_one_of_full_size)
+                put_off_.push_back({.draw = drawn_, .is_full_size = true});
+            ++drawn_;
             continue;
         } else {
             round.push_back({.draw = drawn_++});

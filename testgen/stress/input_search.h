@@ -87,6 +87,7 @@ private:
     std::uint64_t round_ = 0;
     std::uint64_t tried_ = 0;
     std::uint64_t drawn_ = 0;
+    std::uint64_t full_size_draws_ = 0;
     std::uint64_t last_new_draw_ = 0;
     bool offers_repeats_ = false;  // the sources seem to have nothing else
     std::vector<Offer> suggested_;

@@ -37,6 +37,13 @@ TEST(InputSearch, OffersNoInputTwiceWhileThereAreOthers) {
     EXPECT_EQ(std::set(inputs.begin(), inputs.end()).size(), inputs.size());
 }
 
+TEST(InputSearch, SkippedRepeatsLeaveTheFullSizeNoLargerPart) {
+    const Cases cases = cases_of("n in 1..20000; a[n] in 0..1");
+    InputSearch search({&cases}, 1, 600);
+    EXPECT_EQ(offers_of(search).size(), 600U);
+    EXPECT_EQ(search.spending(true).cases, 51);
+}
+
 TEST(InputSearch, EndsThoughTheInputsAreFewerThanTheCases) {
     const Cases cases = cases_of("n in 1..3");
     InputSearch search({&cases}, 1, 10);
