@@ -140,17 +140,17 @@ CheckerTrial try_checker_for(const StressJob& job, Workspace& workspace, const P
 
 // Two programs that print nothing agree on anything.
 void require_an_answer_with_content(const Problem& problem, const StressResult& result) {
-    const Tally& tally = result.tally;
     if (problem.rules.has_own_judge() || result.finding || result.interrupted || result.fault) return;
-    if (tally.answered() == 0 || tally.blank_answers < tally.answered()) return;
+    const std::uint64_t answers = result.tally.answered() + result.small_answers;
+    if (answers == 0 || result.tally.blank_answers + result.small_blank_answers < answers) return;
     if (problem.rules.function) {
         throw JudgeError(fmt::format(
             "no answer was checked: neither function returned anything in {}; if it changes an argument, name that in "
             "the signature, as in \"f(a: list[int]) -> a\"",
-            plural(tally.answered(), "case")));
+            plural(answers, "case")));
     }
     throw JudgeError(fmt::format("no answer was checked: neither the reference nor the solution printed anything in {}",
-                                 plural(tally.answered(), "case")));
+                                 plural(answers, "case")));
 }
 
 void search_and_keep(const StressJob& job, Workspace& workspace, const CaseSources& sources, Queue* queue,

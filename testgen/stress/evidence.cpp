@@ -10,6 +10,7 @@
 
 #include "testgen/inputs/guessed_inputs.h"
 #include "testgen/inputs/wording.h"
+#include "testgen/stress/range.h"
 
 namespace gavel {
 namespace {
@@ -75,11 +76,12 @@ void check_small_cases(const StressTest& tester, const Cases& small, const Stres
     search({.end = most_cases, .jobs = options.jobs}, [&](std::uint64_t number) {
         Unanswered why;
         const Case test = small.make(number, &why);
-        const Tally one = Tally::of(tester.run(test, result.tally.cases), why.reason);
+        const Tally one = tally_of_case(tester, test, result.tally.cases, why);
         const std::string size = size_text(*small.inputs, test.input);
         const std::lock_guard lock(mutex);
         tally.add(one, std::nullopt);
         result.small_answers = tally.answered();
+        result.small_blank_answers = tally.blank_answers;
         sizes_tried.insert(size);
         if (test.answered) sizes_answered.insert(size);
         const bool is_late = options.duration && since(started) > scaled(*options.duration, share_of_time);

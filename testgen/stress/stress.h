@@ -59,6 +59,7 @@ struct StressResult {
     Duration elapsed{};               // in this run's search
     bool was_cut = false;             // it cancelled a case, which may have been made but not tried
     std::uint64_t small_answers = 0;  // checked in place of those of the costliest inputs
+    std::uint64_t small_blank_answers = 0;
     Guidance guidance;
     std::optional<Finding> finding;
     std::optional<CaseResult> worst;

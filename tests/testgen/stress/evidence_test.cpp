@@ -90,6 +90,14 @@ TEST_F(StressEvidence, WorstTriesSmallCasesWhereAnAnswerIsMissing) {
     EXPECT_THAT(refused.err, HasSubstr("the reference ref.sh exited with status 1"));
 }
 
+TEST_F(StressEvidence, BlankAnswersOfSmallCasesProveNothing) {
+    script("sol.sh", "exit 0");
+    script("ref.sh", "[ $n -lt 100 ]");
+    const Finished refused = stress("--spec 'n in 1..1000; a[n] in 1..9' --worst memory --cases 10");
+    EXPECT_EQ(refused.status, 3) << refused;
+    EXPECT_THAT(refused.err, HasSubstr("printed anything"));
+}
+
 TEST_F(StressEvidence, ARunOfTheSolutionOutlastsTheDuration) {
     folder.write("gen.sh", "#!/bin/sh\necho $1\n");
     script("late.sh", "exec sleep 1.2");
