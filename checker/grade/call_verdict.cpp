@@ -15,6 +15,13 @@ std::string reported(std::string_view text) {
 
 }  // namespace
 
+bool says_no_call_fits(std::string_view message) {
+    const auto gives = [&](std::string_view cause) {
+        return contains(message, fmt::format("{}: {}", cannot_be_called, cause));
+    };
+    return gives("there is no function named") || gives("wrong number of arguments");
+}
+
 CallVerdict judge_reply(Reply reply, const Signature& signature) {
     switch (reply.kind) {
         case Reply::Kind::missing:

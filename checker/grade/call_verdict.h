@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "checker/call/reader.h"
 #include "checker/call/wire.h"
@@ -22,6 +23,9 @@ struct CallVerdict {
 
 // For a program that kept to its limits and did not crash.
 CallVerdict judge_reply(Reply reply, const Signature& signature);
+
+// Whether the message says that the function is missing or takes other arguments, so that no values would do.
+bool says_no_call_fits(std::string_view message);
 
 // Why the result is wrong; nothing if it is right. Throws InputError if the flags are not those of the comparison.
 std::optional<std::string> wrong_result(const Value& result, const Value& expected, const Signature& signature,

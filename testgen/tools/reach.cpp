@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checker/grade/call_verdict.h"
 #include "checker/support/blob_text.h"
 #include "testgen/spec/digits.h"
 
@@ -84,6 +85,7 @@ Case ReferenceReach::solve(const AnswerMaker& answers, const Case& test, bool sp
         return answered;
     } catch (const ReferenceFailed& failure) {
         if (weight.values <= 12 && weight.magnitude <= 2 && (!failure.broke_a_limit || weight.values <= 4)) throw;
+        if (of_calls_ && says_no_call_fits(failure.what())) throw;
         const std::lock_guard lock(mutex_);
         // A crash need have nothing to do with the size, so where it costs little the reference is asked again.
         if (failure.broke_a_limit || since(start) > 3 * quick) {

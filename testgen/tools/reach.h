@@ -22,7 +22,7 @@ public:
 
     // A case that the reference fails on, or that is past its reach, comes back unanswered. With `sparingly`, so does
     // one that would take it long while it has had its share of the time. Throws ReferenceFailed for a plainly small
-    // input.
+    // input, and for a function that no input of the kind could call.
     Case solve(const AnswerMaker& answers, const Case& test, bool sparingly, Unanswered& why);
 
 private:

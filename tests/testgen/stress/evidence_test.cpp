@@ -98,6 +98,19 @@ TEST_F(StressEvidence, BlankAnswersOfSmallCasesProveNothing) {
     EXPECT_THAT(refused.err, HasSubstr("printed anything"));
 }
 
+TEST_F(StressEvidence, ACallThatTheReferenceCannotTakeIsNotTheSolutionsFault) {
+    const std::string command = "stress sol.py --ref ref.py --function total --cases 3 --no-shrink ";
+    const std::string spec = "--spec 'n in 1..100; a[n] in 1000..9999' ";
+    for (const std::string head : {"total(a, b, c)", "other(a)"}) {
+        for (const char* const file : {"sol.py", "ref.py"}) folder.write(file, "def " + head + ": return sum(a)\n");
+        for (const char* const flags : {"", "--worst memory"}) {
+            const Finished refused = gavel(command + spec + flags);
+            EXPECT_EQ(refused.status, 3) << head << flags << refused;
+            EXPECT_THAT(refused.err, AllOf(HasSubstr("the reference ref.py"), HasSubstr("could not be called")));
+        }
+    }
+}
+
 TEST_F(StressEvidence, ARunOfTheSolutionOutlastsTheDuration) {
     folder.write("gen.sh", "#!/bin/sh\necho $1\n");
     script("late.sh", "exec sleep 1.2");
