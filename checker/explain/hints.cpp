@@ -118,8 +118,8 @@ Words call_hints(const FunctionRules& function, const std::string& message) {
         return {fmt::format("The function {}. Give its result with return.", only_prints)};
     }
     if (!contains(message, cannot_be_called)) return {};
-    const std::string_view cause = contains(message, "no function named") ? "A function of that name is missing."
-                                   : contains(message, "wrong number of arguments")
+    const std::string_view cause = contains(message, no_such_function) ? "A function of that name is missing."
+                                   : contains(message, wrong_argument_count)
                                        ? "The function takes the wrong number of arguments."
                                        : "The function does not take the test's arguments.";
     return {fmt::format("The tests call {}. {}", function.signature, cause)};

@@ -19,7 +19,7 @@ bool says_no_call_fits(std::string_view message) {
     const auto gives = [&](std::string_view cause) {
         return contains(message, fmt::format("{}: {}", cannot_be_called, cause));
     };
-    return gives("there is no function named") || gives("wrong number of arguments");
+    return gives(no_such_function) || gives(wrong_argument_count);
 }
 
 CallVerdict judge_reply(Reply reply, const Signature& signature) {

@@ -13,6 +13,8 @@ namespace gavel {
 
 // Hints look for these in a message.
 constexpr std::string_view cannot_be_called = "could not be called";
+constexpr std::string_view no_such_function = "there is no function named";
+constexpr std::string_view wrong_argument_count = "wrong number of arguments";
 constexpr std::string_view only_prints = "prints, but returns nothing";
 
 struct CallVerdict {
